@@ -1,0 +1,1 @@
+"""What every other package needs: translatable text, the bad-input error, reading files."""

@@ -1,0 +1,17 @@
+"""The one error that is the user's to mend."""
+
+from __future__ import annotations
+
+from basics.text import Text, t
+
+
+class BadInput(Exception):
+    """One sentence that names the cause. Commands exit 2 with it and routes answer 400."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text)
+        self.text = text
+
+    def within(self, place: str | Text) -> BadInput:
+        """The same error, saying which file or line it is about."""
+        return BadInput(t("{place}: {problem}", place=place, problem=self.text))

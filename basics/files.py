@@ -1,0 +1,106 @@
+"""Reading the text files that people type, and writing files whole or not at all."""
+
+import codecs
+import json
+import os
+import tempfile
+import tomllib
+from pathlib import Path
+
+from basics.errors import BadInput
+from basics.text import t
+
+MAX_TEXT_BYTES = 16 * 2**20
+
+
+def decode(raw: bytes) -> str:
+    """UTF-8 or UTF-16, with or without a byte order mark, as text with plain line ends."""
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        raise BadInput(t("This is not UTF-8 or UTF-16 text: save it as UTF-8.")) from None
+    return text.lstrip(codecs.BOM_UTF8.decode()).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(t("Cannot read {file}: {why}.", file=str(path), why=_why(error))) from None
+    if len(raw) > limit:
+        raise BadInput(t("{file} is larger than {n} MB.", file=str(path), n=limit // 2**20))
+    return raw
+
+
+def read_text(path: Path) -> str:
+    raw = read_bytes(path, MAX_TEXT_BYTES)
+    try:
+        return decode(raw)
+    except BadInput as error:
+        raise error.within(str(path)) from None
+
+
+def parse_json(text: str) -> object:
+    """Plain JSON values. A key given twice is refused, since one of the two would be lost."""
+    try:
+        parsed = json.loads(text, object_pairs_hook=_no_repeats)
+        json.dumps(parsed, ensure_ascii=False, allow_nan=False).encode()
+    except json.JSONDecodeError as error:
+        if "\n" in text.strip():
+            place = t("line {line}, column {column}", line=error.lineno, column=error.colno)
+        else:
+            place = t("column {column}", column=error.colno)
+        raise BadInput(t("Not valid JSON at {place}: {why}.", place=place, why=error.msg)) from None
+    except RecursionError:
+        raise BadInput(t("The JSON is nested too deeply.")) from None
+    except ValueError:
+        raise BadInput(t("The JSON holds a number or character that cannot be read.")) from None
+    return parsed
+
+
+def read_document(path: Path) -> object:
+    """A JSON or TOML file, told apart by its first character."""
+    text = read_text(path)
+    try:
+        if not text.strip():
+            raise BadInput(t("The file is empty."))
+        if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
+            return parse_json(text)
+        return _parse_toml(text)
+    except BadInput as error:
+        raise error.within(str(path)) from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace the file in one step, so that a crash leaves the old content or the new."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+            draft = Path(folder, path.name)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise BadInput(t("Cannot write {file}: {why}.", file=str(path), why=_why(error))) from None
+
+
+def _parse_toml(text: str) -> object:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(t("Not valid JSON or TOML: {why}.", why=str(error))) from None
+
+
+def _no_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if key in found:
+            raise BadInput(t("“{key}” is given twice.", key=key))
+        found[key] = value
+    return found
+
+
+def _why(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

@@ -1,0 +1,111 @@
+"""Turning parsed JSON or TOML into typed records, forgiving how people type."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect as shapes
+
+from basics.errors import BadInput
+from basics.text import t
+
+T = TypeVar("T")
+
+
+def tidy(name: str) -> str:
+    """A name as it is shown: composed accents and single spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def fold(name: str) -> str:
+    """A name as it is compared: letter case and stray spaces make no difference."""
+    return tidy(name).casefold()
+
+
+def convert(raw: object, kind: type[T]) -> T:
+    """Build a `kind`. Case and spaces in keys and fixed words, and quoted numbers, are forgiven.
+
+    Free text, such as names, is only stripped: compare it with `fold`.
+    """
+    try:
+        return msgspec.convert(_forgive(raw, _shape(kind)), kind, strict=False)  # type: ignore[arg-type]
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).partition(" - at ")
+        raise _explained(problem, re.sub(r"`|\$\.?|\[\.\.\.\]", "", path)) from None
+
+
+def fold_keys(raw: object) -> dict[str, object]:
+    """An object's entries under folded keys."""
+    if not isinstance(raw, dict):
+        raise BadInput(t("Expected an object, with keys and values between braces."))
+    folded: dict[str, object] = {}
+    for key, value in raw.items():
+        if fold(key) in folded:
+            raise BadInput(t("“{key}” is given twice.", key=fold(key)))
+        folded[fold(key)] = value
+    return folded
+
+
+@cache
+def _shape(kind: Any) -> shapes.Type:
+    return shapes.type_info(kind)
+
+
+def _forgive(raw: object, shape: shapes.Type) -> object:
+    match shape, raw:
+        case shapes.Metadata(), _:
+            return _forgive(raw, shape.type)
+        case shapes.UnionType(), _ if raw is not None:
+            return _forgive(raw, next(s for s in shape.types if not isinstance(s, shapes.NoneType)))
+        case shapes.StructType(), dict():
+            fields = {field.encode_name: field.type for field in shape.fields}
+            return {
+                key: _forgive(value, fields[key]) if key in fields else value
+                for key, value in fold_keys(raw).items()
+            }
+        case shapes.DictType(), dict():
+            fold_keys(raw)  # refuses two spellings of one key
+            return {
+                _forgive(key, shape.key_type): _forgive(value, shape.value_type)
+                for key, value in raw.items()
+            }
+        case shapes.CollectionType(), list():
+            return [_forgive(item, shape.item_type) for item in raw]
+        case shapes.TupleType(), list() if len(raw) == len(shape.item_types):
+            return [_forgive(item, s) for item, s in zip(raw, shape.item_types, strict=True)]
+        case shapes.LiteralType(), str():
+            if fold(raw) not in shape.values:
+                known = ", ".join(map(str, shape.values))
+                raise BadInput(t("“{word}” is not one of: {known}.", word=raw[:60], known=known))
+            return fold(raw)
+        case shapes.StrType() | shapes.IntType() | shapes.FloatType() | shapes.BoolType(), str():
+            return raw.strip()
+    return raw
+
+
+def _explained(problem: str, path: str) -> BadInput:
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        error = BadInput(t("Unknown key “{key}”.", key=unknown[1][:60]))
+    elif missing := re.fullmatch(r"Object missing required field `(.*)`", problem):
+        error = BadInput(t("The key “{key}” is missing.", key=missing[1]))
+    else:
+        error = BadInput(t("{problem}.", problem=_plain(problem)))
+    return error.within(path) if path else error
+
+
+def _plain(problem: str) -> str:
+    for jargon, plain in (
+        ("`int`", "a whole number"),
+        ("`float`", "a number"),
+        ("`str`", "text"),
+        ("`bool`", "true or false"),
+        ("`array`", "a list"),
+        ("`object`", "an object"),
+        (" >= ", " of at least "),
+        (" <= ", " of at most "),
+        ("of length of", "with a length of"),
+    ):
+        problem = problem.replace(jargon, plain)
+    return problem.replace("`", "")

@@ -1,0 +1,1 @@
+"""Serial bytes in, timed events out. Knows no game."""

@@ -1,0 +1,1 @@
+"""Frames in, sightings and dice out. Knows no game."""
