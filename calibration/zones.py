@@ -1,0 +1,104 @@
+"""The named areas of a table, as polygons in the camera's pixels."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+
+from basics.errors import BadInput
+from basics.files import read_document
+from basics.text import t
+from basics.typed import convert, fold, fold_keys
+
+FORMAT = 1
+MAX_COORDINATE = 100_000  # pixels
+
+Point: TypeAlias = tuple[float, float]
+Polygon: TypeAlias = tuple[Point, ...]
+
+_Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+
+
+class Zones(Struct, frozen=True):
+    zones: dict[str, tuple[tuple[float, float], ...]]
+
+    def at(self, x: float, y: float) -> str | None:
+        """The smallest zone that holds the point, since a base may lie in its player's zone."""
+        holding = (name for name, polygon in self.zones.items() if _holds(polygon, x, y))
+        return min(holding, key=lambda name: _area(self.zones[name]), default=None)
+
+
+class _Version(Struct):
+    format: Annotated[int, Meta(ge=1)] = FORMAT
+
+
+class _ZonesFile(_Version, kw_only=True, forbid_unknown_fields=True):
+    zones: dict[str, object]
+
+
+def read_zones(path: Path) -> Zones:
+    raw = read_document(path)
+    try:
+        return parse_zones(raw)
+    except BadInput as error:
+        raise error.within(str(path)) from None
+
+
+def parse_zones(raw: object) -> Zones:
+    """Zones under folded names, from `{"zones": {NAME: [[x, y], …]}}`."""
+    if convert(fold_keys(raw), _Version).format > FORMAT:
+        raise BadInput(t("These zones were saved by a newer version: update Table Referee."))
+    zones: dict[str, Polygon] = {}
+    for typed, corners in convert(raw, _ZonesFile).zones.items():
+        name = "/".join(fold(part) for part in typed.split("/"))
+        if not name:
+            raise BadInput(t("A zone has no name."))
+        if name in zones:
+            raise BadInput(t("“{key}” is given twice.", key=name))
+        try:
+            zones[name] = _polygon(corners)
+        except BadInput as error:
+            raise error.within(t("zone “{name}”", name=name[:60])) from None
+    return Zones(zones)
+
+
+def _polygon(raw: object) -> Polygon:
+    corners = tuple(convert(raw, list[tuple[_Coordinate, _Coordinate]]))
+    if len(set(corners)) < 3:
+        raise BadInput(t("A zone needs at least three different corners."))
+    if _crosses_itself(corners):
+        raise BadInput(t("The outline crosses itself: list the corners in order around it."))
+    if _area(corners) == 0:
+        raise BadInput(t("The corners lie on one line."))
+    return corners
+
+
+def _sides(polygon: Polygon) -> Iterator[tuple[Point, Point]]:
+    return zip(polygon, polygon[1:] + polygon[:1], strict=True)
+
+
+def _turn(a: Point, b: Point, c: Point) -> float:
+    """Positive on one side of the line through a and b, negative on the other."""
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def _area(polygon: Polygon) -> float:
+    return abs(sum(_turn(polygon[0], a, b) for a, b in _sides(polygon))) / 2
+
+
+def _crosses_itself(polygon: Polygon) -> bool:
+    sides = list(_sides(polygon))
+    return any(
+        _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0
+        for index, (a, b) in enumerate(sides)
+        for c, d in sides[:index]
+    )
+
+
+def _holds(polygon: Polygon, x: float, y: float) -> bool:
+    crossings = sum(
+        (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay)
+        for (ax, ay), (bx, by) in _sides(polygon)
+    )
+    return crossings % 2 == 1
