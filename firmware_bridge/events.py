@@ -53,6 +53,8 @@ class Lost(Struct, frozen=True):
 
     since: float
     stamp: Stamp
+    certain: bool = True
+    """The board's count says so. Otherwise the board was merely out of reach."""
 
 
 Event = Buzz | Hold | Lift | PutBack | Dice | Lost

@@ -1,0 +1,50 @@
+"""What a journal line is: the base of all actions, and those that every game has."""
+
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+Depth: TypeAlias = Literal["score", "guide", "referee"]
+
+
+class Action(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True, omit_defaults=True):
+    """One line of a record. Its tag is the line's `do`."""
+
+
+class Move(Action, frozen=True):
+    """An action by one player."""
+
+    player: str
+
+
+class Overrule(Action, frozen=True, tag="overrule"):
+    """The host lets a foul stand."""
+
+    action: Any
+
+
+class SetDepth(Action, frozen=True, tag="depth"):
+    depth: Depth
+
+
+class NextStep(Action, frozen=True, tag="next"):
+    """A guided table moves on to its next phase."""
+
+
+class FinalCount(Action, frozen=True, tag="final"):
+    """The final table, by player, in the form of the game's score file."""
+
+    players: dict[str, Any]
+
+
+SHARED: tuple[type[Action], ...] = (Overrule, SetDepth, NextStep, FinalCount)
+
+
+def tag(kind: type[Action]) -> str:
+    return str(kind.__struct_config__.tag)
+
+
+def as_json(action: Action) -> dict[str, Any]:
+    line: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(action))
+    return line

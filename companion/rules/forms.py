@@ -1,0 +1,53 @@
+"""What the table is asked for now: a prompt, and forms with bounded fields."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from basics.text import Text
+
+
+class Choice(Struct, frozen=True):
+    value: Any
+    label: Text | str
+    icon: str | None = None
+
+
+class Field(Struct, frozen=True):
+    name: str
+    """The action's key. `card.white` is the key `white` inside `card`."""
+    label: Text
+    choices: tuple[Choice, ...]
+    count: int | None = None
+    """If set, the value is a list of this many choices, which may repeat."""
+
+
+class Form(Struct, frozen=True):
+    """One kind of action that may be taken now."""
+
+    label: Text
+    fixed: dict[str, Any]
+    """The keys that are already settled, `do` among them."""
+    fields: tuple[Field, ...] = ()
+    seats: tuple[str, ...] = ()
+    """The guests who may send it. The host may send any form."""
+    aside: bool = False
+    """Legal but seldom needed, so a screen keeps it folded away."""
+
+
+class Prompt(Struct, frozen=True):
+    phase: Text
+    players: tuple[str, ...]
+    text: Text
+    """Who does what now."""
+    hint: Text | None = None
+
+
+def numbers(values: Iterable[int]) -> tuple[Choice, ...]:
+    return tuple(Choice(value, str(value)) for value in values)
+
+
+def seats(players: tuple[str, ...], among: Iterable[str] | None = None) -> tuple[Choice, ...]:
+    names = players if among is None else among
+    return tuple(Choice(name, name, f"seat-{players.index(name)}") for name in names)

@@ -1,0 +1,111 @@
+"""The one protocol that every game follows. `P` is the game's position: an immutable value."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+from basics.text import Text
+from companion.rules.actions import Action
+from companion.rules.forms import Field, Form, Prompt
+from companion.rules.fouls import Foul
+from companion.rules.results import Result, Tally
+from companion.rules.senses import Eyes, Race
+
+P = TypeVar("P")
+
+
+class Guide(ABC, Generic[P]):
+    """The game from phase to phase, for a table that does not mirror its moves."""
+
+    @abstractmethod
+    def step_at(self, position: P) -> int:
+        """Where the guide takes over from the referee."""
+
+    @abstractmethod
+    def prompt(self, position: P, step: int) -> Prompt: ...
+
+    @abstractmethod
+    def helpers(self, position: P) -> tuple[Form, ...]:
+        """The tricky steps that can be worked out on demand."""
+
+    @abstractmethod
+    def work_out(self, position: P, asked: dict[str, object]) -> Text:
+        """The answer to a filled-in helper."""
+
+
+class Game(ABC, Generic[P]):
+    id: str
+    title: Text
+    blurb: Text
+    icons: tuple[str, ...]
+    player_counts: range
+    options_type: type
+    option_fields: tuple[Field, ...]
+    """The options that a new game offers. The first choice is the default."""
+    piece_names: tuple[str, Text, tuple[str, ...]] | None = None
+    """An option that names pieces which differ from box to box: its key, label and default."""
+    moves: tuple[type[Action], ...]
+    corrections: tuple[type[Action], ...]
+    """The host's actions that set the position right."""
+    guide: Guide[P]
+    eyes: Eyes[P, Any] | None = None
+    race: Race[P] | None = None
+
+    @abstractmethod
+    def set_up(self, players: tuple[str, ...], options: Any) -> P: ...
+
+    def spelled(self, position: P, action: Action) -> Action:
+        """The action with its pieces named as this game names them. Unknown ones are bad input."""
+        return action
+
+    @abstractmethod
+    def prompt(self, position: P) -> Prompt: ...
+
+    @abstractmethod
+    def forms(self, position: P) -> tuple[Form, ...]:
+        """Every move that is open now, going by public facts alone."""
+
+    @abstractmethod
+    def correction_forms(self, position: P) -> tuple[Form, ...]: ...
+
+    @abstractmethod
+    def check(self, position: P, action: Action) -> Foul | None: ...
+
+    @abstractmethod
+    def apply(self, position: P, action: Action) -> P:
+        """The position after a legal action, or one whose foul may stand. It never judges."""
+
+    def implied(self, position: P, action: Action) -> Action | None:
+        """What a live table has evidently done first, if it now takes this action."""
+        return None
+
+    def forced(self, position: P) -> Action | None:
+        """The one legal move, if there is no point in tapping it."""
+        return None
+
+    @abstractmethod
+    def view(self, position: P, seat: str | None) -> object:
+        """All that a screen may know: a seat's, or with `None` the table's and the host's."""
+
+    def without_secrets(self, position: P, actions: Sequence[Action]) -> list[Action]:
+        """The game's own actions, one for one, less what is still secret at `position`."""
+        return list(actions)
+
+    def reveals(self, action: Action) -> bool:
+        """Whether the action showed a secret, so that undoing it must be announced."""
+        return False
+
+    @abstractmethod
+    def tell(self, action: Action) -> Text:
+        """The action in a few words that give no secret away."""
+
+    @abstractmethod
+    def result(self, position: P) -> Result:
+        """The score so far. It names winners once the game is over, and only then."""
+
+    @abstractmethod
+    def tallies(self, position: P) -> tuple[Tally, ...]: ...
+
+    @abstractmethod
+    def score(self, table: object, position: P | None = None) -> Result:
+        """The result of a score file, or of a game's final count under that game's options."""

@@ -1,0 +1,122 @@
+"""Records: a header and an action a line, read with forgiveness and written in one form."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from basics.errors import BadInput
+from basics.files import parse_json
+from basics.text import t
+from basics.typed import convert, fold, fold_keys
+from companion.rules.actions import SHARED, Action, Depth, FinalCount, Overrule, as_json, tag
+from companion.rules.fouls import Foul
+from companion.rules.games import GAMES, game_called
+from companion.rules.match import Match
+from companion.rules.players import named, seated
+
+FORMAT = 1
+
+
+class _Version(Struct):
+    format: Annotated[int, Meta(ge=1)] = FORMAT
+
+
+class Header(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    format: int = FORMAT
+    game: str
+    players: tuple[str, ...]
+    options: Any = None
+    depth: Depth = "referee"
+
+    def start(self) -> Match:
+        game = GAMES[self.game]
+        return Match(game, self.players, game.set_up(self.players, self.options), self.depth)
+
+    def as_json(self) -> dict[str, Any]:
+        line: dict[str, Any] = msgspec.to_builtins(self)
+        if self.depth == "referee":
+            del line["depth"]
+        return line
+
+
+def parse_header(raw: object) -> Header:
+    keys = fold_keys(raw)
+    if "do" in keys:
+        raise BadInput(t("The header, which names the game and its players, is missing."))
+    if (version := convert(keys, _Version).format) > FORMAT:
+        raise BadInput(t("Format {n} is of a newer version: update Table Referee.", n=version))
+    header = convert(keys, Header)
+    game = game_called(header.game)
+    try:
+        options: Any = convert({} if header.options is None else header.options, game.options_type)
+    except BadInput as error:
+        raise error.within("options") from None
+    players = seated(header.players, game.player_counts)
+    return replace(header, game=game.id, players=players, options=options)
+
+
+def parse_action(raw: object, match: Match) -> Action:
+    """The typed action. Only the game's set-up bears on this, never the state of play."""
+    game = match.game
+    action = _one_of((*game.moves, *game.corrections, *SHARED), raw)
+    if isinstance(action, Overrule):
+        return Overrule(_spelled(_one_of(game.moves, action.action), match))
+    if isinstance(action, FinalCount):
+        counts = {named(name, match.players): n for name, n in action.players.items()}
+        action = FinalCount({name: counts.get(name, {}) for name in match.players})
+        match.apply(action)  # refuses counts that the box cannot supply
+        return action
+    return _spelled(action, match)
+
+
+def replay(text: str) -> tuple[Match, list[tuple[int, Foul]]]:
+    """Judge a record: where it ends, and its fouled lines, which are left unapplied."""
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines:
+        raise BadInput(t("The record is empty."))
+    with _at_line(lines[0][0]):
+        match = parse_header(parse_json(lines[0][1].strip())).start()
+    fouls = []
+    for number, line in lines[1:]:
+        with _at_line(number):
+            action = parse_action(parse_json(line.strip()), match)
+        if foul := match.check(action):
+            fouls.append((number, foul))
+        else:
+            match = match.apply(action)
+    return match, fouls
+
+
+def write(header: Header, actions: Iterable[Action]) -> str:
+    lines = [header.as_json(), *map(as_json, actions)]
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+
+
+def _one_of(kinds: Iterable[type[Action]], raw: object) -> Action:
+    keys = fold_keys(raw)
+    known = {tag(kind): kind for kind in kinds}
+    do = keys.pop("do", None)
+    if not isinstance(do, str):
+        raise BadInput(t("The key “do”, which names the action, is missing or is not text."))
+    if fold(do) not in known:
+        raise BadInput(t("Unknown action “{do}”: there are {known}.", do=do[:60], known=(*known,)))
+    return convert(keys, known[fold(do)])
+
+
+def _spelled(action: Action, match: Match) -> Action:
+    if (player := getattr(action, "player", None)) is not None:
+        action = replace(action, player=named(player, match.players))
+    return match.game.spelled(match.position, action)
+
+
+@contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise error.within(t("line {n}", n=number)) from None

@@ -1,0 +1,110 @@
+"""The capture game: a card, two dice, and a race for the animals that match."""
+
+from msgspec.structs import replace
+
+from basics.errors import BadInput
+from basics.text import Text, t
+from basics.typed import convert, fold
+from companion.rules.actions import Action
+from companion.rules.forms import Choice, Field, Form, Prompt
+from companion.rules.fouls import Foul
+from companion.rules.game import Game
+from companion.rules.reflex_capture import checks, prompts, scoring
+from companion.rules.reflex_capture.actions import (
+    CARDS,
+    AddCard,
+    Capture,
+    Draw,
+    Drop,
+    EndRound,
+    Forfeit,
+    Options,
+    RemoveCard,
+    Roll,
+    SetCards,
+    SetDeck,
+)
+from companion.rules.reflex_capture.guide import CaptureGuide
+from companion.rules.reflex_capture.position import Position, apply, set_up
+from companion.rules.reflex_capture.race import CaptureRace
+from companion.rules.reflex_capture.view import View, view
+from companion.rules.results import Result, Tally
+
+
+class ReflexCapture(Game[Position]):
+    id = "reflex-capture"
+    title = t("Reflex Capture")
+    blurb = t("Draw, roll, and grab the right animal first.")
+    icons = ("pig", "die-white-3", "hen")
+    player_counts = scoring.PLAYER_COUNTS
+    options_type = Options
+    option_fields = (
+        Field(
+            "judge",
+            t("With buzzers"),
+            (
+                Choice("grab-first", t("Grab, then buzz")),
+                Choice("buzz-first", t("Buzz, then grab")),
+            ),
+        ),
+    )
+    piece_names = ("animals", t("The six animals in your box"), Options().animals)
+    moves = (Draw, Roll, Capture, Drop, EndRound, Forfeit)
+    corrections = (SetCards, SetDeck, AddCard, RemoveCard)
+    guide = CaptureGuide()
+    race = CaptureRace()
+
+    def set_up(self, players: tuple[str, ...], options: Options) -> Position:
+        return set_up(players, options)
+
+    def spelled(self, position: Position, action: Action) -> Action:
+        if isinstance(action, Capture | Drop):
+            return replace(action, animal=_animal(action.animal, position))
+        if isinstance(action, Draw | Forfeit | AddCard | RemoveCard):
+            card = replace(action.card, animal=_animal(action.card.animal, position))
+            return replace(action, card=card)
+        return action
+
+    def prompt(self, position: Position) -> Prompt:
+        return prompts.prompt(position)
+
+    def forms(self, position: Position) -> tuple[Form, ...]:
+        return prompts.forms(position)
+
+    def correction_forms(self, position: Position) -> tuple[Form, ...]:
+        return prompts.correction_forms(position)
+
+    def check(self, position: Position, action: Action) -> Foul | None:
+        return checks.check(position, action)
+
+    def apply(self, position: Position, action: Action) -> Position:
+        return apply(position, action)
+
+    def implied(self, position: Position, action: Action) -> Action | None:
+        """The next Farmer ends the round by drawing."""
+        draws = isinstance(action, Draw) and action.player == position.next_farmer
+        return EndRound() if draws and position.phase == "capture" and position.deck else None
+
+    def view(self, position: Position, seat: str | None) -> View:
+        return view(position)
+
+    def tell(self, action: Action) -> Text:
+        return prompts.tell(action)
+
+    def result(self, position: Position) -> Result:
+        return scoring.result(position)
+
+    def tallies(self, position: Position) -> tuple[Tally, ...]:
+        return (Tally("cards", t("cards"), "deck", CARDS, scoring.result(position).scores),)
+
+    def score(self, table: object, position: Position | None = None) -> Result:
+        return scoring.score_file(convert(table, scoring.ScoreFile))
+
+
+def _animal(typed: str, position: Position) -> str:
+    known = position.options.animals
+    if fold(typed) not in known:
+        raise BadInput(
+            t("Unknown animal “{name}”: there are {known}.", name=typed[:60], known=known)
+        )
+    return fold(typed)

@@ -1,0 +1,59 @@
+"""The capture game from round to round."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from basics.text import Text, t, tn
+from basics.typed import convert
+from companion.rules.forms import Form, Prompt
+from companion.rules.game import Guide
+from companion.rules.players import clockwise
+from companion.rules.reflex_capture import prompts
+from companion.rules.reflex_capture.actions import Card, Pips
+from companion.rules.reflex_capture.position import Position
+
+
+class _Dice(Struct):
+    white: Pips
+    black: Pips
+
+
+class _Match(Struct):
+    card: _Dice
+    roll: _Dice
+
+
+class CaptureGuide(Guide[Position]):
+    """One step a round, since hands are busy. Step 0 is the round that is under way."""
+
+    def step_at(self, position: Position) -> int:
+        return 0
+
+    def prompt(self, position: Position, step: int) -> Prompt:
+        order = clockwise(position.players, position.farmer)
+        farmer = order[step % len(order)]
+        left = position.deck - step - (position.phase in ("draw", "forfeit"))
+        if left < 0 or position.main_scores is not None:
+            text = t("Everyone: pay any penalty, then count your cards.")
+            hint = t("Level? Shuffle the claimed cards and play on until one of you is ahead.")
+            return Prompt(t("End of the game"), position.players, text, hint)
+        hint = t("Grab any animal whose card matches a die. A wrong one costs an earlier card.")
+        if step == 0 and position.round == 1:
+            hint = t("{set_up} {rule}", set_up=prompts.SET_UP, rule=hint)
+        phase = tn("{n} card to go", "{n} cards to go", left) if left else t("Last card")
+        return Prompt(phase, (farmer,), t("{name}: draw a card, then roll.", name=farmer), hint)
+
+    def helpers(self, position: Position) -> tuple[Form, ...]:
+        fields = tuple(
+            replace(field, label=t("{where}: {die}", where=where, die=field.label))
+            for prefix, where in (("card.", t("On the card")), ("roll.", t("Rolled")))
+            for field in prompts.dice_fields(prefix)
+        )
+        return (Form(t("Is this card activated?"), {}, fields),)
+
+    def work_out(self, position: Position, asked: dict[str, object]) -> Text:
+        pair = convert(asked, _Match)
+        card = Card("", pair.card.white, pair.card.black)
+        if card.activated_by(pair.roll.white, pair.roll.black):
+            return t("Yes: whoever captured its animal wins this card.")
+        return t("No: white must match white, or black must match black.")

@@ -1,0 +1,48 @@
+"""A score, with the sums behind it."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from basics.text import Text
+
+
+class Sum(Struct, frozen=True):
+    """One line of a player's score."""
+
+    key: str
+    icon: str
+    working: Text
+    points: int
+
+
+class Result(Struct, frozen=True):
+    sums: dict[str, tuple[Sum, ...]]
+    winners: tuple[str, ...]
+    remark: Text | None = None
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return totals(self.sums)
+
+    @property
+    def breakdown(self) -> dict[str, dict[str, int]]:
+        return {name: {s.key: s.points for s in sums} for name, sums in self.sums.items()}
+
+
+class Tally(Struct, frozen=True):
+    """One thing to count on the final table, with what the referee knows of it so far."""
+
+    key: str
+    label: Text
+    icon: str
+    most: int
+    counts: dict[str, int]
+
+
+def totals(sums: Mapping[str, tuple[Sum, ...]]) -> dict[str, int]:
+    return {name: sum(line.points for line in lines) for name, lines in sums.items()}
+
+
+def leaders(scores: Mapping[str, int]) -> tuple[str, ...]:
+    return tuple(name for name, score in scores.items() if score == max(scores.values()))

@@ -1,0 +1,106 @@
+"""UFO Farmer: cover animals with ships, remember where they are, and pull the right ones in."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from basics.text import Text, t
+from basics.typed import convert
+from companion.rules.actions import Action
+from companion.rules.forms import Choice, Field, Form, Prompt
+from companion.rules.fouls import Foul
+from companion.rules.game import Game
+from companion.rules.results import Result, Tally, leaders, totals
+from companion.rules.ufo_farmer import checks, prompts, scoring
+from companion.rules.ufo_farmer.actions import (
+    Capture,
+    Cover,
+    Keep,
+    Options,
+    RestartRound,
+    Reveal,
+    SetBase,
+)
+from companion.rules.ufo_farmer.eyes import UfoEyes
+from companion.rules.ufo_farmer.guide import UfoGuide
+from companion.rules.ufo_farmer.pieces import IN_BOX, NAMES, PRIZES, prizes
+from companion.rules.ufo_farmer.position import Position, apply, set_up
+from companion.rules.ufo_farmer.view import View, view
+
+
+class UfoFarmer(Game[Position]):
+    id = "ufo-farmer"
+    title = t("UFO Farmer")
+    blurb = t("Hide the animals, remember where, beam them up.")
+    icons = ("horse", "ship", "cow")
+    player_counts = scoring.PLAYER_COUNTS
+    options_type = Options
+    option_fields = (
+        Field(
+            "scoring",
+            t("Scoring"),
+            (Choice("basic", t("A point an animal")), Choice("advanced", t("Each herd squared"))),
+        ),
+    )
+    moves = (Cover, Capture, Reveal, Keep)
+    corrections = (SetBase, RestartRound)
+    guide = UfoGuide()
+    eyes = UfoEyes()
+
+    def set_up(self, players: tuple[str, ...], options: Options) -> Position:
+        return set_up(players, options.scoring)
+
+    def prompt(self, position: Position) -> Prompt:
+        return prompts.prompt(position)
+
+    def forms(self, position: Position) -> tuple[Form, ...]:
+        return prompts.forms(position)
+
+    def correction_forms(self, position: Position) -> tuple[Form, ...]:
+        return prompts.correction_forms(position)
+
+    def check(self, position: Position, action: Action) -> Foul | None:
+        return checks.check(position, action)
+
+    def apply(self, position: Position, action: Action) -> Position:
+        return apply(position, action)
+
+    def forced(self, position: Position) -> Action | None:
+        phase, who = position.awaited
+        choices = prizes(position.turns[who].revealed)
+        return Keep(who, choices[0]) if phase == "keep" and len(choices) == 1 else None
+
+    def view(self, position: Position, seat: str | None) -> View:
+        return view(position)
+
+    def without_secrets(self, position: Position, actions: Sequence[Action]) -> list[Action]:
+        """Covers stay secret until their round has been played to its end."""
+        keeps = [index for index, action in enumerate(actions) if isinstance(action, Keep)]
+        this_round = sum(turn.kept is not None for turn in position.turns.values())
+        settled = max(keeps[: len(keeps) - this_round], default=-1)
+        return [
+            replace(action, animal=None) if isinstance(action, Cover) and i > settled else action
+            for i, action in enumerate(actions)
+        ]
+
+    def reveals(self, action: Action) -> bool:
+        return isinstance(action, Reveal)
+
+    def tell(self, action: Action) -> Text:
+        return prompts.tell(action)
+
+    def result(self, position: Position) -> Result:
+        bases = {player: Counter(base) for player, base in position.bases.items()}
+        sums = scoring.sums(bases, position.scoring)
+        return Result(sums, leaders(totals(sums)) if position.phase == "over" else ())
+
+    def tallies(self, position: Position) -> tuple[Tally, ...]:
+        return tuple(
+            Tally(a, NAMES[a], a, IN_BOX, {p: base.count(a) for p, base in position.bases.items()})
+            for a in PRIZES
+        )
+
+    def score(self, table: object, position: Position | None = None) -> Result:
+        file = convert(table, scoring.ScoreFile)
+        return scoring.score_file(file, position.scoring if position else file.scoring)
