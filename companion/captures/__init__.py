@@ -1,0 +1,1 @@
+"""Who was first: from buzzers, pads, phones and dice to verdicts."""

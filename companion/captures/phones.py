@@ -1,0 +1,36 @@
+"""Puts a touch that a browser stamped onto the host's clock."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from firmware_bridge.events import Stamp
+
+Trip: TypeAlias = tuple[float, float, float]
+"""Seconds: sent by the browser's clock, answered by the host's, received by the browser's."""
+
+TOUCH_SLACK = 0.004  # seconds: a touch screen is read 120 times a second at best
+QUICKEST = 5  # trips each way whose spread shows how well the quickest is known
+UNMEASURED_SLACK = 0.15  # seconds, for a browser that has made no trip yet
+
+
+def stamp(clock: str, touched: float, trips: Sequence[Trip], arrived: float) -> Stamp:
+    """Stamps of one browser are compared directly, and others' within their `slack`.
+
+    A message cannot arrive before it is sent, so the quickest trip out and the quickest trip back
+    bound the offset from both sides; its middle is right if the network's best is alike both ways.
+    """
+    out = sorted(answered - sent for sent, answered, _ in trips)
+    back = sorted(received - answered for _, answered, received in trips)
+    at, slack = arrived - UNMEASURED_SLACK, UNMEASURED_SLACK
+    if trips:
+        at, slack = touched + (out[0] - back[0]) / 2, abs(out[0] + back[0]) / 2
+    if len(trips) >= 4 * QUICKEST:
+        slack = min(slack, max(out[QUICKEST] - out[0], back[QUICKEST] - back[0]) / 2)
+    return Stamp(
+        f"phone {clock}",
+        round(touched * 1e6),
+        min(at, arrived),
+        arrived,
+        blur=round(TOUCH_SLACK * 1e6),
+        slack=slack + TOUCH_SLACK,
+    )

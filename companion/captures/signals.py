@@ -1,0 +1,34 @@
+"""What the judge hears, in the table's own names, and how two signals compare in time."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from firmware_bridge.events import Stamp
+
+Kind: TypeAlias = Literal["dice", "lift", "buzz", "pick", "back", "hold", "lost", "gap"]
+"""A `pick` is a touch on an animal on a phone. Signals were `lost`, or may be after a `gap`."""
+
+
+class Signal(Struct, frozen=True, eq=False):
+    kind: Kind
+    stamp: Stamp
+    player: str = ""
+    animal: str = ""
+    dice: tuple[int, int] = (0, 0)
+    since: float = 0.0
+    """From when signals are missing, on the host's clock."""
+
+
+def seconds_between(first: Stamp, second: Stamp) -> float:
+    """Negative if `second` came first. One clock is compared with itself wherever it can be."""
+    if first.clock == second.clock:
+        return (second.micros - first.micros) / 1e6
+    return second.at - first.at
+
+
+def dead_heat(a: Stamp, b: Stamp) -> bool:
+    """Whether the two are closer than their inputs can resolve."""
+    if a.clock == b.clock:
+        return abs(a.micros - b.micros) <= max(a.blur, b.blur)
+    return abs(a.at - b.at) <= a.slack + b.slack
