@@ -36,7 +36,8 @@ def threshold(loaded: Sequence[int], empty: Sequence[int]) -> Threshold | None:
         raise BadInput(
             t(
                 "This pad cannot tell loaded ({loaded}) from empty ({empty}). A foam animal is too "
-                "light for most pressure sensors: use a reflective one, or a magnet and a Hall sensor.",
+                "light for most pressure sensors: use a reflective one, or a magnet and a Hall "
+                "sensor.",
                 loaded=round(median(loaded)),
                 empty=round(median(empty)),
             )

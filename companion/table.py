@@ -54,6 +54,10 @@ class Table:
         self.id, self.invite = stored.id, stored.invite
         self.header = records.parse_header(stored.header)
         self.lock = threading.Condition()
+        self.rev = 0
+        self.entries: list[Entry] = []
+        self.result: dict[str, Any] | None = None
+        """The scores and winners as they stood when the game ended."""
         self.tick = 0
         """Rises with anything that a screen might show, stored or not."""
         self.undos = 0
@@ -61,6 +65,7 @@ class Table:
         self.call: Call | None = None
         self.notice: Text | None = None
         self._journal, self._on_change = journal, on_change
+        self._requests: set[str | None] = set()
         self._start = self.header.start()
         self._load(stored)
 
@@ -227,11 +232,7 @@ class Table:
 
     def _load(self, stored: StoredGame) -> None:
         """Fold the journal without judging it, so that a rules fix never breaks a saved game."""
-        self.rev: int = stored.rev
-        self.result: dict[str, Any] | None = stored.result
-        """The scores and winners as they stood when the game ended."""
-        self.entries: list[Entry] = []
-        self._requests: set[str | None] = set()
+        self.rev, self.result, self.entries = stored.rev, stored.result, []
         for line in self._journal.lines(self.id):
             self._requests.add(line.request)
             if line.action is None:

@@ -28,6 +28,7 @@ class Board:
         self.levels: deque[Levels] = deque(maxlen=30)
         self.stuck: set[int] = set()
         self.lost = 0
+        self._told: Mapping[int, Threshold] = {}
         self._decoder = Decoder()
         self._clock = BoardClock()
         self._dropped_before = 0
@@ -68,7 +69,7 @@ class Board:
         self.beats = 0
         self.version: int | None = None
         self._count: int | None = None
-        self._told: Mapping[int, Threshold] = {}
+        self._told = {}
         self.stuck.clear()
 
     def _gap(self, now: float) -> Iterator[Event]:

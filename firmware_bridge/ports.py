@@ -46,7 +46,8 @@ def _cure(name: str, error: Exception) -> Text:
         )
     if code in (errno.EACCES, errno.EPERM):
         return t(
-            "You may not use the port {port}: run “sudo usermod -aG dialout $USER”, then log in again.",
+            "You may not use the port {port}: run “sudo usermod -aG dialout $USER”, "
+            "then log in again.",
             port=name,
         )
     if code == errno.ENOENT or "FileNotFoundError" in words:

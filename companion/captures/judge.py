@@ -24,6 +24,7 @@ class Judge:
         """That round's signals, for the photo finish."""
         self._inbox = Inbox()
         self._pads = False
+        self._last_arrival = float("-inf")
         self._begin(heat)
 
     @property
@@ -63,7 +64,6 @@ class Judge:
         self._chattering: set[tuple[str, str]] = set()
         self._captures: list[Captured] = []
         self._rolling: Stamp | None = None
-        self._last_arrival = float("-inf")
         if heat.stage == "open":
             self.roll, self.heard = None, []
 
