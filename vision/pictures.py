@@ -56,13 +56,13 @@ def decode_photo(raw: bytes) -> Picture:
     return np.ascontiguousarray(np.asarray(colour)[:, :, ::-1])
 
 
-def to_jpeg(picture: Picture, max_width: int | None = None) -> bytes:
+def to_jpeg(picture: Picture, max_width: int | None = None, quality: int = JPEG_QUALITY) -> bytes:
     height, width = picture.shape[:2]
     image = Image.frombytes("RGB", (width, height), picture.tobytes(), "raw", "BGR")
     if max_width is not None:
         image.thumbnail((max_width, height))
     saved = BytesIO()
-    image.save(saved, "JPEG", quality=JPEG_QUALITY)
+    image.save(saved, "JPEG", quality=quality)
     return saved.getvalue()
 
 

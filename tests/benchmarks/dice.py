@@ -5,7 +5,7 @@ from collections import Counter
 
 from tests.benchmarks.scoring import summary, tally
 from tests.photos import PHOTOS
-from vision.dice import read_dice
+from vision.dice.reader import read_dice
 from vision.pictures import read_photo
 
 

@@ -46,7 +46,8 @@ class _Place(NamedTuple):
         return (self.width + self.height) / 2
 
 
-def read(picture: Picture) -> list[Die]:
+def read_dice(picture: Picture) -> list[Die]:
+    """The top face of every die, from the top of the picture down."""
     places = sorted(_places(picture), reverse=True)[:MAX_CANDIDATES]
     read_places = [_read(picture, place) for place in _apart(places, SAME_DIE / 2)]
     dice = {place: die for place, die in read_places if place.odds >= FOUND}

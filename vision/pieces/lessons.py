@@ -1,0 +1,87 @@
+"""What a set is taught from: pictures in which every piece is boxed."""
+
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from basics.errors import BadInput
+from basics.files import read_document
+from basics.text import t
+from basics.typed import convert, fold
+from vision.pictures import Picture, read_photo
+from vision.sighting import Box
+
+MIN_PIECE = 8  # pixels
+MAX_KINDS = 60
+
+_Pixels = Annotated[float, Meta(ge=-100_000, le=100_000)]
+
+
+class Label(Struct, frozen=True):
+    kind: str
+    """Empty for a piece that is to be learned neither as a kind nor as table."""
+    box: Box
+
+
+class Lesson(Struct, frozen=True, eq=False):
+    picture: Picture
+    labels: tuple[Label, ...]
+
+
+class _Piece(Struct, forbid_unknown_fields=True):
+    box: tuple[_Pixels, _Pixels, _Pixels, _Pixels]
+    kind: str = ""
+    skip: object = None
+
+
+class _Image(Struct):  # its other keys say where the photo came from
+    file: str
+    pieces: list[_Piece]
+
+
+class _Labels(Struct):
+    images: list[_Image]
+
+
+def read_lessons(path: Path) -> list[Lesson]:
+    raw = read_document(path)
+    try:
+        lessons = [_lesson(image, path.parent) for image in convert(raw, _Labels).images]
+        kinds = {label.kind for lesson in lessons for label in lesson.labels if label.kind}
+        if not kinds:
+            raise BadInput(t("No piece is boxed, so there is nothing to learn."))
+        if len(kinds) > MAX_KINDS:
+            raise BadInput(t("A set can hold {n} kinds at most.", n=MAX_KINDS))
+    except BadInput as error:
+        raise error.within(str(path)) from None
+    return lessons
+
+
+def _lesson(image: _Image, folder: Path) -> Lesson:
+    picture = read_photo(folder / image.file.replace("\\", "/"))
+    try:
+        return Lesson(picture, tuple(_label(piece, picture) for piece in image.pieces))
+    except BadInput as error:
+        raise error.within(image.file) from None
+
+
+def _label(piece: _Piece, picture: Picture) -> Label:
+    height, width = picture.shape[:2]
+    x, y, w, h = map(round, piece.box)
+    left, top, right, bottom = max(0, x), max(0, y), min(width, x + w), min(height, y + h)
+    box = str([x, y, w, h])
+    if not piece.skip and not fold(piece.kind):
+        raise BadInput(t("The box {box} has no kind.", box=box))
+    if min(w, h) < MIN_PIECE:
+        raise BadInput(t("The box {box} is under {n} pixels across.", box=box, n=MIN_PIECE))
+    if right - left < w / 2 or bottom - top < h / 2:
+        raise BadInput(
+            t(
+                "The box {box} lies outside the photo, which is {w} × {h}.",
+                box=box,
+                w=width,
+                h=height,
+            )
+        )
+    return Label("" if piece.skip else fold(piece.kind), (left, top, right - left, bottom - top))
