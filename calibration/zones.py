@@ -28,6 +28,14 @@ class Zones(Struct, frozen=True):
         holding = (name for name, polygon in self.zones.items() if _holds(polygon, x, y))
         return min(holding, key=lambda name: _area(self.zones[name]), default=None)
 
+    def stretched(self, width: float, height: float) -> "Zones":
+        return Zones(
+            {
+                name: tuple((x * width, y * height) for x, y in polygon)
+                for name, polygon in self.zones.items()
+            }
+        )
+
 
 class _Version(Struct):
     format: Annotated[int, Meta(ge=1)] = FORMAT

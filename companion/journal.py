@@ -67,11 +67,13 @@ class StoredGame(Struct, frozen=True):
 
 
 class Journal:
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
+    def __init__(self, folder: Path | None) -> None:
+        """Without a folder, nothing outlasts the process."""
+        self._path = folder / FILE_NAME if folder else ":memory:"
         self._lock = threading.Lock()
         try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if folder:
+                folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             self._db = sqlite3.connect(self._path, check_same_thread=False)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:

@@ -92,7 +92,7 @@ class Table:
     ) -> None:
         """Judge the action and journal it, or call its foul and raise `Fouled`."""
         with self.lock:
-            if self._is_repeat(request):
+            if self.is_repeat(request):
                 return
             match, game = self.match, self.match.game
             actions = [action]
@@ -111,7 +111,7 @@ class Table:
 
     def undo(self, request: Request = UNGUARDED) -> None:
         with self.lock:
-            if self._is_repeat(request):
+            if self.is_repeat(request):
                 return
             if not self.entries:
                 raise Stale(t("There is nothing to undo."))
@@ -141,7 +141,7 @@ class Table:
     def answer(self, picks: Sequence[int], request: Request = UNGUARDED) -> None:
         """Settle the first open question with one answer from each of its rows."""
         with self.lock:
-            if self._is_repeat(request):
+            if self.is_repeat(request):
                 return
             if not self.questions:
                 raise Stale(t("That question has already been settled."))
@@ -192,7 +192,8 @@ class Table:
             actions = self.match.without_secrets([entry.action for entry in self.entries])
         return records.write(self.header, actions)
 
-    def _is_repeat(self, request: Request) -> bool:
+    def is_repeat(self, request: Request) -> bool:
+        """Whether it has been applied already. If not, and its `rev` has passed, it is `Stale`."""
         if request.id is not None and request.id in self._requests:
             return True
         if request.rev is not None and request.rev != self.rev:

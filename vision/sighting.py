@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+DICE_ZONE = "dice"
+
 Box = tuple[int, int, int, int]
 """x, y, width and height in the picture's pixels."""
 
@@ -27,7 +29,7 @@ class Token(Struct, frozen=True):
     """A piece followed from picture to picture."""
 
     id: int
-    """Stays with a token that lies still, is nudged, or is seen to slide; else it is new."""
+    """Stays with a token that lies still or is nudged; else it is new."""
     kind: str
     zone: str | None
     x: float

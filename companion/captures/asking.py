@@ -53,6 +53,8 @@ def question(doubt: Unsure, match: Match, race: Race[Any]) -> Question | None:
 
 def remark(said: Remark, race: Race[Any]) -> Text:
     animal = race.label(said.animal)
+    if said.about == "no card":
+        return t("I saw the dice, but I need the card first. Tap in the card, then the roll.")
     if said.about == "chatter" and said.player:
         return t("The buzzer of {name} is chattering, so I am not counting it.", name=said.player)
     if said.about == "chatter":

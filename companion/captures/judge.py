@@ -84,7 +84,9 @@ class Judge:
 
     def _weigh(self, signal: Signal, heat: Heat) -> Iterator[Verdict]:
         if signal.kind == "dice":
-            if heat.stage != "open":  # after the roll, dice only get knocked about
+            if heat.stage == "idle":
+                yield Remark("no card")
+            elif heat.stage == "ready":  # after the roll, dice only get knocked about
                 self._rolling = signal.stamp
                 yield Rolled(*signal.dice)
         elif heat.stage == "ready":

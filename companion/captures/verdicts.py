@@ -33,7 +33,7 @@ class Unsure(Struct, frozen=True):
 class Remark(Struct, frozen=True):
     """Worth a word to the table, at no cost to anyone."""
 
-    about: Literal["false start", "chatter"]
+    about: Literal["false start", "chatter", "no card"]
     player: str = ""
     animal: str = ""
 

@@ -68,10 +68,7 @@ class UfoEyes(Eyes[Position, Memory]):
             animals = look.animals(fold(player))
             if position.phase in ("reveal", "keep") and len(animals) == REVEALED:
                 shown |= {player: _kinds(animals)} if all(a.sure for a in animals) else {}
-        homes = {
-            s.id: s.zone for s in seen.tokens if s.kind == "ship" and s.zone != FIELD and s.zone
-        }
-        memory = replace(memory, shown=shown, homes=memory.homes | homes)
+        memory = replace(memory, shown=shown)
         if FIELD in seen.hidden:
             return memory
         spots = {n: spot for n, spot in memory.spots.items() if n in look.gone} | look.found
@@ -114,7 +111,7 @@ class _Look:
         number = position.free_ships[0]
         for player in self._movers(-1):
             if self.new:
-                ship = min(self.new, key=lambda s: memory.homes.get(s.id) != fold(player))
+                ship = self.new[0]
                 spots = memory.spots | self.found | {number: Spot(ship)}
                 cover = Cover(player, number, self._covered_by(ship))
                 yield Candidate(cover, replace(memory, spots=spots), ship.sure)
@@ -124,12 +121,9 @@ class _Look:
     def captures(self) -> _Candidates:
         takers = self._movers(+1)
         for player in takers if self.gone else ():
-            ids = {ship.id for ship in self.ships(fold(player))}
-            spots = self.memory.spots
-            slid = [n for n in self.gone if n in spots and spots[n].token.id in ids]
-            number = (slid or self.gone)[0]
+            number, spots = self.gone[0], self.memory.spots
             certain = number in spots and spots[number].certain
-            certain &= bool(slid) or (len(self.gone) == 1 and not self.new)
+            certain &= len(self.gone) == 1 and not self.new
             if not certain:  # the others may have been this one
                 doubted = {n: Spot(spots[n].token, False) for n in self.gone if n in spots}
                 spots = spots | doubted
@@ -184,7 +178,8 @@ class _Look:
             elif (len(self.ships(fold(player))) - due) * sign > 0:
                 movers.append(player)
         on_turn = [position.awaited[1]]
-        return on_turn if not movers and unseen == on_turn and sign < 0 else movers
+        only_suspect = not movers and unseen == on_turn and sign < 0 and not self.gone
+        return on_turn if only_suspect else movers
 
     def _covered_by(self, ship: Token) -> Animal | None:
         under = self.vanished_under(ship)
@@ -216,7 +211,7 @@ class _Look:
         under = sum(turn.captured for turn in position.turns.values() if not turn.revealed)
         in_sight = sum(token.kind in _SPECIES for token in self.seen.tokens)
         in_play = starting_animals(len(position.players)).total()
-        return in_sight + under + len(self.ships(FIELD)) >= in_play
+        return not self.seen.hidden and in_sight + under + len(self.ships(FIELD)) >= in_play
 
     def _moved_on(self, player: str) -> bool:
         """Whether the player's reveal has evidently come and gone between two pictures."""
@@ -224,7 +219,7 @@ class _Look:
         off_field = sum(self.herd(_base(p)).total() for p in self.position.players)
         in_play = starting_animals(len(self.position.players)).total()
         all_back = len(self.animals(FIELD)) + len(self.ships(FIELD)) + off_field >= in_play
-        return bool(grew) or all_back
+        return bool(grew) or (all_back and not self.seen.hidden)
 
 
 def _base(player: str) -> str:

@@ -26,8 +26,6 @@ class Memory(Struct, frozen=True):
     spots: dict[int, Spot] = {}
     animals: tuple[Token, ...] = ()
     """Those on the field, and those last seen where a ship is now."""
-    homes: dict[int, str] = {}
-    """The zone of each ship off the field, by token id."""
     shown: dict[str, tuple[Animal, ...]] = {}
     """What lay in front of each player, in case it is cleared before their turn."""
 
@@ -42,15 +40,15 @@ def locate(
 ) -> tuple[dict[int, Spot], list[Token]]:
     """The numbered ships that are still on the field, and the ships that have no number."""
     pairs = sorted(
-        (ship.id != spots[n].token.id, apart(ship, spots[n].token), n, index)
+        (apart(ship, spots[n].token), n, index)
         for n in numbers
         if n in spots
         for index, ship in enumerate(ships)
     )
     found: dict[int, Spot] = {}
     loose = dict(enumerate(ships))
-    for other_id, distance, number, index in pairs:
-        if number not in found and index in loose and (not other_id or distance <= NUDGE):
+    for distance, number, index in pairs:
+        if number not in found and index in loose and distance <= NUDGE:
             found[number] = Spot(loose.pop(index), spots[number].certain)
     rest = sorted(loose.values(), key=lambda ship: (ship.x, ship.y))
     for number in numbers:

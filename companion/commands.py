@@ -1,0 +1,112 @@
+"""`referee replay`, `score` and `watch`."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from basics.errors import BadInput
+from basics.files import read_document, read_text, write_whole
+from basics.text import Text, t
+from companion import reports
+from companion.rules import records
+from companion.rules.games import game_called
+
+FOUL_FOUND = 1
+
+_path = click.Path(path_type=Path)
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.command()
+@click.argument("record", type=_path)
+@_as_json
+def replay(record: Path, as_json: bool) -> None:
+    """Judge a recorded game. Exits 1 if it holds a foul."""
+    text = read_text(record)
+    try:
+        match, fouls = records.replay(text)
+    except BadInput as error:
+        raise error.within(str(record)) from None
+    if as_json:
+        called = [{"line": line, **reports.foul_json(foul)} for line, foul in fouls]
+        click.echo(json.dumps({**reports.standing(match), "fouls": called}))
+    else:
+        _say(t("Line {n}: {foul} [{rule}]", n=n, foul=f.message, rule=f.rule) for n, f in fouls)
+        _say(reports.match_in_words(match))
+    raise SystemExit(FOUL_FOUND if fouls else 0)
+
+
+@click.command()
+@click.argument("game")
+@click.argument("file", type=_path)
+@_as_json
+def score(game: str, file: Path, as_json: bool) -> None:
+    """Score a final table, given as JSON or TOML."""
+    rules, table = game_called(game), read_document(file)
+    try:
+        result = rules.score(table)
+    except BadInput as error:
+        raise error.within(str(file)) from None
+    if as_json:
+        scored = {"scores": result.scores, "winners": result.winners, "breakdown": result.breakdown}
+        click.echo(json.dumps(scored))
+    else:
+        _say(reports.result_in_words(result))
+
+
+@click.command()
+@click.argument("video", type=_path)
+@click.option("--game", required=True, help="The game's id.")
+@click.option("--players", metavar="A,B", required=True, help="Clockwise, from the first to play.")
+@click.option("--pieces", metavar="SET", required=True, type=_path, help="From `referee teach`.")
+@click.option("--zones", metavar="ZONES", required=True, type=_path, help="The table's zones.")
+@click.option("--out", metavar="RECORD", required=True, type=_path, help="The record to write.")
+@click.option("--option", "options", metavar="KEY=VALUE", multiple=True, help="A game's option.")
+@_as_json
+def watch(
+    video: Path,
+    game: str,
+    players: str,
+    pieces: Path,
+    zones: Path,
+    out: Path,
+    options: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Referee a game from a video. Exits 1 if it holds a foul."""
+    from companion.following.video import follow_video  # loads OpenCV
+
+    chosen = dict(option.partition("=")[::2] for option in options)
+    header = records.parse_header({"game": game, "players": players.split(","), "options": chosen})
+    if out.exists() and any(p.exists() and out.samefile(p) for p in (video, pieces, zones)):
+        raise BadInput(t("{file} is an input: write the record to another file.", file=str(out)))
+    if out.is_dir() or not out.parent.is_dir():
+        raise BadInput(
+            t("Cannot write {file}: name a file in a folder that exists.", file=str(out))
+        )
+    watched = follow_video(video, header, pieces, zones)
+    table = watched.table
+    write_whole(out, records.write(header, (entry.action for entry in table.entries)).encode())
+    if as_json:
+        fouls = [
+            {"line": call.line, "seconds": round(call.seconds, 2), **reports.foul_json(call.foul)}
+            for call in watched.fouls
+        ]
+        asked = [{"seconds": round(s, 2), **reports.question_json(q)} for q, s in watched.questions]
+        click.echo(
+            json.dumps({**reports.standing(table.match), "fouls": fouls, "questions": asked})
+        )
+    else:
+        said = [(call.seconds, call.foul.message) for call in watched.fouls]
+        said += [(seconds, question.text) for question, seconds in watched.questions]
+        said.sort(key=lambda pair: pair[0])
+        _say(t("At {s} s: {what}", s=round(seconds, 1), what=what) for seconds, what in said)
+        _say(reports.match_in_words(table.match))
+    raise SystemExit(FOUL_FOUND if watched.fouls else 0)
+
+
+def _say(lines: Iterable[Text]) -> None:
+    for line in lines:
+        click.echo(line)

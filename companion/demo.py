@@ -1,0 +1,97 @@
+"""Sets a real referee at a simulated table, and plays a script in front of it."""
+
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from basics.text import Text, t
+from calibration.zones import parse_zones
+from companion import reports
+from companion.referee import Referee
+from companion.rules import records
+from companion.simulator.devices import SimulatedBoard, SimulatedCamera
+from companion.simulator.reflex_capture import CaptureScript
+from companion.simulator.scene import HEIGHT, WIDTH
+from companion.simulator.script import Beat, Script
+from companion.simulator.ufo_farmer import UfoScript
+from companion.table import UNGUARDED, Fouled
+from vision.pieces import storage
+from vision.pieces.lessons import Label, Lesson
+from vision.pieces.piece_set import teach
+
+SCRIPTS: dict[str, Callable[[], Script]] = {
+    "reflex-capture": CaptureScript,
+    "ufo-farmer": UfoScript,
+}
+PATIENCE = 30.0  # seconds that the players wait for the referee
+FIRST_LOOK = 3.0  # seconds for the camera to take in the table before anything moves
+
+
+class Demo:
+    def __init__(self, game: str, folder: Path) -> None:
+        self._script = SCRIPTS[game]()
+        self._camera, self._board = SimulatedCamera(self._script.scene), SimulatedBoard()
+        self._stopped = threading.Event()
+        self.referee = Referee(folder, [self._board.url])
+        self.table = self.referee.tables.start(records.parse_header(self._script.header))
+        self._told = 0
+
+    def start(self) -> None:
+        eyes = self.referee.eyes
+        drawn = parse_zones({"zones": self._script.scene.zones()}).stretched(1 / WIDTH, 1 / HEIGHT)
+        slots = dict(zip(eyes.zones(self.table), drawn.zones.values(), strict=True))
+        eyes.draw(self.table, parse_zones({"zones": slots}))
+        self.referee.start(self._camera.url)
+
+    def close(self) -> None:
+        self._stopped.set()
+        self.referee.close()
+        self._camera.close()
+        self._board.close()
+
+    def play(self, say: Callable[[Text], None], pace: float = 1.0) -> None:
+        self._teach(say)
+        for beat in self._script.play():
+            if self._stopped.is_set():
+                return
+            if not self._act(beat, say, pace):
+                say(t("The game has left the script, so the simulated players stop here."))
+                return
+        for line in reports.match_in_words(self.table.match):
+            say(line)
+
+    def _teach(self, say: Callable[[Text], None]) -> None:
+        if scene := self._script.lesson():
+            say(notice := t("Teaching the camera the pieces, which takes a moment…"))
+            self.table.tell(notice)
+            picture = np.ascontiguousarray(np.asarray(scene.picture())[..., ::-1])
+            labels = tuple(Label(thing.kind, thing.box) for thing in scene.things)
+            file = self.referee.eyes.pieces_file(self.table.match.game)
+            storage.save(teach([Lesson(picture, labels)]), file)
+            self._stopped.wait(FIRST_LOOK)
+
+    def _act(self, beat: Beat, say: Callable[[Text], None], pace: float) -> bool:
+        table, started = self.table, time.monotonic()
+        self._camera.show(self._script.scene)
+        self._board.send(beat.lines)
+        if beat.tap:
+            try:
+                self.referee.act(table, records.parse_action(beat.tap, table.match), UNGUARDED)
+            except Fouled:
+                return False
+        with table.lock:
+            followed = table.lock.wait_for(
+                lambda: len(table.entries) >= (beat.actions or 0) and (table.call or not beat.foul),
+                PATIENCE,
+            )
+            said = [table.match.tell(entry.action) for entry in table.entries[self._told :]]
+            self._told = len(table.entries)
+            if beat.foul and table.call:
+                said.append(t("FOUL! {what}", what=table.call.foul.message))
+        for line in said:
+            say(line)
+        self._stopped.wait(started + beat.seconds * pace - time.monotonic())
+        return bool(followed)
