@@ -24,8 +24,6 @@ class Threshold(Struct, frozen=True):
 
 def threshold(loaded: Sequence[int], empty: Sequence[int]) -> Threshold | None:
     """`None` for a plain switch, which is stamped far more finely without one."""
-    if not loaded or not empty:
-        raise BadInput(t("The board sent no levels. Is it plugged in, with the referee’s sketch?"))
     if max(loaded) < RAIL and min(empty) > FULL_SCALE - RAIL:
         return None
     rises = median(empty) > median(loaded)

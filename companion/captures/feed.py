@@ -19,6 +19,7 @@ from firmware_bridge.bridge import Bridge
 from firmware_bridge.events import Buzz, Dice, Event, Hold, Lift, Lost, PutBack
 
 LISTEN_FOR = 20.0  # seconds that the set-up page waits for a press or a lift
+LIT = 1.0  # seconds for which it shows one
 
 
 class Awaited(Struct, frozen=True):
@@ -36,7 +37,7 @@ class BoardFeed:
     ) -> None:
         self._tables, self._desk, self._clock = tables, desk, clock
         self.bridge = Bridge(ports, self._hear, clock)
-        self.last: tuple[Event, float] | None = None
+        self._stirred: dict[tuple[str, int], float] = {}
         self._awaited: Awaited | None = None
         self._loaded: dict[int, list[int]] = {}
         self._swapped: dict[Table, dict[str, str]] = {}
@@ -51,19 +52,30 @@ class BoardFeed:
     def awaited(self) -> Awaited | None:
         return self._awaited if self._awaited and self._clock() < self._awaited.until else None
 
+    @property
+    def stirred(self) -> set[tuple[str, int]]:
+        """The buzzers and pads that have just been pressed or lifted."""
+        return {source for source, at in self._stirred.copy().items() if self._clock() - at < LIT}
+
+    @property
+    def measuring(self) -> set[int]:
+        """The pads that have been measured loaded, and not yet empty."""
+        return set(self._loaded)
+
     def listen(self, awaited: Awaited | None) -> None:
         self._awaited = awaited and replace(awaited, until=self._clock() + LISTEN_FOR)
 
     def measure(self, pad: int, loaded: bool) -> None:
         """Calibrate a pad: first with its animal on it, then empty."""
         levels = [reading.pads[pad - 1] for reading in self.bridge.levels()[-6:]]
+        if not levels:
+            raise BadInput(t("The board sent no levels. Does it run the referee’s own sketch?"))
         if loaded:
             self._loaded[pad] = levels
-            if levels:
-                return
-        elif pad not in self._loaded:
+            return
+        if pad not in self._loaded:
             raise BadInput(t("Measure the pad with its animal on it first."))
-        limit = threshold(self._loaded[pad], levels)
+        limit = threshold(self._loaded.pop(pad), levels)
         others = {n: limits for n, limits in self.wiring.thresholds.items() if n != pad}
         self._rewire(replace(self.wiring, thresholds=others | ({pad: limit} if limit else {})))
 
@@ -79,7 +91,9 @@ class BoardFeed:
         self.bridge.set_thresholds(wiring.thresholds)
 
     def _hear(self, event: Event) -> None:
-        self.last = event, self._clock()
+        if isinstance(event, Buzz | Lift):
+            source = ("buzzer", event.seat) if isinstance(event, Buzz) else ("pad", event.pad)
+            self._stirred[source] = self._clock()
         if awaited := self.awaited:
             self._learn(event, awaited)
         elif (table := self.table) and (signal := self._signal(event, table)):

@@ -1,0 +1,91 @@
+"""Who is asking: the host with the key, a guest with a seat, or someone who was invited to look."""
+
+import os
+import secrets
+
+from flask import redirect, request
+from msgspec import Struct
+from werkzeug import Response
+
+from basics.errors import BadInput
+from basics.text import Text, t
+from companion.journal import Journal
+from companion.table import Table
+from companion.tables import same_secret
+from web.context import site
+
+YEAR = 365 * 24 * 3600
+PAGE_HEADER = "X-Referee-Page"
+"""Another site cannot make a browser send this, so it vouches for a cookie."""
+
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
+
+
+class Refused(BadInput):
+    def __init__(self, status: int, text: Text) -> None:
+        super().__init__(text)
+        self.status = status
+
+
+class Viewer(Struct, frozen=True):
+    host: bool = False
+    seat: str | None = None
+
+
+def host_key(journal: Journal) -> str:
+    """`REFEREE_KEY`, or else one that is made once, so that screens outlast a restart."""
+    if key := os.environ.get("REFEREE_KEY", "").strip():
+        return key
+    if not journal.setting("key"):
+        parts = ("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(3))
+        journal.set_setting("key", "-".join(parts))
+    return str(journal.setting("key"))
+
+
+def accept_key() -> Response | None:
+    """A page's `?key=` becomes a cookie, and leaves the address bar."""
+    given = request.args.get("key")
+    if given is None or request.blueprint not in ("pages", "hardware") or request.method != "GET":
+        return None
+    if not any(same_secret(site().key, typed) for typed in (given, given.strip().lower())):
+        raise Refused(401, t("That is not the host’s key."))
+    return with_cookie(redirect(request.path), "referee-key", site().key, "/")
+
+
+def with_cookie(response: Response, name: str, value: str, path: str) -> Response:
+    response.set_cookie(name, value, YEAR, path=path, httponly=True, samesite="Lax")
+    return response
+
+
+def require_host() -> None:
+    if not _is_host():
+        raise Refused(401, t("This needs the host’s key."))
+
+
+def table_called(game: str) -> Table:
+    table = site().referee.tables.get(game)
+    if table is None:
+        raise Refused(404, t("There is no such game."))
+    return table
+
+
+def admit(game: str) -> tuple[Table, Viewer]:
+    tables, host = site().referee.tables, _is_host()
+    table = table_called(game) if host else tables.get(game)
+    if table:
+        seat = tables.seat_of(table, _cookie("referee-seat"))
+        if host or seat or same_secret(table.invite, _cookie("referee-invite")):
+            return table, Viewer(host, seat)
+    raise Refused(401, t("Scan the code on the table’s screen to join, or type the host’s key."))
+
+
+def _is_host() -> bool:
+    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        return same_secret(site().key, _cookie("referee-key"))
+    return same_secret(site().key, given.strip().encode("latin-1").decode(errors="replace"))
+
+
+def _cookie(name: str) -> str:
+    trusted = request.method in ("GET", "HEAD") or PAGE_HEADER in request.headers
+    return request.cookies.get(name, "") if trusted else ""

@@ -1,0 +1,77 @@
+"""Puts the Flask app together, and turns every refusal into one sentence."""
+
+import secrets
+
+from flask import Flask, Response, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from basics.errors import BadInput
+from basics.text import Text, t
+from companion.captures.finish import milliseconds
+from companion.journal import NotSaved
+from companion.referee import Referee
+from companion.reports import foul_json
+from companion.table import Fouled, Stale
+from web import api, hardware, pages, taps
+from web.access import Refused, accept_key
+from web.context import Site
+from web.language import LANGUAGE, in_words
+
+MAX_BODY = 256 * 2**10
+
+_HTTP = {
+    404: t("There is no such page."),
+    405: t("That method does not work at this address."),
+    413: t("That is too large."),
+    500: t("The referee hit a fault of its own. The game is safe: try again."),
+}
+
+
+def create_app(referee: Referee, key: str, address: str = "", demo: bool = False) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
+    app.extensions["site"] = Site(referee, key, address, demo, secrets.token_hex(4))
+    app.json.sort_keys = False  # type: ignore[attr-defined]  # players stay in their order
+    app.jinja_options = {"finalize": in_words, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.add_extension("jinja2.ext.i18n")
+    app.jinja_env.install_gettext_translations(LANGUAGE, newstyle=True)  # type: ignore[attr-defined]
+    app.jinja_env.filters.update(say=in_words, ms=milliseconds)
+    for routes in (api, pages, taps, hardware):
+        app.register_blueprint(routes.blueprint)
+    app.before_request(accept_key)
+    app.after_request(_guarded)
+    app.register_error_handler(Fouled, _foul)
+    app.register_error_handler(BadInput, _bad_input)
+    app.register_error_handler(HTTPException, _http_error)
+    return app
+
+
+def _guarded(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "no-referrer"
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _foul(error: Fouled) -> ResponseReturnValue:
+    return jsonify(foul=foul_json(error.foul)), 409
+
+
+def _bad_input(error: BadInput) -> ResponseReturnValue:
+    if isinstance(error, Refused):
+        return _refusal(error.text, error.status)
+    return _refusal(error.text, {Stale: 409, NotSaved: 507}.get(type(error), 400))
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    return _refusal(_HTTP.get(status, t("The request could not be read.")), status)
+
+
+def _refusal(text: Text, status: int) -> ResponseReturnValue:
+    if request.method == "GET" and not request.path.startswith("/api/"):
+        return render_template("refused.html", text=text, status=status), status
+    challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    return jsonify(error=in_words(text)), status, challenge

@@ -1,0 +1,90 @@
+"""All that one screen is sent of a game, gathered in one step from its viewer's own view."""
+
+from statistics import median
+from typing import Any
+
+from basics.text import Text, t
+from companion.referee import Referee
+from companion.rules.actions import as_json
+from companion.rules.forms import Form
+from companion.rules.match import DEPTHS
+from companion.table import Table
+from web.access import Viewer
+
+HISTORY = 8  # moves
+
+
+def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
+    with table.lock:
+        match, call = table.match, table.call
+        game, position = match.game, match.position
+        question = table.questions[0] if table.questions else None
+        may_stand = viewer.host and call and call.foul.may_stand
+        lighter = [*DEPTHS][: [*DEPTHS].index(match.depth)] if not match.over else []
+        return {
+            "id": table.id,
+            "rev": table.rev,
+            "viewer": viewer,
+            "game": game,
+            "players": match.players,
+            "depth": match.depth,
+            "lighter": lighter,
+            "over": match.over,
+            "prompt": match.prompt,
+            "result": match.result,
+            "view": game.view(position, viewer.seat) if match.refereed else None,
+            "heat": game.race.heat(position) if game.race and match.refereed else None,
+            "forms": offered(table, viewer),
+            "helpers": game.guide.helpers(position) if match.depth == "guide" else (),
+            "tallies": game.tallies(position),
+            "corrections": game.correction_forms(position) if match.depth == "referee" else (),
+            "foul": call and call.foul,
+            "let_stand": as_json(call.action) if call and may_stand else None,
+            "question": question,
+            "may_answer": may_answer(table, viewer),
+            "notice": table.notice,
+            "history": [match.tell(entry.action) for entry in table.entries[: -HISTORY - 1 : -1]],
+            "finish": referee.desk.finish(table),
+            "reactions": _reactions(table),
+            "seated": [*referee.journal.seats(table.id)],
+            "hardware": _hardware(referee, table) if match.refereed else [],
+        }
+
+
+def offered(table: Table, viewer: Viewer) -> list[Form]:
+    return [form for form in table.match.forms if viewer.host or viewer.seat in form.seats]
+
+
+def may_answer(table: Table, viewer: Viewer) -> bool:
+    """Any player may settle a question, but only the host may undo."""
+    undoes = any(a.undo for q in table.questions[:1] for row in q.rows for a in row.answers)
+    return viewer.host or (viewer.seat is not None and not undoes)
+
+
+def _reactions(table: Table) -> dict[str, tuple[float, float, int]]:
+    """Each player's best and median seconds from the roll to a capture, and how many there were."""
+    times: dict[str, list[float]] = {}
+    for entry in table.entries:
+        if entry.reaction is not None:
+            times.setdefault(as_json(entry.action)["player"], []).append(entry.reaction)
+    return {player: (min(own), median(own), len(own)) for player, own in times.items()}
+
+
+def _hardware(referee: Referee, table: Table) -> list[tuple[bool, Text]]:
+    """For the camera and the board: whether it serves this game, in a few words."""
+    camera = referee.eyes.camera
+    if camera is None or not camera.working:
+        status = [(False, (camera and camera.trouble) or t("No camera: play on by taps."))]
+    else:
+        lack = referee.eyes.lacks(table)
+        status = [(lack is None, lack or t("The camera is watching."))]
+    if not table.match.game.race:
+        return status
+    ports = referee.boards.bridge.status()
+    if trouble := next((port.trouble for port in ports if port.trouble), None):
+        return [*status, (False, trouble)]
+    if not any(port.connected for port in ports):
+        return [*status, (False, t("No board: use phones, keys or taps."))]
+    if referee.boards.table is not table:
+        return [*status, (False, t("The board serves a newer game."))]
+    return [*status, (True, t("The board is listening."))]

@@ -1,0 +1,68 @@
+// Keeps a page's regions as the server renders them, through sleep and restarts.
+
+const SILENCE = 7000; // ms without even a heartbeat
+const RETRY = 1000;
+
+const asSent = new WeakMap();
+
+/** A child that is sent unchanged is left alone, with any half-made picks and its focus. */
+function reconcile(region, fresh, onNew) {
+  const old = [...region.children];
+  const wanted = [...fresh.children].map((child) => {
+    const index = old.findIndex((kept) => asSent.get(kept) === child.outerHTML);
+    if (index >= 0) return old.splice(index, 1)[0];
+    asSent.set(child, child.outerHTML);
+    onNew(child);
+    return child;
+  });
+  old.forEach((child) => child.remove());
+  wanted.forEach((child, index) => {
+    if (region.children[index] !== child) region.insertBefore(child, region.children[index] ?? null);
+  });
+}
+
+export function keepLive(root, onNew = () => {}) {
+  const offline = document.getElementById("offline");
+  let source, timer;
+
+  function connectIn(delay) {
+    clearTimeout(timer);
+    timer = setTimeout(connect, delay);
+  }
+
+  function alive() {
+    offline.hidden = true;
+    connectIn(SILENCE);
+  }
+
+  function update(event) {
+    alive();
+    const { rev, html } = JSON.parse(event.data);
+    const page = document.createElement("template");
+    page.innerHTML = html;
+    for (const fresh of page.content.querySelectorAll("[data-region]")) {
+      reconcile(root.querySelector(`[data-region="${fresh.dataset.region}"]`), fresh, onNew);
+    }
+    root.dataset.rev = rev;
+  }
+
+  function connect() {
+    source?.close();
+    clearTimeout(timer);
+    if (document.hidden) return; // a browser has only six connections to one host
+    source = new EventSource(root.dataset.live);
+    source.onmessage = update;
+    source.addEventListener("alive", alive);
+    source.onerror = () => {
+      offline.hidden = false;
+      source.close();
+      connectIn(RETRY);
+    };
+    connectIn(SILENCE);
+  }
+
+  for (const child of root.querySelectorAll("[data-region] > *")) asSent.set(child, child.outerHTML);
+  document.addEventListener("visibilitychange", connect);
+  window.addEventListener("online", connect);
+  connect();
+}

@@ -1,0 +1,41 @@
+// Requests to the referee. A change carries an id, so that a retry is applied once.
+
+const TRIES = 4;
+const TIMEOUT = 40000; // ms: opening a camera is the slowest thing that is asked for
+
+export function newId() {
+  return crypto.getRandomValues(new Uint32Array(3)).join("-");
+}
+
+let toastTimer;
+
+export function toast(text) {
+  const element = document.getElementById("toast");
+  element.textContent = text ?? element.dataset.unreachable;
+  element.hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (element.hidden = true), 4000 + 40 * element.textContent.length);
+}
+
+/** Resolves to the answer, or to null once the user has been told why not. */
+export async function post(url, body = {}, tries = body.id ? TRIES : 1) {
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      headers: { "X-Referee-Page": "1" },
+      body: body instanceof Blob ? body : JSON.stringify(body),
+      signal: AbortSignal.timeout?.(TIMEOUT),
+    });
+    const answer = (await response.json()) ?? {};
+    if (answer.reload) location.reload();
+    if (answer.error) toast(answer.error); // a foul shows itself, on every screen
+    return response.ok ? answer : null;
+  } catch {
+    if (tries <= 1) {
+      toast();
+      return null;
+    }
+    await new Promise((resolve) => setTimeout(resolve, 700));
+    return post(url, body, tries - 1);
+  }
+}

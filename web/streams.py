@@ -1,0 +1,54 @@
+"""Server-sent events. Each open stream costs a thread, so they are counted, and checked on."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+
+from flask import Response, request, stream_with_context
+
+from basics.text import t
+from companion.table import Table
+from web.access import Refused
+
+MAX_STREAMS = 256
+HEARTBEAT = 2.0  # seconds
+
+_places = threading.BoundedSemaphore(MAX_STREAMS)
+
+
+def event_stream(
+    current: Callable[[], object], wait: Callable[[], object], keep_alive: str = ": alive\n\n"
+) -> Response:
+    """Sends `current()` at once, and again whenever it differs after a `wait()`."""
+    if not _places.acquire(blocking=False):
+        raise Refused(503, t("Too many screens are open: close one."))
+    gone = request.environ.get("waitress.client_disconnected", lambda: False)
+
+    def events() -> Iterator[str]:
+        sent = None
+        while not gone():
+            state = json.dumps(current())
+            yield keep_alive if state == sent else f"data: {state}\n\n"
+            sent = state
+            wait()
+
+    response = Response(stream_with_context(events()), mimetype="text/event-stream")
+    response.call_on_close(_places.release)
+    return response
+
+
+def page_stream(current: Callable[[], object], wait: Callable[[], object]) -> Response:
+    """For a page, which cannot see comments but needs to know that the line is still alive."""
+    return event_stream(current, wait, "event: alive\ndata:\n\n")
+
+
+def changes(table: Table) -> Callable[[], None]:
+    """A `wait` that misses no change made while the last state was being sent."""
+    seen = table.tick
+
+    def next_change() -> None:
+        nonlocal seen
+        table.wait(seen, HEARTBEAT)
+        seen = table.tick
+
+    return next_change
