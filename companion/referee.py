@@ -18,16 +18,17 @@ from companion.tables import Tables
 class Referee:
     def __init__(
         self,
-        folder: Path,
+        folder: Path | None,
         ports: Sequence[str] = (),
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        """Without a folder, nothing is kept."""
         self.clock = clock
         self.journal = Journal(folder)
         self.tables = Tables(self.journal)
         self.desk = Desk(clock)
         self.boards = BoardFeed(self.tables, self.desk, ports, clock)
-        self.eyes = CameraFeed(self.tables, self.desk, folder, clock)
+        self.eyes = CameraFeed(self.tables, self.desk, folder or Path(), clock)
         self.tables.listeners.append(self.desk.wake)
 
     def start(self, camera: str | None = None) -> None:

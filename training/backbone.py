@@ -15,7 +15,6 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, max_pool2d
 
-
 MEAN, DEVIATION = (0.406, 0.456, 0.485), (0.225, 0.224, 0.229)  # blue, green, red
 
 

@@ -103,7 +103,7 @@ class Camera:
                 return
 
     def _talk(self, pipe: Connection) -> bool:
-        """Answers each of the child's previews with its orders. True if it is not to be restarted."""
+        """Answers each preview with the child's orders. True if it is not to be restarted."""
         heard = time.monotonic()
         while not self._stopped.is_set() and time.monotonic() - heard < FROZEN:
             if not pipe.poll(0.1):

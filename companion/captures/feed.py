@@ -36,7 +36,7 @@ class BoardFeed:
         self, tables: Tables, desk: Desk, ports: Sequence[str], clock: Callable[[], float]
     ) -> None:
         self._tables, self._desk, self._clock = tables, desk, clock
-        self.bridge = Bridge(ports, self._hear, clock)
+        self.bridge = Bridge(ports, self.hear, clock)
         self._stirred: dict[tuple[str, int], float] = {}
         self._awaited: Awaited | None = None
         self._loaded: dict[int, list[int]] = {}
@@ -90,7 +90,7 @@ class BoardFeed:
         self.wiring = wiring
         self.bridge.set_thresholds(wiring.thresholds)
 
-    def _hear(self, event: Event) -> None:
+    def hear(self, event: Event) -> None:
         if isinstance(event, Buzz | Lift):
             source = ("buzzer", event.seat) if isinstance(event, Buzz) else ("pad", event.pad)
             self._stirred[source] = self._clock()

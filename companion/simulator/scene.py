@@ -60,8 +60,8 @@ class Scene:
         table = _table(tuple(self.mats.values())).copy()
         for thing in self.things:
             sprite = _sprite(thing.kind, thing.angle)
-            x, y = (round(value - sprite.width / 2) for value in thing.at)
-            table.paste(sprite, (x, y), sprite)
+            left, top = (round(value - sprite.width / 2) for value in thing.at)
+            table.paste(sprite, (left, top), sprite)
         if self.hand:
             (x, y), pen = self.hand[1], ImageDraw.Draw(table)
             pen.line(self.hand, "#dda582", 62)

@@ -25,6 +25,5 @@ if __name__ == "__main__":
         name, started = lessons.name.removesuffix("-teach"), time.monotonic()
         pieces = teach(read_lessons(lessons / "labels.json"))
         seconds = time.monotonic() - started
-        print(
-            f"{name}: {summary(measure(pieces, PHOTOS / f'{name}-test'))}; taught in {seconds:.0f} s"
-        )
+        counts = measure(pieces, PHOTOS / f"{name}-test")
+        print(f"{name}: {summary(counts)}; taught in {seconds:.0f} s")

@@ -94,5 +94,7 @@ def _read(picture: Picture, place: _Place) -> tuple[_Place, Die]:
 
 def _crop(picture: Picture, place: _Place, sizes: float) -> Picture:
     side = max(2, round(place.size * sizes))
-    patch = np.asarray(cv2.getRectSubPix(picture, (side, side), (place.x - 0.5, place.y - 0.5)))
+    patch = np.asarray(
+        cv2.getRectSubPix(picture, (side, side), (place.x - 0.5, place.y - 0.5)), np.uint8
+    )
     return resized(patch, CROP / side)

@@ -22,7 +22,7 @@ def describe(picture: Picture, size: float) -> Floats:
     outputs = run(BACKBONE, [picture], ("fine", "middle", "coarse"))
     fine, middle, coarse = (np.sqrt(o[0].transpose(1, 2, 0), order="C") for o in outputs)
     cells = middle.shape[1], middle.shape[0]
-    colour = cv2.cvtColor(picture, cv2.COLOR_BGR2Lab).astype(np.float32) / 255
+    colour = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2Lab) / 255, np.float32)
     fine, colour = (_fitted(layer, cells, cv2.INTER_AREA) for layer in (fine, colour))
     halves = (np.ascontiguousarray(half) for half in np.split(coarse, 2, axis=2))
     coarse_parts = [_fitted(half, cells, cv2.INTER_LINEAR) for half in halves]

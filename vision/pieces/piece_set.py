@@ -67,7 +67,9 @@ class PieceSet(Struct, frozen=True, eq=False):
             top, left = max(0, row - reach), max(0, column - reach)
             around = np.s_[top : row + reach + 1, left : column + reach + 1]
             weights = piece[around] / piece[around].sum()
-            y, x = ((np.indices(weights.shape) * weights).sum((1, 2)) + (top, left)) * STRIDE
+            y, x = (
+                (np.indices(weights.shape) * weights).sum((1, 2)) + np.array([top, left])
+            ) * STRIDE
             found = float(np.sort(piece[around], axis=None)[-2 * reach :].mean())
             kinds = odds[around][..., 1:].sum((0, 1))
             if found >= FOUND and x < picture.shape[1] and y < picture.shape[0]:

@@ -41,7 +41,7 @@ def rehearse(lessons: Sequence[Lesson], size: float, count: int) -> Iterator[Les
     kinds = list(by_kind.values())
     for index in range(count):
         if index % 2:
-            picture, labels = _window(lessons[rng.integers(len(lessons))], outlines, side, rng)
+            picture, labels = _window(lessons[int(rng.integers(len(lessons)))], outlines, side, rng)
         else:
             picture, labels = _other_table(side, size, rng), []
         for _ in range(rng.choice([0, 2, 5])):
@@ -64,7 +64,8 @@ def _cut_out(picture: Picture, label: Label) -> _CutOut:
     cv2.ellipse(mask, middle, (w // 2, h // 2), 0, 0, 360, cv2.GC_PR_FGD, -1)
     oval = mask == cv2.GC_PR_FGD
     cv2.ellipse(mask, middle, (w // 6, h // 6), 0, 0, 360, cv2.GC_FGD, -1)
-    cv2.grabCut(patch, mask, (0, 0, 1, 1), *np.zeros((2, 1, 65)), 2, cv2.GC_INIT_WITH_MASK)
+    models = np.zeros((2, 1, 65))
+    cv2.grabCut(patch, mask, (0, 0, 1, 1), models[0], models[1], 2, cv2.GC_INIT_WITH_MASK)
     outline = _largest_outline(mask % 2 == 1)
     _, _, found_w, found_h = cv2.boundingRect(outline)
     if found_w < 0.75 * w or found_h < 0.75 * h:
@@ -89,7 +90,7 @@ def _move(source: Sequence[float], target: Sequence[float], rng: Generator) -> _
     return np.column_stack([turn, target - turn @ np.asarray(source)])
 
 
-def _moved(kind: str, outline: Floats, move: _Move) -> Label:
+def _moved(kind: str, outline: NDArray[np.floating], move: _Move) -> Label:
     points = outline @ move[:, :2].T + move[:, 2]
     (left, top), (right, bottom) = points.min(0), points.max(0)
     return Label(kind, (round(left), round(top), round(right - left) + 1, round(bottom - top) + 1))
@@ -124,7 +125,9 @@ def _colour(rng: Generator) -> list[float]:
 
 def _noise(side: int, cells: Sequence[int], rng: Generator) -> Floats:
     coarse = rng.standard_normal(tuple(cells), dtype=np.float32)
-    return np.asarray(cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC))[..., None]
+    return np.asarray(cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC), np.float32)[
+        ..., None
+    ]
 
 
 def _other_table(side: int, size: float, rng: Generator) -> Picture:
@@ -166,7 +169,7 @@ def _put_down(picture: Picture, labels: list[Label], piece: _CutOut, rng: Genera
     side, (height, width) = len(picture), piece.cover.shape
     place = rng.uniform(0, side, 2)
     move = _move((width / 2, height / 2), place.tolist(), rng)
-    label = _moved(piece.kind, piece.outline + np.float32([width / 2, height / 2]), move)
+    label = _moved(piece.kind, piece.outline + np.array([width / 2, height / 2]), move)
     for other in labels:
         room = (np.array(other.box[2:]) + label.box[2:]) / 2
         if np.hypot(*((_centre(other) - _centre(label)) / room)) < 0.92:

@@ -55,11 +55,11 @@ def prompt(position: Position) -> Prompt:
 
 def whose_move(position: Position) -> Text:
     if position.phase == "capture" and position.main_scores is not None:
-        return t("{names}: grab the animals that match a die!", names=position.racers)
+        return t("{names}: grab the matching animals!", names=position.racers)
     return {
         "draw": t("{name}: draw a card.", name=position.farmer),
         "roll": t("{name}: roll both dice.", name=position.roller),
-        "capture": t("Everyone: grab the animals that match a die!"),
+        "capture": t("Everyone: grab the matching animals!"),
         "forfeit": t("{names}: put back an earlier card, at random.", names=(*position.owed,)),
         "over": t("The game is over."),
     }[position.phase]

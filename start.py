@@ -1,0 +1,88 @@
+"""Installs Table Referee beside this file, and runs it. Needs only Python 3.11 or later, and pip.
+
+python3 start.py            start the referee
+python3 start.py demo       or any other `referee` command
+python3 start.py test       run the tests, with any further arguments for pytest
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# Each Debian package that the tests use, and a program or file that shows it to be there.
+TEST_TOOLS = {
+    "chromium": "chromium",
+    "gcc": "gcc",
+    "gcc-avr": "avr-g++",
+    "avr-libc": "/usr/lib/avr/include/avr/io.h",
+    "avrdude": "avrdude",
+    "arduino-core-avr": "/usr/share/arduino/hardware/arduino/avr",
+    "libsimavr-dev": "/usr/include/simavr/sim_avr.h",
+    "libelf-dev": "/usr/include/libelf.h",
+}
+
+
+def main(arguments: "list[str]") -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Table Referee needs Python 3.11 or later.")
+    if arguments[:1] == ["install-tests"] or arguments[:1] == ["test"]:
+        install("[dev]")
+        fetch_test_tools()
+        if arguments[0] == "test":
+            os.chdir(ROOT)
+            run("-m", "pytest", "-n", "2", *arguments[1:])
+    else:
+        install("")
+        serves = not arguments or (arguments[0].startswith("--") and arguments[0] != "--help")
+        run("-m", "web", *(["serve"] if serves else []), *arguments)
+
+
+def install(extras: str) -> None:
+    """Only when the requirements have changed, so that later starts need no network."""
+    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()[:16]
+    done = HOME / f"installed-{recipe}{extras}"
+    if done.exists() or (HOME / f"installed-{recipe}[dev]").exists():
+        return
+    print("Installing Table Referee. This happens once, and needs the internet.", file=sys.stderr)
+    make = [sys.executable, "-m", "venv", HOME]
+    if not PYTHON.exists() and subprocess.run(make, capture_output=True).returncode:
+        subprocess.call([*make, "--clear", "--without-pip"])  # Debian ships ensurepip apart
+    has_pip = not subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode
+    pip = [PYTHON, "-m", "pip"] if has_pip else [sys.executable, "-m", "pip", "--python", PYTHON]
+    if subprocess.call([*pip, "install", "-q", "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed: see above. Is this machine online?")
+    done.touch()
+
+
+def fetch_test_tools() -> None:
+    """What cannot be fetched is named, and the tests that need it are skipped."""
+    missing = [
+        p for p, sign in TEST_TOOLS.items() if not (shutil.which(sign) or Path(sign).exists())
+    ]
+    if missing and shutil.which("apt-get"):
+        as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+        apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        try:
+            subprocess.check_call([*apt, "update"])
+            subprocess.check_call([*apt, "install", "-y", "--no-install-recommends", *missing])
+        except (OSError, subprocess.CalledProcessError):
+            print(f"For every test to run: sudo apt install {' '.join(missing)}", file=sys.stderr)
+    if not shutil.which("chromium"):
+        subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"])
+
+
+def run(*arguments: str) -> None:
+    if os.name == "nt":
+        sys.exit(subprocess.call([PYTHON, *arguments]))
+    os.execv(PYTHON, [PYTHON, *arguments])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

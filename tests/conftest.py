@@ -1,0 +1,76 @@
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from companion.referee import Referee
+from tests.support import KEY, Served, Terminal, lacking
+from web.app import create_app
+from web.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--no-proxy-server",
+    # Phones do not reach the referee as localhost, and so get no secure context.
+    "--host-resolver-rules=MAP referee.test 127.0.0.1",
+]
+
+
+@pytest.fixture
+def run():
+    """Runs a `referee` command. A traceback fails the test."""
+    return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
+
+
+@pytest.fixture
+def referee(tmp_path):
+    with closing(Referee(tmp_path / "data")) as referee:
+        yield referee
+
+
+@pytest.fixture
+def app(referee):
+    app = create_app(referee, KEY)
+    app.testing = True
+    return app
+
+
+@pytest.fixture
+def host(app):
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {KEY}"
+    return client
+
+
+@pytest.fixture
+def terminal():
+    with closing(Terminal()) as terminal:
+        yield terminal
+
+
+@pytest.fixture
+def served(tmp_path, terminal):
+    with Served(tmp_path, "--serial", terminal.name) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium") or playwright.chromium.executable_path
+        if not os.access(program, os.X_OK):
+            lacking("Chromium")
+        with playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS) as browser:
+            yield browser
