@@ -25,7 +25,7 @@ _INSTALL = {
 def build(folder: Path) -> Path:
     """The compiled sketch, as an ELF file in `folder`."""
     binary = folder / "referee_board.elf"
-    flags = ["-mmcu=atmega328p", "-std=gnu++11", "-O2", "-Wall", "-Wextra"]
+    flags = ["-mmcu=atmega328p", "-O2", "-Wall", "-Wextra"]
     if failure := _run(["avr-g++", *flags, str(FIRMWARE / "main.cpp"), "-o", str(binary)]):
         raise BadInput(t("The sketch did not compile: {why} {cure}", why=failure, cure=_cure()))
     return binary

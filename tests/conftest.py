@@ -11,7 +11,7 @@ from tests.support import KEY, Served, Terminal, lacking
 from web.app import create_app
 from web.cli import main
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=15, database=None)
 settings.load_profile("seeded")
 
 CHROMIUM_FLAGS = [

@@ -96,7 +96,7 @@ class UfoScript(Script):
     def _move(self, player: str, moves: list[tuple[Thing, Point]]) -> Iterator[Beat]:
         yield from self._reach(player, moves)
         self._actions += 1
-        yield Beat(0.45, actions=self._actions)
+        yield Beat(0.5, actions=self._actions)
 
     def _reach(self, player: str, moves: list[tuple[Thing, Point]]) -> Iterator[Beat]:
         seat = self._players.index(player)

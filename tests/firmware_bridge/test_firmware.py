@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from scipy.stats import chisquare
 
 from calibration.pads import Threshold
 from firmware_bridge import flashing
@@ -139,14 +140,14 @@ def test_an_analogue_pad_has_hysteresis_either_way_round(chip, board, after, ter
 
 def test_the_button_rolls_every_pair_of_faces(chip, after):
     rolls = Counter()
-    for n in range(240):
+    for n in range(400):
         chip.roll_button(down=True)
         (dice,) = after(4 + n * 0.013)
         assert isinstance(dice, Dice)
         rolls[dice.white, dice.black] += 1
         chip.roll_button(down=False)
         after(21)
-    assert len(rolls) >= 35 and max(rolls.values()) < 18
+    assert len(rolls) == 36 and chisquare([*rolls.values()]).pvalue > 0.001
 
 
 def test_what_a_flood_costs_the_heartbeat_reports(chip, board, after):

@@ -71,6 +71,9 @@ class UfoEyes(Eyes[Position, Memory]):
         memory = replace(memory, shown=shown)
         if FIELD in seen.hidden:
             return memory
+        if position.phase == "reveal":
+            first_look = {position.awaited[1]: _kinds(look.animals(FIELD))}
+            memory = replace(memory, face_up=first_look | memory.face_up)
         spots = {n: spot for n, spot in memory.spots.items() if n in look.gone} | look.found
         if len(look.gone) == len(look.new):  # they were moved about on the field
             moved = zip(look.gone, look.new, strict=True)
@@ -148,10 +151,7 @@ class _Look:
             for three in sorted(set(combinations(_kinds(animals), REVEALED))):
                 yield replace(self._reveal(player, three), sure=False)
         elif not animals and self._moved_on(player):
-            known = sorted(position.known_under(player).elements())
-            if len(known) == position.ships_each:
-                for three in sorted(set(combinations(known, REVEALED))):
-                    yield Candidate(Reveal(player, three), self.memory)
+            yield from self._missed_reveals(player)
 
     def keeps(self, player: str) -> _Candidates:
         position, turn = self.position, self.position.turns[player]
@@ -205,6 +205,22 @@ class _Look:
         for three in possible:
             yield Candidate(Reveal(player, three), self.memory, possible == [_kinds(animals)])
 
+    def _missed_reveals(self, player: str) -> _Candidates:
+        """From what the ships covered, or else from the prize and what came back to the field."""
+        position, prize = self.position, self._prize(player)
+        haul = position.known_under(player)
+        if haul.total() < position.ships_each and player in self.memory.face_up:
+            haul = prize + (self.herd(FIELD) - Counter(self.memory.face_up[player]))
+        if haul.total() == position.ships_each and FIELD not in self.seen.hidden:
+            threes = sorted(set(combinations(sorted(haul.elements()), REVEALED)))
+            earning = [three for three in threes if (*sorted(prize.elements()),) in prizes(three)]
+            # Which fourth animal went back unseen changes nothing, if the prize was fairly won.
+            for three in earning[:1] or threes:
+                yield self._reveal(player, three)
+
+    def _prize(self, player: str) -> Counter[Animal]:
+        return self.herd(_base(player)) - Counter(self.position.bases[player])
+
     def _all_put_down(self) -> bool:
         """Whether no animal is in a hand: each is in sight or under a ship."""
         position = self.position
@@ -215,11 +231,14 @@ class _Look:
 
     def _moved_on(self, player: str) -> bool:
         """Whether the player's reveal has evidently come and gone between two pictures."""
-        grew = self.herd(_base(player)) - Counter(self.position.bases[player])
         off_field = sum(self.herd(_base(p)).total() for p in self.position.players)
         in_play = starting_animals(len(self.position.players)).total()
         all_back = len(self.animals(FIELD)) + len(self.ships(FIELD)) + off_field >= in_play
-        return bool(grew) or (all_back and not self.seen.hidden)
+        if (before := self.memory.face_up.get(player)) is not None:
+            # A pair is back, and not from a later player who lifted their ships early.
+            known, back = self.position.known_under(player), self.herd(FIELD) - Counter(before)
+            all_back |= known == back and known.total() == self.position.ships_each
+        return bool(self._prize(player)) or (all_back and not self.seen.hidden)
 
 
 def _base(player: str) -> str:

@@ -28,6 +28,8 @@ class Memory(Struct, frozen=True):
     """Those on the field, and those last seen where a ship is now."""
     shown: dict[str, tuple[Animal, ...]] = {}
     """What lay in front of each player, in case it is cleared before their turn."""
+    face_up: dict[str, tuple[Animal, ...]] = {}
+    """What lay on the field when each player's turn to reveal came."""
 
 
 def apart(a: Token, b: Token) -> float:

@@ -142,7 +142,7 @@ static void feedPort() {
 
 // ---- Buzzers ----
 
-enum Press : uint8_t { ARMED, PRESSED, HELD, JAMMED };
+enum Press { ARMED, PRESSED, HELD, JAMMED };
 
 struct Buzzer {
   Press state;
@@ -226,7 +226,8 @@ static void reportEdge() {
   const uint32_t stamp = toMicros(edge.lap, edge.ticks);
   for (uint8_t input = 0; input < INPUTS; input++) {
     if (edge.buzzers & _BV(input + FIRST_BUZZER)) {
-      buzzers[input] = {PRESSED, stamp, stamp};
+      buzzers[input].state = PRESSED;
+      buzzers[input].hit = buzzers[input].lastDown = stamp;
       sendEvent("BUZZ", input, "", stamp);
     }
     if (edge.pads & _BV(input) && !pads[input].analogue) movePad(input, stamp);
@@ -317,7 +318,7 @@ static void report(uint32_t time) {
   if (levelsWanted && time - lastLevels >= LEVELS_EVERY) {
     lastLevels = time;
     beginLine("LEVELS");
-    for (const Pad &pad : pads) putNumber(pad.level);
+    for (uint8_t pad = 0; pad < INPUTS; pad++) putNumber(pads[pad].level);
     putNumber((~PIND & BUZZER_PINS) >> FIRST_BUZZER);
     endLine();
   }
@@ -343,10 +344,11 @@ void setup() {
 
   while (now() < BOUNCE) continue;  // the pull-ups charge the wires
   padsUp = PINC & PAD_PINS;
-  for (Buzzer &buzzer : buzzers) buzzer.state = HELD;  // each is armed once it is seen released
+  // Each buzzer is armed once it is seen released.
+  for (uint8_t seat = 0; seat < INPUTS; seat++) buzzers[seat].state = HELD;
   PCICR = _BV(PCIE1) | _BV(PCIE2);
 
-  beginLine("\n");  // ends whatever the bootloader left on the line
+  UDR0 = '\n';  // ends whatever the bootloader left on the line
   beginLine("HELLO 1 table-referee");
   endLine();
 }

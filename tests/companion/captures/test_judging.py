@@ -25,7 +25,7 @@ def house():
     return rolled("buzz-first")
 
 
-@pytest.mark.parametrize("lines", permutations(["PAD 1 UP 2000", "BUZZ 2 3000", "BUZZ 1 3020"]))
+@pytest.mark.parametrize("lines", [*permutations(["PAD 1 UP 2000", "BUZZ 2 3000", "BUZZ 1 3020"])])
 def test_board_time_orders_events_and_20_microseconds_is_no_dead_heat(race, lines):
     for line in lines:
         race.say(line, then=0.024)

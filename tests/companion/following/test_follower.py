@@ -205,6 +205,17 @@ def test_a_missed_reveal_is_inferred_from_the_prize(captured):
     assert [line["do"] for line in captured.lines[-2:]] == ["reveal", "keep"]
 
 
+def test_a_missed_reveal_of_unknown_ships_is_inferred_from_what_came_back(top):
+    top.each(top.cover, look=False)
+    top.look()
+    top.each(top.capture, look=False)
+    top.look()
+    top.move("cow cow", None, "red/base")
+    top.move("cow", None, "field")
+    top.look()
+    assert (top.lines[-2]["animals"], top.lines[-1]["do"]) == (["cow"] * 3, "keep")
+
+
 def test_players_may_all_lift_their_ships_at_once(captured):
     for player, haul in HAULS.items():
         captured.move(haul, None, player)

@@ -1,0 +1,75 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from companion.simulator.scene import Scene, Thing
+from tests.benchmarks.dice import measure
+from tests.photos import PHOTOS, needs_photos
+from vision.throws import DiceTray
+
+MAT = {"dice": (100, 100, 500, 400)}
+
+
+def table(*things, hand=None):
+    return Scene(MAT, [Thing(*thing) for thing in things], hand).picture()
+
+
+def test_every_face_of_a_white_and_a_black_die_in_a_rendered_scene(run, tmp_path):
+    faces = [(colour, value) for colour in ("white", "black") for value in range(1, 7)]
+    things = [(f"{c} {v}", (90 + 100 * n, 250), 15 * n) for n, (c, v) in enumerate(faces)]
+    table(*things).save(tmp_path / "dice.png")
+    dice = json.loads(run("dice", tmp_path / "dice.png", "--json").stdout)["dice"]
+    dice.sort(key=lambda die: die["box"])
+    assert [(die["colour"], die["value"], die["sure"]) for die in dice] == [
+        (*face, True) for face in faces
+    ]
+
+
+def test_boxes_are_where_a_viewer_shows_a_photo_that_was_taken_sideways(run, tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    table(("white 4", (900, 150))).rotate(90, expand=True).save(tmp_path / "a.jpg", exif=exif)
+    ((x, y, w, h),) = (
+        d["box"] for d in json.loads(run("dice", tmp_path / "a.jpg", "--json").stdout)["dice"]
+    )
+    assert x < 900 < x + w and y < 150 < y + h
+
+
+def test_a_photo_that_is_not_one_costs_the_others_nothing(run, tmp_path):
+    (tmp_path / "notes.jpg").write_text("not a photo")
+    Image.new("RGB", (1, 1)).save(tmp_path / "dot.png")
+    done = run("dice", tmp_path / "notes.jpg", tmp_path / "dot.png", "--json")
+    assert (done.exit_code, json.loads(done.stdout)["dice"]) == (2, [])
+    assert "notes.jpg: This is not a photo" in done.stderr
+
+
+def test_only_dice_that_were_thrown_and_came_to_rest_in_the_zone_are_a_throw():
+    old, new = (
+        [("white 1", (200, 200)), ("black 2", (400, 300))],
+        [("white 6", (300, 330)), ("black 2", (250, 160))],
+    )
+    hand = (0, 0), (300, 250)
+    pictures = [
+        *[table(*old), table(*old, hand=hand), table(*old)],  # a hand passes
+        table(old[0], ("black 5", (350, 200))),  # one is knocked
+        table(("white 3", (700, 200)), ("black 3", (800, 300))),  # outside the zone
+        table(*new),
+    ]
+    tray, throws = DiceTray(tuple(Scene(MAT).zones()["dice"])), []
+    for second, picture in enumerate(pictures):
+        for part in (0, 0.1, 0.5, 0.9):
+            throws.append(tray.see(np.asarray(picture)[..., ::-1], second + part))
+    (throw,) = filter(None, throws)
+    assert ({(d.colour, d.value) for d in throw.dice}, throw.rested) == (
+        {("white", 6), ("black", 2)},
+        5,
+    )
+
+
+@needs_photos
+@pytest.mark.parametrize("source", ["dice-bowl", "dice-clutter", "dice-mixed"])
+def test_real_dice(source):
+    counts = measure(PHOTOS / source)
+    assert counts["right"] >= 0.85 * counts["labels"] and counts["sure_wrong"] <= 1

@@ -1,0 +1,252 @@
+"""The app in real Chromium, reached as a phone reaches it: by a name that is not localhost."""
+
+import json
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.simulator.devices import SimulatedCamera
+from companion.simulator.scene import Scene, Thing
+from tests.support import KEY, Served, capture, draw, roll, until
+
+expect.set_options(timeout=20_000)
+
+PHONE, TV = {"width": 390, "height": 800}, {"width": 1920, "height": 1080}
+
+
+@pytest.fixture
+def screen(browser):
+    """Opens a page on a device of its own. Any script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(served, path, key=True, size=PHONE):
+        contexts.append(browser.new_context(viewport=size))
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.goto(f"http://referee.test:{served.port}{path}" + (f"?key={KEY}" if key else ""))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def fill(page, do, *values):
+    form = page.locator(f""".controls [data-picker][data-body*='"{do}"']""").first
+    form.wait_for()
+    fields = form.locator("fieldset")
+    for index, value in enumerate(values):
+        field = fields.nth(min(index, fields.count() - 1))
+        field.locator(f"[data-value='{json.dumps(value)}']").click()
+
+
+def says(page, text):
+    expect(page.locator("h1")).to_contain_text(text)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_ufo_farmer_from_the_first_page_to_the_sums_by_reveals_alone(served, screen):
+    page = screen(served, "/")
+    page.get_by_label("Player 1").fill("Helena")
+    page.get_by_label("Each herd squared").check()
+    tap(page, "Start the game")
+    says(page, "Helena: cover")
+    tv = screen(served, f"/games/{page.url.split('/')[-1]}/tv", size=TV)
+    fill(page, "reveal", "horse", "cow", "wolf")
+    fill(page, "keep", ["horse"])
+    for animal in (["cow", "sheep", "rabbit", "horse"] * 3)[:-1]:
+        rev = page.get_attribute("main", "data-rev")
+        fill(page, "reveal", animal, animal, animal)
+        expect(page.locator("main")).not_to_have_attribute("data-rev", rev)
+    says(tv, "Blue wins!")
+    expect(tv.locator(".final .seat").last).to_contain_text("4 × 4")
+    assert fits(page) and fits(tv)
+    tap(page, "Undo")
+    says(tv, "lift three ships")
+
+
+def test_the_capture_game_to_its_end_with_a_penalty(served, screen):
+    page = screen(served, "/")
+    page.get_by_label("Reflex Capture").check()
+    tap(page, "Start the game")
+    for number in range(24):
+        says(page, "draw a card" if number < 3 else "grab")
+        fill(page, "draw", "pig", 3, 5)
+        fill(page, "roll", 3, 1)
+        says(page, "grab")
+        if number < 2:
+            fill(page, "capture", "Blue", "cow" if number else "pig")
+            tap(page, "End the round")
+        if number == 1:
+            says(page, "Blue: put back")
+            page.locator(".controls .bare").click()
+    fill(page, "capture", "Red", "pig")
+    tap(page, "End the round")
+    says(page, "Red wins!")
+    expect(page.locator(".final .seat").first).to_contain_text("24 cards")
+
+
+def test_guide_and_score_depths(served, screen):
+    page = screen(served, f"/games/{served.new_game('ufo-farmer', depth='guide')}")
+    tap(page, "Next")
+    says(page, "pull any ship")
+    page.get_by_text("What may I keep?").click()
+    for animal in ("cow", "wolf", "wolf"):
+        tap(page, animal)
+    expect(page.locator(".picker output")).to_contain_text("A pair wins nothing")
+    tap(page, "count up")
+    tap(page, "blue: more, cow")
+    tap(page, "Who won?")
+    says(page, "blue wins!")
+
+
+def test_a_double_tap_and_a_retry_apply_once(served, screen):
+    game = served.new_game("ufo-farmer", depth="guide")
+    page = screen(served, f"/games/{game}")
+    page.get_by_role("button", name="Next").dblclick(delay=40)
+    says(page, "pull any ship")
+
+    def lose_the_answer(route):
+        served.call(f"/games/{game}/tap", route.request.post_data_json)
+        route.abort()
+
+    page.route("**/tap", lose_the_answer, times=1)
+    with page.expect_response("**/tap"):
+        tap(page, "Next")
+    assert served.state(game)["seq"] == 2
+
+
+def test_a_page_outlasts_a_restarted_server_and_a_sleeping_phone(tmp_path, screen):
+    served = Served(tmp_path)
+    with served:
+        game = served.new_game("reflex-capture")
+        page = screen(served, f"/games/{game}")
+        served.kill()
+    expect(page.locator("#offline")).to_be_visible()
+    with served:
+        served.act(game, draw("red"))
+        says(page, "roll both dice")
+        sleep = """hidden => {
+            Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+            document.dispatchEvent(new Event("visibilitychange"));
+        }"""
+        page.evaluate(sleep, True)
+        served.act(game, roll(1, 1))
+        page.evaluate(sleep, False)
+        says(page, "grab")
+
+
+def test_the_host_lets_a_foul_stand_and_corrects_the_position(served, screen):
+    game = served.new_game("reflex-capture")
+    page = screen(served, f"/games/{game}")
+    with pytest.raises(OSError, match="409"):
+        served.act(game, draw("blue"))
+    expect(page.locator(".foul")).to_contain_text("the Farmer is red")
+    tap(page, "Let it stand")
+    says(page, "blue: roll")
+    tap(page, "More")
+    form = page.locator("details", has_text="Correct a player’s cards")
+    form.locator("summary").click()
+    form.get_by_label("red").click()
+    form.get_by_label("7", exact=True).click()
+    expect(page.locator(".seat .score").first).to_have_text("7")
+
+
+def test_guests_take_seats_by_the_code_and_race_on_their_phones(served, screen):
+    game = served.new_game("reflex-capture")
+    host = screen(served, f"/games/{game}")
+    link = host.get_attribute("#join-link", "href").split(str(served.port))[1]
+    red, blue = (screen(served, link, key=False) for _ in range(2))
+    for page, name in ((red, "red"), (blue, "blue")):
+        tap(page, name)
+        expect(page.locator(".you")).to_have_text(name)
+    red.reload()
+    assert blue.locator(".controls > *, .bar > *").count() == 0
+    fill(red, "draw", "pig", 3, 5)
+    fill(red, "roll", 3, 1)
+    says(blue, "grab")
+    blue.locator('[data-animal="pig"]').click()
+    until(lambda: served.state(game)["seq"] == 3)
+    red.locator('[data-animal="pig"]').click()
+    expect(host.locator(".strip")).to_contain_text(" ms before red")
+    tap(blue, "End the round")
+    until(lambda: served.state(game)["scores"] == {"red": 0, "blue": 1})
+
+
+def test_keys_and_gamepads_buzz(served, screen):
+    game = served.new_game("reflex-capture", options={"judge": "buzz-first"})
+    page = screen(served, f"/games/{game}/buzzers")
+    page.context.add_init_script(
+        """window.pad = {index: 0, buttons: [{pressed: false}]};
+        navigator.getGamepads = () => [null, pad];
+        addEventListener("load", () => dispatchEvent(new Event("gamepadconnected")));"""
+    )
+    page.reload()
+    page.locator('[data-seat="0"]').click()
+    page.evaluate("pad.buttons[0].pressed = true")
+    expect(page.locator('[data-seat="0"]')).to_have_text("Gamepad 1.1")
+    served.act(game, draw("red"), roll(3, 1))
+    page.get_by_text("Back to the game").click()
+    says(page, "grab")
+    page.wait_for_load_state()
+    page.keyboard.press("p")
+    expect(page.locator(".strip")).to_contain_text("blue was first")
+    page.evaluate("pad.buttons[0].pressed = true")
+    expect(page.locator(".strip")).to_contain_text("in order: blue, red")
+    page.locator("""[data-body*='"capture"'] [data-value='"pig"']""").click()
+    until(lambda: served.actions(game)[-1] == capture("blue", "pig"))
+
+
+def test_the_board_is_set_up_by_pressing_and_a_dead_heat_takes_one_tap(served, screen, terminal):
+    game = served.new_game("reflex-capture")
+    page = screen(served, f"/games/{game}/buzzers")
+    tap(page, "Seat the buzzers")
+    for name, buzzer in (("red", 4), ("blue", 1)):
+        expect(page.locator(".question")).to_contain_text(f"{name}: press")
+        terminal.say(f"BUZZ {buzzer} 10")
+    expect(page.locator(".input-row", has_text="blue").first).to_contain_text("buzzer 1")
+    served.act(game, draw("red"))
+    page.get_by_text("Back to the game").click()
+    terminal.say("DICE 3 1 1000", "PAD 1 UP 2000", "BUZZ 4 3000", "BUZZ 1 3000")
+    page.locator(".question").get_by_text("blue").click()
+    until(lambda: served.actions(game)[-1] == capture("blue", "pig"))
+    terminal.say("PAD 2 UP 200000", "BUZZ 4 251000")
+    until(lambda: served.state(game)["seq"] == 4)
+    served.act(game, {"do": "final", "players": {"blue": {"cards": 1}}})
+    expect(page.locator(".reactions")).to_contain_text("Fastest 250 ms")
+
+
+def test_a_zone_is_dragged_on_the_preview_and_dice_thrown_there_become_the_roll(served, screen):
+    scene, game = Scene({"dice": (400, 200, 880, 520)}), served.new_game("reflex-capture")
+    with closing(SimulatedCamera(scene)) as camera:
+        page = screen(served, f"/games/{game}/camera", size=TV)
+        page.get_by_label("A stream’s address").fill(camera.url)
+        tap(page, "Use it")
+        page.wait_for_function("() => document.querySelector('#canvas img')?.naturalWidth")
+        box = page.locator("#canvas").bounding_box()
+        page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + 0.25 * box["height"])
+        page.mouse.down()
+        page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 0.75 * box["height"])
+        page.mouse.up()
+        expect(page.locator("#zones .done")).to_be_visible()
+        served.act(game, draw("red"))
+        places = iter(range(10**6))
+
+        def thrown():
+            x = 500 + next(places) % 2 * 200
+            scene.things = [Thing("white 4", (x, 300), 20), Thing("black 6", (x + 60, 420), 50)]
+            camera.show(scene)
+            page.wait_for_timeout(1000)
+            return served.state(game)["seq"] == 2
+
+        until(thrown)
+        assert served.actions(game)[-1] == roll(4, 6)
