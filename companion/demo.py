@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.zones import parse_zones
 from companion import reports
@@ -32,6 +33,10 @@ FIRST_LOOK = 3.0  # seconds for the camera to take in the table before anything 
 
 class Demo:
     def __init__(self, game: str, folder: Path) -> None:
+        if game not in SCRIPTS:
+            raise BadInput(
+                t("There is no demo of {game}: try {known}.", game=game, known=(*SCRIPTS,))
+            )
         self._script = SCRIPTS[game]()
         self._camera, self._board = SimulatedCamera(self._script.scene), SimulatedBoard()
         self._stopped = threading.Event()

@@ -16,6 +16,7 @@ from basics.text import t
 FORMAT = 1
 FILE_NAME = "referee.sqlite"
 
+_NEWER = t("It was saved by a newer version: update Table Referee.")
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS games (
@@ -78,8 +79,7 @@ class Journal:
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
                 self._db.close()
-                problem = t("It was saved by a newer version: update Table Referee.")
-                raise BadInput(problem).within(str(self._path))
+                raise BadInput(_NEWER).within(str(self._path))
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             self._db.executescript(_SCHEMA)
@@ -134,10 +134,13 @@ class Journal:
             if token:
                 db.execute("INSERT INTO seats VALUES (?, ?, ?)", (game, player, token))
 
-    def setting(self, name: str) -> Any:
+    def setting(self, name: str, newest_format: int = 1) -> Any:
         with self._transaction() as db:
             row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-        return _value(row[0]) if row else None
+        value = _value(row[0]) if row else None
+        if isinstance(value, dict) and value["format"] > newest_format:
+            raise BadInput(_NEWER).within(str(self._path))
+        return value
 
     def set_setting(self, name: str, value: object) -> None:
         with self._transaction() as db:

@@ -12,7 +12,7 @@ from basics.text import t
 from calibration.pads import threshold
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
-from companion.captures.wiring import Wiring, served
+from companion.captures.wiring import FORMAT, Wiring, served
 from companion.table import Table
 from companion.tables import Tables
 from firmware_bridge.bridge import Bridge
@@ -41,7 +41,9 @@ class BoardFeed:
         self._awaited: Awaited | None = None
         self._loaded: dict[int, list[int]] = {}
         self._swapped: dict[Table, dict[str, str]] = {}
-        self.wiring = msgspec.convert(tables.journal.setting("wiring") or {}, Wiring, strict=False)
+        self.wiring = msgspec.convert(
+            tables.journal.setting("wiring", FORMAT) or {}, Wiring, strict=False
+        )
         self.bridge.set_thresholds(self.wiring.thresholds)
 
     @property

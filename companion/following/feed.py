@@ -39,7 +39,9 @@ class CameraFeed:
         self, tables: Tables, desk: Desk, folder: Path, clock: Callable[[], float]
     ) -> None:
         self._tables, self._desk, self._folder, self._clock = tables, desk, folder, clock
-        self.settings = msgspec.convert(tables.journal.setting("camera") or {}, CameraSettings)
+        self.settings = msgspec.convert(
+            tables.journal.setting("camera", FORMAT) or {}, CameraSettings
+        )
         self.camera: Camera | None = None
         self.paused = False
         self._lessons = 0

@@ -40,6 +40,7 @@ class Follower:
         agreed = _agreed(explanations)
         for action in explanations[0].actions[:agreed]:
             table.act(action, sensed=True)
+            self._asked = self._called = None  # the action has cleared both
         if len(explanations) > 1 or not explanations[0].sure:
             if lasted >= ASK_AFTER and not seen.hidden:
                 self._ask(_which(explanations, agreed), explanations)

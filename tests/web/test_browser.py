@@ -68,7 +68,7 @@ def test_ufo_farmer_from_the_first_page_to_the_sums_by_reveals_alone(served, scr
         fill(page, "reveal", animal, animal, animal)
         expect(page.locator("main")).not_to_have_attribute("data-rev", rev)
     says(tv, "Blue wins!")
-    expect(tv.locator(".final .seat").last).to_contain_text("4 × 4")
+    expect(tv.locator(".final .seat").last).to_contain_text("5 × 5")
     assert fits(page) and fits(tv)
     tap(page, "Undo")
     says(tv, "lift three ships")

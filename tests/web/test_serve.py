@@ -68,8 +68,10 @@ def test_the_wheel_holds_everything_and_serves_from_outside_the_checkout(tmp_pat
     script = (
         f"import sys; sys.path.insert(0, {json.dumps(str(site))}); from web.cli import main; main()"
     )
-    with Served(
-        tmp_path, command=[sys.executable, "-c", script, "serve", "--data", "data"]
-    ) as served:
-        with served.open(f"/games/{served.new_game('ufo-farmer')}") as page:
-            assert b"art-wolf" in page.read()
+    with (
+        Served(
+            tmp_path, command=[sys.executable, "-c", script, "serve", "--data", "data"]
+        ) as served,
+        served.open(f"/games/{served.new_game('ufo-farmer')}") as page,
+    ):
+        assert b"art-wolf" in page.read()
