@@ -20,7 +20,7 @@ NOTE_EVENTS = """window.arrivals = {};
 window.EventSource = class extends EventSource {
   constructor(url) {
     super(url);
-    this.addEventListener("message", (event) => (arrivals[JSON.parse(event.data).rev] ??= Date.now()));
+    this.addEventListener("message", (e) => (arrivals[JSON.parse(e.data).rev] ??= Date.now()));
   }
 };"""
 
@@ -29,7 +29,7 @@ def keep_throwing(camera, scene, stop):
     """Keeps the camera decoding and reading dice."""
     rng = np.random.default_rng(0)
     while not stop.wait(0.7):
-        scene.things = [Thing(f"white {rng.integers(1, 7)}", rng.uniform(300, 480, 2) + (200, 0))]
+        scene.things = [Thing(f"white {rng.integers(1, 7)}", rng.uniform((500, 300), (680, 480)))]
         camera.show(scene)
 
 
@@ -69,6 +69,4 @@ if __name__ == "__main__":
         page = browser.new_page()
         page.add_init_script(NOTE_EVENTS)
         p50, p99, worst = np.percentile([*measure(served, terminal, page)], [50, 99, 100])
-        print(
-            f"Beyond the window, over {CAPTURES}: p50 {p50:.1f} ms, p99 {p99:.1f}, worst {worst:.1f}"
-        )
+        print(f"Beyond the window: p50 {p50:.1f} ms, p99 {p99:.1f}, worst {worst:.1f}")

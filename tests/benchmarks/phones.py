@@ -9,12 +9,18 @@ from tests.companion.captures.race import Race
 from tests.support import roll
 
 TRIPS = 80
-NETWORKS = {
-    "each message 5 to 150 ms": lambda rng: lambda: rng.uniform(0.005, 0.15),
-    "each phone slow by its own amount, with 30 ms of jitter": lambda rng: (
-        lambda base=rng.uniform(0.005, 0.12): base + rng.uniform(0, 0.03)
-    ),
-}
+
+
+def jittery(rng):
+    return lambda: rng.uniform(0.005, 0.15)
+
+
+def steadily_slow(rng):
+    least = rng.uniform(0.005, 0.12)
+    return lambda: least + rng.uniform(0, 0.03)
+
+
+NETWORKS = {"jittery": jittery, "steadily slow": steadily_slow}
 
 
 def touch(player, moment, delay, rng):

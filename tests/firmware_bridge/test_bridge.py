@@ -113,16 +113,18 @@ def test_noise_and_a_flood_do_not_cost_the_capture_that_follows(served, terminal
 
 
 def test_dice_may_come_from_a_second_port(tmp_path, terminal):
-    with closing(Terminal()) as tray:
-        with Served(tmp_path, "--serial", terminal.name, "--serial", tray.name) as served:
-            older, game = (served.new_game("reflex-capture") for _ in range(2))
-            served.act(older, draw("red"))
-            served.act(game, draw("red"))
-            tray.say("DICE 3 1 900000000")
-            until(lambda: served.state(game)["seq"] == 2)
-            terminal.say("PAD 1 UP 10", "BUZZ 2 20")
-            until(lambda: served.state(game)["seq"] == 3)
-            assert served.state(older)["seq"] == 1
+    with (
+        closing(Terminal()) as tray,
+        Served(tmp_path, "--serial", terminal.name, "--serial", tray.name) as served,
+    ):
+        older, game = (served.new_game("reflex-capture") for _ in range(2))
+        served.act(older, draw("red"))
+        served.act(game, draw("red"))
+        tray.say("DICE 3 1 900000000")
+        until(lambda: served.state(game)["seq"] == 2)
+        terminal.say("PAD 1 UP 10", "BUZZ 2 20")
+        until(lambda: served.state(game)["seq"] == 3)
+        assert served.state(older)["seq"] == 1
 
 
 def test_flash_says_exactly_what_to_install(run, monkeypatch, tmp_path):
