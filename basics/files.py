@@ -63,13 +63,15 @@ def read_document(path: Path) -> object:
     """A JSON or TOML file, told apart by its first character."""
     text = read_text(path)
     try:
-        if not text.strip():
-            raise BadInput(t("The file is empty."))
-        if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
-            return parse_json(text)
-        return _parse_toml(text)
+        return parse_document(text, path.suffix.lower() == ".json")
     except BadInput as error:
         raise error.within(str(path)) from None
+
+
+def parse_document(text: str, is_json: bool = False) -> object:
+    if not text.strip():
+        raise BadInput(t("The file is empty."))
+    return parse_json(text) if is_json or text.lstrip().startswith("{") else _parse_toml(text)
 
 
 def write_whole(path: Path, content: bytes) -> None:

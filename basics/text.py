@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextvars import ContextVar
 from dataclasses import dataclass
 from gettext import NullTranslations
 from typing import TypeAlias
@@ -9,6 +10,9 @@ from typing import TypeAlias
 Value: TypeAlias = "str | int | float | Text | tuple[Value, ...]"
 
 _ENGLISH = NullTranslations()
+
+reader = ContextVar("reader", default=_ENGLISH)
+"""The language of whoever the running request or command is for."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,8 @@ class Text:
     plural: str | None = None
     count: int = 0
 
-    def say(self, language: NullTranslations = _ENGLISH) -> str:
+    def say(self, language: NullTranslations | None = None) -> str:
+        language = language or reader.get()
         if self.plural is None:
             pattern = language.gettext(self.message)
         else:

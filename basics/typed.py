@@ -42,9 +42,9 @@ def fold_keys(raw: object) -> dict[str, object]:
         raise BadInput(t("Expected an object, with keys and values between braces."))
     folded: dict[str, object] = {}
     for key, value in raw.items():
-        if fold(key) in folded:
-            raise BadInput(t("“{key}” is given twice.", key=fold(key)))
-        folded[fold(key)] = value
+        if (key := fold(str(key))) in folded:
+            raise BadInput(t("“{key}” is given twice.", key=key))
+        folded[key] = value
     return folded
 
 

@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from companion.boxes import Boxes
 from companion.captures.desk import Desk
 from companion.captures.feed import BoardFeed
 from companion.following.feed import CameraFeed
 from companion.journal import Journal
 from companion.rules.actions import Action
+from companion.rules.records import Header
 from companion.table import Request, Table
 from companion.tables import Tables
 
@@ -26,6 +28,7 @@ class Referee:
         self.clock = clock
         self.journal = Journal(folder)
         self.tables = Tables(self.journal)
+        self.boxes = Boxes(folder or Path())
         self.desk = Desk(clock)
         self.boards = BoardFeed(self.tables, self.desk, ports, clock)
         self.eyes = CameraFeed(self.tables, self.desk, folder or Path(), clock)
@@ -41,6 +44,9 @@ class Referee:
         self.boards.bridge.stop()
         self.desk.stop()
         self.journal.close()
+
+    def new_game(self, header: Header) -> Table:
+        return self.tables.start(self.boxes.copied_into(header))
 
     def act(
         self, table: Table, action: Action, request: Request, with_forced: bool = False

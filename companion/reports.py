@@ -51,7 +51,7 @@ def question_json(question: Question) -> dict[str, Any]:
 
 def result_in_words(result: Result) -> Iterator[Text]:
     for name, score in result.scores.items():
-        parts = ", ".join(f"{s.key} {s.working}" for s in result.sums[name] if s.points)
+        parts = ", ".join(f"{s.label} {s.working}" for s in result.sums[name] if s.points)
         many = len(result.sums[name]) > 1 and parts
         line = t("{name}: {n} ({parts})", name=name, n=score, parts=parts)
         yield line if many else t("{name}: {n}", name=name, n=score)

@@ -105,9 +105,16 @@ class Table:
                 raise Fouled(foul)
             for step in actions:
                 match = match.apply(step)
-            if with_forced and match.refereed and (last := game.forced(match.position)):
+            call = None
+            while with_forced and match.refereed and (last := game.forced(match.position)):
+                if foul := match.check(last):  # a secret that has just come out
+                    call = Call(foul, last, sensed=False)
+                    break
                 actions.append(last)
+                match = match.apply(last)
             self._commit(actions, request, reaction)
+            if call:
+                self.call_foul(call)
 
     def undo(self, request: Request = UNGUARDED) -> None:
         with self.lock:

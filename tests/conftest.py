@@ -6,6 +6,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from basics.languages import ENGLISH, translations
+from basics.text import reader
 from companion.referee import Referee
 from tests.support import KEY, Served, Terminal, lacking
 from web.app import create_app
@@ -24,6 +26,13 @@ CHROMIUM_FLAGS = [
     # Phones do not reach the referee as localhost, and so get no secure context.
     "--host-resolver-rules=MAP referee.test 127.0.0.1",
 ]
+
+
+@pytest.fixture(autouse=True)
+def _in_english(monkeypatch):
+    """Whatever the system's language, and whichever an earlier request asked for."""
+    monkeypatch.setenv("LANGUAGE", ENGLISH)
+    reader.set(translations(ENGLISH))
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ def health() -> ResponseReturnValue:
 
 @blueprint.post("/games")
 def start() -> ResponseReturnValue:
-    table = site().referee.tables.start(records.parse_header(body()))
+    table = site().referee.new_game(records.parse_header(body()))
     return jsonify(id=table.id), 201, {"Location": f"/api/games/{table.id}"}
 
 

@@ -7,16 +7,17 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from basics.errors import BadInput
+from basics.languages import NAMES
 from basics.text import Text, t
 from companion.captures.finish import milliseconds
 from companion.journal import NotSaved
 from companion.referee import Referee
 from companion.reports import foul_json
 from companion.table import Fouled, Stale
-from web import api, hardware, pages, taps
+from web import api, boxes, hardware, language, pages, taps
 from web.access import Refused, accept_key
 from web.context import Site
-from web.language import LANGUAGE, in_words
+from web.language import in_words
 
 MAX_BODY = 256 * 2**10
 
@@ -35,10 +36,12 @@ def create_app(referee: Referee, key: str, address: str = "", demo: bool = False
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players stay in their order
     app.jinja_options = {"finalize": in_words, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.add_extension("jinja2.ext.i18n")
-    app.jinja_env.install_gettext_translations(LANGUAGE, newstyle=True)  # type: ignore[attr-defined]
+    app.jinja_env.install_gettext_callables(*language.CALLABLES, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.filters.update(say=in_words, ms=milliseconds)
-    for routes in (api, pages, taps, hardware):
+    for routes in (api, pages, taps, hardware, boxes):
         app.register_blueprint(routes.blueprint)
+    app.jinja_env.globals.update(languages=NAMES, language=language.chosen)
+    app.before_request(language.choose)
     app.before_request(accept_key)
     app.after_request(_guarded)
     app.register_error_handler(Fouled, _foul)

@@ -6,6 +6,8 @@ import sys
 import click
 
 from basics.errors import BadInput
+from basics.languages import from_environment, translations
+from basics.text import reader
 from companion.commands import replay, score, watch
 from firmware_bridge.commands import flash
 from vision.commands import dice, find, teach
@@ -16,6 +18,7 @@ BAD_INPUT = 2
 
 class _Referee(click.Group):
     def invoke(self, ctx: click.Context) -> object:
+        reader.set(translations(from_environment()))
         try:
             return super().invoke(ctx)
         except BadInput as error:

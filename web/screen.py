@@ -1,5 +1,6 @@
 """All that one screen is sent of a game, gathered in one step from its viewer's own view."""
 
+from collections.abc import Iterable
 from statistics import median
 from typing import Any
 
@@ -32,14 +33,18 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "over": match.over,
             "prompt": match.prompt,
             "result": match.result,
-            "view": game.view(position, viewer.seat) if match.refereed else None,
+            "view": game.view(position, viewer.seat),
             "heat": game.race.heat(position) if game.race and match.refereed else None,
-            "forms": offered(table, viewer),
+            "refereed": match.refereed,
+            "forms": offered(match.forms(viewer.seat), viewer),
+            "counting": offered(match.counting_forms, viewer),
             "helpers": game.guide.helpers(position) if match.depth == "guide" else (),
             "tallies": game.tallies(position),
             "corrections": game.correction_forms(position) if match.depth == "referee" else (),
             "foul": call and call.foul,
-            "let_stand": as_json(call.action) if call and may_stand else None,
+            "let_stand": as_json(match.without_secrets([call.action])[0])
+            if call and may_stand
+            else None,
             "question": question,
             "may_answer": may_answer(table, viewer),
             "notice": table.notice,
@@ -47,12 +52,14 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "finish": referee.desk.finish(table),
             "reactions": _reactions(table),
             "seated": [*referee.journal.seats(table.id)],
-            "hardware": _hardware(referee, table) if match.refereed else [],
+            "hardware": _hardware(referee, table)
+            if match.refereed and (game.eyes or game.race)
+            else [],
         }
 
 
-def offered(table: Table, viewer: Viewer) -> list[Form]:
-    return [form for form in table.match.forms if viewer.host or viewer.seat in form.seats]
+def offered(forms: Iterable[Form], viewer: Viewer) -> list[Form]:
+    return [form for form in forms if viewer.host or viewer.seat in form.seats]
 
 
 def may_answer(table: Table, viewer: Viewer) -> bool:

@@ -13,6 +13,7 @@ from companion.captures import phones
 from companion.captures.signals import Signal
 from companion.rules import records
 from companion.rules.actions import as_json
+from companion.rules.forms import Form
 from companion.rules.players import named
 from web.access import Refused, admit, require_host
 from web.api import Picks
@@ -46,7 +47,8 @@ def tap(game: str) -> ResponseReturnValue:
     line, guard = guarded_body()
     action = records.parse_action(line, table.match)
     with table.lock:
-        own = any(form.fixed.items() <= as_json(action).items() for form in offered(table, viewer))
+        forms = offered((*table.match.forms(viewer.seat), *table.match.counting_forms), viewer)
+        own = any(_fills(as_json(action), form) for form in forms)
         if not (viewer.host or own or table.is_repeat(guard)):
             raise Refused(403, t("That is not your move now. The host can make it for you."))
         site().referee.act(table, action, guard, with_forced=True)
@@ -109,3 +111,7 @@ def touch(game: str) -> ResponseReturnValue:
         stamp = phones.stamp(f"{viewer.seat} {touched.clock}", touched.at, trips, arrived)
         referee.desk.hear(table, Signal(touched.kind, stamp, player, touched.animal))
     return jsonify()
+
+
+def _fills(line: dict[str, object], form: Form) -> bool:
+    return line == form.fixed if form.spots else form.fixed.items() <= line.items()

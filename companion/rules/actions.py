@@ -33,9 +33,9 @@ class NextStep(Action, frozen=True, tag="next"):
 
 
 class FinalCount(Action, frozen=True, tag="final"):
-    """The final table, by player, in the form of the game's score file."""
+    """The final table, by player, in the form of the game's score file, or as it stands."""
 
-    players: dict[str, Any]
+    players: dict[str, Any] | None = None
 
 
 SHARED: tuple[type[Action], ...] = (Overrule, SetDepth, NextStep, FinalCount)

@@ -12,6 +12,7 @@ class Choice(Struct, frozen=True):
     value: Any
     label: Text | str
     icon: str | None = None
+    """Several are joined by `+`."""
 
 
 class Field(Struct, frozen=True):
@@ -21,6 +22,8 @@ class Field(Struct, frozen=True):
     choices: tuple[Choice, ...]
     count: int | None = None
     """If set, the value is a list of this many choices, which may repeat."""
+    each: int | None = None
+    """If set too, the value is an object instead, which counts this much for each pick."""
 
 
 class Form(Struct, frozen=True):
@@ -34,6 +37,8 @@ class Form(Struct, frozen=True):
     """The guests who may send it. The host may send any form."""
     aside: bool = False
     """Legal but seldom needed, so a screen keeps it folded away."""
+    spots: tuple[str, ...] = ()
+    """If set, the action is whole, and is made by tapping these spots of the game's board."""
 
 
 class Prompt(Struct, frozen=True):

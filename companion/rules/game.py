@@ -8,7 +8,7 @@ from basics.text import Text
 from companion.rules.actions import Action
 from companion.rules.forms import Field, Form, Prompt
 from companion.rules.fouls import Foul
-from companion.rules.results import Result, Tally
+from companion.rules.results import Result, Tally, leaders
 from companion.rules.senses import Eyes, Race
 
 P = TypeVar("P")
@@ -33,6 +33,24 @@ class Guide(ABC, Generic[P]):
         """The answer to a filled-in helper."""
 
 
+class BoxData(ABC, Generic[P]):
+    """What an owner enters once from the real box. A game's copy is its option `box`."""
+
+    kind: type
+
+    @abstractmethod
+    def sheet(self, box: Any) -> object:
+        """What the page for entering it shows."""
+
+    @abstractmethod
+    def edited(self, box: Any, raw: dict[str, object], position: P) -> Any:
+        """The box data after one edit, which may draw on what came up in a game."""
+
+    @abstractmethod
+    def adopt(self, box: Any) -> Action:
+        """The action that gives a running game new box data."""
+
+
 class Game(ABC, Generic[P]):
     id: str
     title: Text
@@ -47,7 +65,10 @@ class Game(ABC, Generic[P]):
     moves: tuple[type[Action], ...]
     corrections: tuple[type[Action], ...]
     """The host's actions that set the position right."""
+    counts: tuple[type[Action], ...] = ()
+    """Those of them that work at every depth: a guide's counters, and the final table."""
     guide: Guide[P]
+    box: BoxData[P] | None = None
     eyes: Eyes[P, Any] | None = None
     race: Race[P] | None = None
 
@@ -62,8 +83,12 @@ class Game(ABC, Generic[P]):
     def prompt(self, position: P) -> Prompt: ...
 
     @abstractmethod
-    def forms(self, position: P) -> tuple[Form, ...]:
-        """Every move that is open now, going by public facts alone."""
+    def forms(self, position: P, seat: str | None) -> tuple[Form, ...]:
+        """Every move that is open now, going by what the table knows, or that seat."""
+
+    def counting_forms(self, position: P) -> tuple[Form, ...]:
+        """For the lighter depths, where the game's own sheet shows them."""
+        return ()
 
     @abstractmethod
     def correction_forms(self, position: P) -> tuple[Form, ...]: ...
@@ -80,7 +105,7 @@ class Game(ABC, Generic[P]):
         return None
 
     def forced(self, position: P) -> Action | None:
-        """The one legal move, if there is no point in tapping it."""
+        """The next move, if it is known and there is no point in tapping it."""
         return None
 
     @abstractmethod
@@ -103,8 +128,14 @@ class Game(ABC, Generic[P]):
     def result(self, position: P) -> Result:
         """The score so far. It names winners once the game is over, and only then."""
 
-    @abstractmethod
-    def tallies(self, position: P) -> tuple[Tally, ...]: ...
+    def count_up(self, position: P) -> Result:
+        """The final result, if the game ended as the position stands."""
+        so_far = self.result(position)
+        return Result(so_far.sums, leaders(so_far.scores))
+
+    def tallies(self, position: P) -> tuple[Tally, ...]:
+        """For a plain final count. A game with a sheet of its own has none."""
+        return ()
 
     @abstractmethod
     def score(self, table: object, position: P | None = None) -> Result:

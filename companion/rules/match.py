@@ -53,16 +53,20 @@ class Match(Struct, frozen=True):
             return self.game.guide.prompt(self.position, self.step)
         return self.game.prompt(self.position)
 
-    @property
-    def forms(self) -> tuple[Form, ...]:
+    def forms(self, seat: str | None = None) -> tuple[Form, ...]:
         if self.refereed:
-            return self.game.forms(self.position)
+            return self.game.forms(self.position, seat)
         if self.depth == "guide" and not self.over:
             return (Form(t("Next"), {"do": "next"}, seats=self.players),)
         return ()
 
+    @property
+    def counting_forms(self) -> tuple[Form, ...]:
+        return () if self.refereed or self.over else self.game.counting_forms(self.position)
+
     def check(self, action: Action) -> Foul | None:
-        if isinstance(action, self.game.corrections) and self.depth == "referee" and not self.final:
+        corrections = self.game.corrections if self.depth == "referee" else self.game.counts
+        if isinstance(action, corrections) and not self.final:
             return self.game.check(self.position, action)
         if self.over:
             return _misplaced("over", t("The game is over."), t("Undo to go back into it."))
@@ -95,6 +99,8 @@ class Match(Struct, frozen=True):
                 return replace(self, depth=action.depth, step=step)
             case NextStep():
                 return replace(self, step=self.step + 1)
+            case FinalCount(None):
+                return replace(self, final=self.game.count_up(self.position))
             case FinalCount():
                 final = self.game.score({"players": action.players}, self.position)
                 return replace(self, final=final)

@@ -66,7 +66,7 @@ def parse_action(raw: object, match: Match) -> Action:
     action = _one_of((*game.moves, *game.corrections, *SHARED), raw)
     if isinstance(action, Overrule):
         return Overrule(_spelled(_one_of(game.moves, action.action), match))
-    if isinstance(action, FinalCount):
+    if isinstance(action, FinalCount) and action.players is not None:
         counts = {named(name, match.players): n for name, n in action.players.items()}
         action = FinalCount({name: counts.get(name, {}) for name in match.players})
         match.apply(action)  # refuses counts that the box cannot supply

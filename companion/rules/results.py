@@ -11,8 +11,9 @@ class Sum(Struct, frozen=True):
     """One line of a player's score."""
 
     key: str
+    label: Text
     icon: str
-    working: Text
+    working: Text | str
     points: int
 
 

@@ -1,6 +1,5 @@
 """The app in real Chromium, reached as a phone reaches it: by a name that is not localhost."""
 
-import json
 from contextlib import closing
 
 import pytest
@@ -8,50 +7,8 @@ from playwright.sync_api import expect
 
 from companion.simulator.devices import SimulatedCamera
 from companion.simulator.scene import Scene, Thing
-from tests.support import KEY, Served, capture, draw, roll, until
-
-expect.set_options(timeout=20_000)
-
-PHONE, TV = {"width": 390, "height": 800}, {"width": 1920, "height": 1080}
-
-
-@pytest.fixture
-def screen(browser):
-    """Opens a page on a device of its own. Any script error fails the test."""
-    contexts, errors = [], []
-
-    def open_page(served, path, key=True, size=PHONE):
-        contexts.append(browser.new_context(viewport=size))
-        page = contexts[-1].new_page()
-        page.on("pageerror", errors.append)
-        page.goto(f"http://referee.test:{served.port}{path}" + (f"?key={KEY}" if key else ""))
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert errors == []
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def fill(page, do, *values):
-    form = page.locator(f""".controls [data-picker][data-body*='"{do}"']""").first
-    form.wait_for()
-    fields = form.locator("fieldset")
-    for index, value in enumerate(values):
-        field = fields.nth(min(index, fields.count() - 1))
-        field.locator(f"[data-value='{json.dumps(value)}']").click()
-
-
-def says(page, text):
-    expect(page.locator("h1")).to_contain_text(text)
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+from tests.support import Served, capture, draw, roll, until
+from tests.web.pages import TV, fill, fits, says, tap
 
 
 def test_ufo_farmer_from_the_first_page_to_the_sums_by_reveals_alone(served, screen):

@@ -49,6 +49,6 @@ def score_file(file: ScoreFile) -> Result:
 
 def _sums(counts: Mapping[str, int]) -> dict[str, tuple[Sum, ...]]:
     return {
-        player: (Sum("cards", "deck", tn("{n} card", "{n} cards", n), n),)
+        player: (Sum("cards", t("cards"), "deck", tn("{n} card", "{n} cards", n), n),)
         for player, n in counts.items()
     }

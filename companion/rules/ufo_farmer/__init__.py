@@ -54,7 +54,7 @@ class UfoFarmer(Game[Position]):
     def prompt(self, position: Position) -> Prompt:
         return prompts.prompt(position)
 
-    def forms(self, position: Position) -> tuple[Form, ...]:
+    def forms(self, position: Position, seat: str | None) -> tuple[Form, ...]:
         return prompts.forms(position)
 
     def correction_forms(self, position: Position) -> tuple[Form, ...]:

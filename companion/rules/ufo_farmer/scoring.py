@@ -52,4 +52,6 @@ def score_file(file: ScoreFile, scoring: Scoring) -> Result:
 
 def _sum(animal: Animal, count: int, scoring: Scoring) -> Sum:
     each = count if scoring == "advanced" else 1
-    return Sum(animal, animal, t("{count} × {each}", count=count, each=each), count * each)
+    return Sum(
+        animal, NAMES[animal], animal, t("{count} × {each}", count=count, each=each), count * each
+    )

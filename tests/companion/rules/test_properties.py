@@ -10,25 +10,11 @@ from hypothesis import strategies as st
 
 from companion.rules import records
 from companion.rules.ufo_farmer.pieces import ANIMALS, starting_animals
+from tests.companion.rules.forms import fillings
 from tests.support import END, capture, card, draw, roll
 
 seeds = st.integers(0, 10**6)
 games = pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture"])
-
-
-def fillings(form):
-    options = [
-        [list(picks) for picks in product([c.value for c in f.choices], repeat=f.count)]
-        if f.count
-        else [choice.value for choice in f.choices]
-        for f in form.fields
-    ]
-    for values in product(*options):
-        line = dict(form.fixed)
-        for field, value in zip(form.fields, values, strict=True):
-            key, _, inner = field.name.partition(".")
-            line[key] = line.get(key, {}) | {inner: value} if inner else value
-        yield line
 
 
 def refusal(match, line):
@@ -46,7 +32,7 @@ def random_game(game, seed):
     while not match.over:
         assert len(actions) < 5000
         states.append(match)
-        form = rng.choices(match.forms, [6 if f.aside else 1 for f in match.forms])[0]
+        form = rng.choices(match.forms(), [6 if f.aside else 1 for f in match.forms()])[0]
         action = records.parse_action(rng.choice([*fillings(form)]), match)
         if match.check(action) is None:
             match = match.apply(action)
@@ -94,7 +80,7 @@ def test_cards_are_conserved(seed):
 @given(seeds)
 def test_what_is_offered_is_accepted_and_all_else_is_refused(game, seed):
     for match in random.Random(seed).sample(random_game(game, seed)[2], 3):
-        offered = [line for form in match.forms for line in fillings(form)]
+        offered = [line for form in match.forms() for line in fillings(form)]
         for line in offered:
             foul = refusal(match, line)
             # A form bounds each field alone, and a draw may turn out to follow a penalty.
@@ -128,5 +114,5 @@ def test_whatever_the_host_lets_stand_or_corrects_the_game_goes_on(game, seed):
                 assert str(match.tell(action))
                 break
         assert match.over or any(
-            refusal(match, line) is None for form in match.forms for line in fillings(form)
+            refusal(match, line) is None for form in match.forms() for line in fillings(form)
         )

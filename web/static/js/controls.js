@@ -6,8 +6,8 @@ const DOUBLE_TAP = 350; // ms: the screen may change between the two halves of a
 
 let busy = false;
 
-async function send(element, url, body) {
-  const rev = Number(document.querySelector("main").dataset.rev);
+export async function send(element, url, body) {
+  const rev = element.dataset.guarded === "loosely" ? null : Number(document.querySelector("main").dataset.rev);
   const guarded = "guarded" in element.dataset || "countUp" in element.dataset;
   document.body.classList.toggle("busy", (busy = true));
   const [answer] = await Promise.all([
@@ -25,7 +25,12 @@ function picked(field) {
     return button ? JSON.parse(button.dataset.value) : undefined;
   }
   const picks = [...field.querySelectorAll(".slots button")].map((slot) => slot.dataset.pick);
-  return picks.every(Boolean) ? picks.map((pick) => JSON.parse(pick)) : undefined;
+  if (!picks.every(Boolean)) return undefined;
+  const values = picks.map((pick) => JSON.parse(pick));
+  if (!field.dataset.each) return values;
+  const counts = {};
+  for (const value of values) counts[value] = (counts[value] ?? 0) + Number(field.dataset.each);
+  return counts;
 }
 
 function fill(slot, button) {
@@ -82,8 +87,9 @@ function countUp(button) {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
+  const given = button?.dataset;
+  if (given?.quick) post(given.quick, { ...JSON.parse(given.body), id: newId() }); // every tap counts
   if (!button || busy) return;
-  const given = button.dataset;
   if (given.post) send(button, given.post, JSON.parse(given.body ?? "{}"));
   else if (given.open) document.getElementById(given.open).showModal();
   else if (given.step) step(button);

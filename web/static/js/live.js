@@ -5,15 +5,34 @@ const RETRY = 1000;
 
 const asSent = new WeakMap();
 
+/** An element with an id is changed in place, so that a quick second tap still lands on it. */
+function patch(node, fresh) {
+  if (node.nodeName !== fresh.nodeName || !node.attributes) {
+    if (!node.isEqualNode(fresh)) node.replaceWith(fresh);
+    return;
+  }
+  for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open" || node.getAttribute(name) === fresh.getAttribute(name)) continue;
+    if (fresh.hasAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
+    else node.removeAttribute(name);
+  }
+  const [had, wanted] = [[...node.childNodes], [...fresh.childNodes]];
+  had.slice(wanted.length).forEach((child) => child.remove());
+  wanted.forEach((child, index) => (had[index] ? patch(had[index], child) : node.append(child)));
+}
+
 /** A child that is sent unchanged is left alone, with any half-made picks and its focus. */
 function reconcile(region, fresh, onNew) {
   const old = [...region.children];
   const wanted = [...fresh.children].map((child) => {
     const index = old.findIndex((kept) => asSent.get(kept) === child.outerHTML);
     if (index >= 0) return old.splice(index, 1)[0];
-    asSent.set(child, child.outerHTML);
-    onNew(child);
-    return child;
+    const same = old.findIndex((kept) => child.id && kept.id === child.id);
+    const kept = same >= 0 ? old.splice(same, 1)[0] : child;
+    asSent.set(kept, child.outerHTML);
+    if (kept === child) onNew(child);
+    else patch(kept, child);
+    return kept;
   });
   old.forEach((child) => child.remove());
   wanted.forEach((child, index) => {
@@ -44,6 +63,7 @@ export function keepLive(root, onNew = () => {}) {
       reconcile(root.querySelector(`[data-region="${fresh.dataset.region}"]`), fresh, onNew);
     }
     root.dataset.rev = rev;
+    root.dispatchEvent(new Event("redrawn"));
   }
 
   function connect() {

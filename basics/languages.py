@@ -1,0 +1,34 @@
+"""The languages that the referee speaks, and their catalogues."""
+
+import os
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from pathlib import Path
+
+ENGLISH = "en"
+NAMES = {ENGLISH: "English", "pt_BR": "Português"}
+CATALOGUES = Path(__file__).with_name("translations")
+
+
+def closest(tag: str) -> str | None:
+    """Any Portuguese gets the Brazilian catalogue, and any English the source."""
+    return next((code for code in NAMES if code[:2] == tag[:2].lower()), None)
+
+
+def from_environment() -> str:
+    tags = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    return closest(next(filter(None, tags), ENGLISH)) or ENGLISH
+
+
+@cache
+def translations(code: str) -> NullTranslations:
+    """Compiled here and now, so that there is no build step and no binary to go stale."""
+    if code == ENGLISH:
+        return NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = BytesIO()
+    with (CATALOGUES / f"{code}.po").open("rb") as file:
+        mofile.write_mo(compiled, pofile.read_po(file))
+    return GNUTranslations(BytesIO(compiled.getvalue()))

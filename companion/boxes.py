@@ -1,0 +1,65 @@
+"""Each game's box data, as one TOML file in the data folder."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from basics.errors import BadInput
+from basics.files import decode, parse_document, read_document, write_whole
+from basics.typed import convert
+from companion.rules.game import BoxData
+from companion.rules.games import GAMES
+from companion.rules.records import Header
+from companion.table import Table
+
+
+class Boxes:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def load(self, game: str) -> Any:
+        file, kind = self._file(game), _rules(game).kind
+        raw = read_document(file) if file.exists() else {}
+        try:
+            return convert(raw, kind)
+        except BadInput as error:
+            raise error.within(str(file)) from None
+
+    def export(self, game: str) -> bytes:
+        return msgspec.toml.encode(self.load(game))
+
+    def copied_into(self, header: Header) -> Header:
+        """A game keeps the box data that it started with, unless its header brings its own."""
+        rules = GAMES[header.game].box
+        if rules is None or header.options.box != rules.kind():
+            return header
+        return replace(header, options=replace(header.options, box=self.load(header.game)))
+
+    def edit(self, table: Table, raw: dict[str, object]) -> None:
+        game = table.header.game
+        with table.lock:
+            self._keep(table, _rules(game).edited(self.load(game), raw, table.match.position))
+
+    def replace_with(self, table: Table, exported: bytes) -> None:
+        box: Any = convert(parse_document(decode(exported)), _rules(table.header.game).kind)
+        file = self._file(table.header.game)
+        if file.exists():
+            write_whole(file.with_suffix(".before-import.toml"), file.read_bytes())
+        self._keep(table, box)
+
+    def _keep(self, table: Table, box: Any) -> None:
+        """For later games, and for the one from which it was entered."""
+        write_whole(self._file(table.header.game), msgspec.toml.encode(box))
+        if not table.match.over:
+            table.act(_rules(table.header.game).adopt(box))
+
+    def _file(self, game: str) -> Path:
+        return self._folder / f"{game}.toml"
+
+
+def _rules(game: str) -> BoxData[Any]:
+    rules = GAMES[game].box
+    assert rules is not None, "routes refuse a game that has no box data"
+    return rules

@@ -1,0 +1,75 @@
+"""Ovni's missions at the end, and the counts by which a table is entered or put right."""
+
+from msgspec.structs import replace
+
+from basics.text import t
+from companion.rules.fouls import Foul
+from companion.rules.ovni import calls
+from companion.rules.ovni.actions import Count, CountMission, SetHuman, ShowMission, UseBox
+from companion.rules.ovni.holdings import impossible
+from companion.rules.ovni.pieces import HUMANS_IN_BOX, MISSIONS
+from companion.rules.ovni.position import Position
+
+MAX_ADJUSTMENT = 99
+
+
+def check_mission(position: Position, move: ShowMission) -> Foul | None:
+    if move.card or position.held[move.player].missions:
+        return _check_table(with_mission(position, move), move.player) if move.card else None
+    what, fix = t("Everyone keeps at least one mission."), t("Show it, done or not.")
+    return calls.foul("no-mission", calls.MISSION, move.player, what, fix, may_stand=True)
+
+
+def mission(position: Position, move: ShowMission) -> Position:
+    if move.card:
+        position = with_mission(position, move)
+    more = move.card and len(position.held[move.player].missions) < MISSIONS
+    return position if more else position.next_in_queue()
+
+
+def check_count(position: Position, move: Count) -> Foul | None:
+    after = position.held[move.colour].count(move.counter) + move.by
+    least = -MAX_ADJUSTMENT if move.counter == "adjustment" else 0
+    if not least <= after <= MAX_ADJUSTMENT:
+        what = t("That count cannot be {n}.", n=after)
+        return calls.foul("impossible", calls.SET_UP, move.colour, what, calls.LOOK_AGAIN)
+    return _check_table(count(position, move), move.colour)
+
+
+def count(position: Position, move: Count) -> Position:
+    return position.plus(move.colour, move.counter, move.by)
+
+
+def check_counted_mission(position: Position, move: CountMission) -> Foul | None:
+    return _check_table(with_mission(position, move), move.player)
+
+
+def check_human(position: Position, move: SetHuman) -> Foul | None:
+    abducted = sum(held.count(f"humans.{move.human}") for held in position.held.values())
+    if abducted < HUMANS_IN_BOX:
+        return None
+    what = t("All three humans of that colour have been abducted.")
+    return calls.foul("impossible", calls.SET_UP, position.mover, what, calls.LOOK_AGAIN)
+
+
+def set_human(position: Position, move: SetHuman) -> Position:
+    humans = {city: kind for city, kind in position.humans.items() if city != move.city}
+    return replace(position, humans=humans | ({move.city: move.human} if move.human else {}))
+
+
+def use_box(position: Position, move: UseBox) -> Position:
+    position = replace(position, options=replace(position.options, box=move.box))
+    return replace(position, queue=()) if position.phase == "nearer" else position
+
+
+def with_mission(position: Position, move: ShowMission | CountMission) -> Position:
+    held = position.held[move.player]
+    missions = (*held.missions, move.card) if move.card else ()
+    return replace(position, held=position.held | {move.player: replace(held, missions=missions)})
+
+
+def _check_table(position: Position, who: str) -> Foul | None:
+    problem = impossible(position.held)
+    if problem is None:
+        return None
+    return calls.foul("impossible", calls.SET_UP, who, problem, calls.LOOK_AGAIN)

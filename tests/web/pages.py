@@ -1,0 +1,30 @@
+"""Taps and looks, for the tests in Chromium."""
+
+import json
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+PHONE, TV = {"width": 390, "height": 800}, {"width": 1920, "height": 1080}
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def fill(page, do, *values):
+    form = page.locator(f""".controls [data-picker][data-body*='"{do}"']""").first
+    form.wait_for()
+    fields = form.locator("fieldset")
+    for index, value in enumerate(values):
+        field = fields.nth(min(index, fields.count() - 1))
+        field.locator(f"[data-value='{json.dumps(value)}']").click()
+
+
+def says(page, text):
+    expect(page.locator("h1")).to_contain_text(text)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
