@@ -51,7 +51,7 @@ def score(game: str, file: Path, as_json: bool) -> None:
         raise error.within(str(file)) from None
     if as_json:
         scored = {"scores": result.scores, "winners": result.winners, "breakdown": result.breakdown}
-        click.echo(json.dumps(scored))
+        click.echo(json.dumps(scored | result.facts))
     else:
         _say(reports.result_in_words(result))
 

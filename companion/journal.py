@@ -1,6 +1,7 @@
 """Everything that is stored, in one SQLite file. A write returns only once it is on disk."""
 
 import json
+import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -145,6 +146,13 @@ class Journal:
     def set_setting(self, name: str, value: object) -> None:
         with self._transaction() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+
+    def secret(self) -> bytes:
+        """Made once, and never shown to anyone."""
+        with self._transaction() as db:
+            made = json.dumps(secrets.token_hex(32))
+            db.execute("INSERT OR IGNORE INTO settings VALUES ('secret', ?)", (made,))
+        return bytes.fromhex(self.setting("secret"))
 
     def _games(self, clause: str, *values: str) -> list[StoredGame]:
         query = f"SELECT id, header, started, invite, rev, result FROM games {clause}"

@@ -29,7 +29,7 @@ def public_state(table: Table) -> dict[str, Any]:
 
 def standing(match: Match) -> dict[str, Any]:
     result = match.result
-    return {"over": bool(result.winners), "scores": result.scores, "winners": list(result.winners)}
+    return {"over": result.over, "scores": result.scores, "winners": list(result.winners)}
 
 
 def foul_json(foul: Foul) -> dict[str, Any]:

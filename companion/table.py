@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hmac
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -95,6 +96,7 @@ class Table:
             if self.is_repeat(request):
                 return
             match, game = self.match, self.match.game
+            action = match.dealt(action, self._chance)
             actions = [action]
             if match.refereed and (first := game.implied(match.position, action)):
                 actions.insert(0, first)
@@ -206,6 +208,11 @@ class Table:
         if request.rev is not None and request.rev != self.rev:
             raise Stale(t("The game has moved on since then, so nothing was changed."))
         return False
+
+    def _chance(self, occasion: str, below: int) -> int:
+        """Drawn from a secret of this machine, so that an undo cannot fish for a better card."""
+        digest = hmac.digest(self._journal.secret(), f"{self.id} {occasion}".encode(), "sha256")
+        return int.from_bytes(digest) % below
 
     def _commit(
         self,

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from basics.text import t
 from companion.table import Table
 from web.access import Refused, require_host, table_called
-from web.context import body, site
+from web.context import guarded_body, site
 from web.streams import changes, page_stream
 
 blueprint = Blueprint("boxes", __name__, url_prefix="/games/<game>/box")
@@ -28,7 +28,7 @@ def live(game: str) -> ResponseReturnValue:
 @blueprint.post("")
 def edit(game: str) -> ResponseReturnValue:
     table = _with_a_box(game)
-    site().referee.boxes.edit(table, body())
+    site().referee.boxes.edit(table, guarded_body()[0])
     table.refresh()
     return jsonify()
 

@@ -8,7 +8,7 @@ from basics.text import Text, t
 from companion.referee import Referee
 from companion.rules.actions import as_json
 from companion.rules.forms import Form
-from companion.rules.match import DEPTHS
+from companion.rules.match import DEPTHS, Match
 from companion.table import Table
 from web.access import Viewer
 
@@ -36,7 +36,7 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "view": game.view(position, viewer.seat),
             "heat": game.race.heat(position) if game.race and match.refereed else None,
             "refereed": match.refereed,
-            "forms": offered(match.forms(viewer.seat), viewer),
+            "forms": open_to(match, viewer),
             "counting": offered(match.counting_forms, viewer),
             "helpers": game.guide.helpers(position) if match.depth == "guide" else (),
             "tallies": game.tallies(position),
@@ -56,6 +56,15 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             if match.refereed and (game.eyes or game.race)
             else [],
         }
+
+
+def open_to(match: Match, viewer: Viewer) -> list[Form]:
+    """A host with a seat gets that seat's forms, and the table's for everyone else."""
+    forms = offered(match.forms(viewer.seat), viewer)
+    if viewer.host and viewer.seat:
+        own = [form for form in forms if viewer.seat in form.seats]
+        return [*own, *(form for form in match.forms() if viewer.seat not in form.seats)]
+    return forms
 
 
 def offered(forms: Iterable[Form], viewer: Viewer) -> list[Form]:

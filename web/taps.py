@@ -19,7 +19,7 @@ from web.access import Refused, admit, require_host
 from web.api import Picks
 from web.context import body, body_as, guarded_body, site
 from web.language import in_words
-from web.screen import may_answer, offered
+from web.screen import may_answer, offered, open_to
 
 blueprint = Blueprint("taps", __name__, url_prefix="/games/<game>")
 
@@ -47,7 +47,7 @@ def tap(game: str) -> ResponseReturnValue:
     line, guard = guarded_body()
     action = records.parse_action(line, table.match)
     with table.lock:
-        forms = offered((*table.match.forms(viewer.seat), *table.match.counting_forms), viewer)
+        forms = [*open_to(table.match, viewer), *offered(table.match.counting_forms, viewer)]
         own = any(_fills(as_json(action), form) for form in forms)
         if not (viewer.host or own or table.is_repeat(guard)):
             raise Refused(403, t("That is not your move now. The host can make it for you."))
@@ -114,4 +114,5 @@ def touch(game: str) -> ResponseReturnValue:
 
 
 def _fills(line: dict[str, object], form: Form) -> bool:
-    return line == form.fixed if form.spots else form.fixed.items() <= line.items()
+    keys = {*form.fixed, *(field.name.partition(".")[0] for field in form.fields)}
+    return form.fixed.items() <= line.items() and (form.open_ended or line.keys() <= keys)

@@ -39,6 +39,8 @@ class Form(Struct, frozen=True):
     """Legal but seldom needed, so a screen keeps it folded away."""
     spots: tuple[str, ...] = ()
     """If set, the action is whole, and is made by tapping these spots of the game's board."""
+    open_ended: bool = False
+    """Its other keys come from the steppers of the game's own sheet, not from fields."""
 
 
 class Prompt(Struct, frozen=True):

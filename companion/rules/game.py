@@ -1,8 +1,8 @@
 """The one protocol that every game follows. `P` is the game's position: an immutable value."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from basics.text import Text
 from companion.rules.actions import Action
@@ -12,6 +12,9 @@ from companion.rules.results import Result, Tally, leaders
 from companion.rules.senses import Eyes, Race
 
 P = TypeVar("P")
+
+Chance: TypeAlias = Callable[[str, int], int]
+"""A number below the given one: unforeseeable, but always the same for one game and occasion."""
 
 
 class Guide(ABC, Generic[P]):
@@ -68,6 +71,8 @@ class Game(ABC, Generic[P]):
     counts: tuple[type[Action], ...] = ()
     """Those of them that work at every depth: a guide's counters, and the final table."""
     guide: Guide[P]
+    glossary: tuple[tuple[Text, Text], ...] = ()
+    """Headings and answers for the rules look-up."""
     box: BoxData[P] | None = None
     eyes: Eyes[P, Any] | None = None
     race: Race[P] | None = None
@@ -100,6 +105,10 @@ class Game(ABC, Generic[P]):
     def apply(self, position: P, action: Action) -> P:
         """The position after a legal action, or one whose foul may stand. It never judges."""
 
+    def dealt(self, position: P, action: Action, chance: Chance) -> Action:
+        """The action with whatever the app deals or rolls for it filled in, for the journal."""
+        return action
+
     def implied(self, position: P, action: Action) -> Action | None:
         """What a live table has evidently done first, if it now takes this action."""
         return None
@@ -126,7 +135,7 @@ class Game(ABC, Generic[P]):
 
     @abstractmethod
     def result(self, position: P) -> Result:
-        """The score so far. It names winners once the game is over, and only then."""
+        """The score so far. It is `over` once the game is, and only then."""
 
     def count_up(self, position: P) -> Result:
         """The final result, if the game ended as the position stands."""

@@ -5,12 +5,13 @@ from typing import Any
 from basics.errors import BadInput
 from basics.text import t
 from basics.typed import fold
+from companion.rules.farms_race import FarmsRace
 from companion.rules.game import Game
 from companion.rules.ovni import Ovni
 from companion.rules.reflex_capture import ReflexCapture
 from companion.rules.ufo_farmer import UfoFarmer
 
-_KNOWN: tuple[Game[Any], ...] = (UfoFarmer(), ReflexCapture(), Ovni())
+_KNOWN: tuple[Game[Any], ...] = (UfoFarmer(), ReflexCapture(), Ovni(), FarmsRace())
 GAMES = {game.id: game for game in _KNOWN}
 
 

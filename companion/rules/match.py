@@ -12,7 +12,7 @@ from basics.text import Text, t
 from companion.rules.actions import Action, Depth, FinalCount, NextStep, Overrule, SetDepth
 from companion.rules.forms import Form, Prompt
 from companion.rules.fouls import Foul
-from companion.rules.game import Game
+from companion.rules.game import Chance, Game
 from companion.rules.results import Result
 
 DEPTHS: dict[Depth, Text] = {"score": t("Score"), "guide": t("Guide"), "referee": t("Referee")}
@@ -34,7 +34,7 @@ class Match(Struct, frozen=True):
 
     @property
     def over(self) -> bool:
-        return bool(self.result.winners)
+        return self.result.over
 
     @property
     def refereed(self) -> bool:
@@ -47,6 +47,8 @@ class Match(Struct, frozen=True):
             if len(winners) == 1:
                 return Prompt(t("Game over"), winners, t("{name} wins!", name=winners[0]))
             return Prompt(t("Game over"), winners, t("{names} share the win!", names=winners))
+        if self.over:
+            return Prompt(t("Game over"), (), t("Nobody wins."))
         if self.depth == "score":
             return Prompt(t("Final count"), self.players, t("Everyone: count what you have won."))
         if self.depth == "guide":
@@ -89,6 +91,11 @@ class Match(Struct, frozen=True):
             t("That has no place at the {depth} depth.", depth=DEPTHS[self.depth]),
             t("A table can only drop to a lighter depth; undo takes it back."),
         )
+
+    def dealt(self, action: Action, chance: Chance) -> Action:
+        if isinstance(action, Overrule):
+            return Overrule(self.dealt(action.action, chance))
+        return self.game.dealt(self.position, action, chance)
 
     def apply(self, action: Action) -> Match:
         match action:

@@ -21,6 +21,14 @@ class Result(Struct, frozen=True):
     sums: dict[str, tuple[Sum, ...]]
     winners: tuple[str, ...]
     remark: Text | None = None
+    lost: bool = False
+    """The game is over, and nobody has won."""
+    facts: dict[str, bool] = {}
+    """What else `referee score` says in JSON."""
+
+    @property
+    def over(self) -> bool:
+        return bool(self.winners) or self.lost
 
     @property
     def scores(self) -> dict[str, int]:

@@ -111,6 +111,8 @@ def test_a_round_on_the_board_and_the_end_of_a_game(served, screen):
         page.locator(".controls button:visible").last.click()
         expect(page.locator("main")).not_to_have_attribute("data-rev", rev)
     seat = "abc".index(served.state(game)["prompt"][0])
+    served.act(game, {"do": "count", "colour": "abc"[seat], "counter": "aliens.abductor", "by": 2})
+    expect(page.locator(f'[data-spot="human-{seat + 1}"].lit')).to_be_visible()
     move(f"ufo-{seat}-{seat + 1}", f"city-{seat + 4}")
     move(f"human-{seat + 4}", "kind-artist")
     assert [line["do"] for line in served.actions(game) if "city" in line or "path" in line] == [

@@ -212,7 +212,7 @@ def counting_forms(position: Position) -> Iterator[Form]:
     """Each player may fill in their own part, and either of two players the dummy's."""
     for colour in position.held:
         seats = position.players if colour == DUMMY else (colour,)
-        yield Form(t("Counts"), {"do": "count", "colour": colour}, seats=seats)
+        yield Form(t("Counts"), {"do": "count", "colour": colour}, seats=seats, open_ended=True)
     for player in position.players:
         yield Form(
             t("Clear the missions"), {"do": "count-mission", "player": player}, (), (player,), True

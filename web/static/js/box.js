@@ -8,8 +8,30 @@ const main = document.querySelector("main");
 
 main.addEventListener("change", ({ target }) => {
   if (target.type === "file") return target.files[0] && post(`${main.dataset.box}/import`, target.files[0]);
+  if (target.dataset.text) return post(main.dataset.box, { ...JSON.parse(target.dataset.text), [target.name]: target.value });
   const group = target.closest("[data-texts]");
   const texts = [...group.querySelectorAll("input")].map((input) => [input.name, input.value]);
   return post(main.dataset.box, { [group.dataset.texts]: Object.fromEntries(texts) });
 });
 keepLive(main);
+
+// A picture is edited by picking a brush and tapping its cells. A paired brush takes a first cell.
+let brush = null;
+let first = null;
+
+function showBrush() {
+  for (const button of main.querySelectorAll("[data-brush]")) button.setAttribute("aria-pressed", button.dataset.brush === brush);
+  for (const cell of main.querySelectorAll("[data-cell]")) cell.classList.toggle("chosen", cell.dataset.cell === first);
+}
+
+main.addEventListener("redrawn", showBrush);
+main.addEventListener("click", ({ target }) => {
+  const [button, cell] = [target.closest("[data-brush]"), target.closest("[data-cell]")?.dataset.cell];
+  if (button) [brush, first] = [button.dataset.brush, null];
+  if (cell && brush) {
+    const paired = main.querySelector(`[data-brush="${brush}"][data-paired]`);
+    if (paired && (!first || first === cell)) first = first ? null : cell;
+    else post(main.dataset.box, { ...JSON.parse(target.closest("[data-picture]").dataset.picture), brush, cell, first });
+  }
+  showBrush();
+});

@@ -88,8 +88,8 @@ function countUp(button) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const given = button?.dataset;
-  if (given?.quick) post(given.quick, { ...JSON.parse(given.body), id: newId() }); // every tap counts
-  if (!button || busy) return;
+  if (given?.quick) post(given.quick, { ...JSON.parse(given.body), id: newId() }, 1); // every tap counts
+  if (!button || busy || (given.confirm && !confirm(given.confirm))) return;
   if (given.post) send(button, given.post, JSON.parse(given.body ?? "{}"));
   else if (given.open) document.getElementById(given.open).showModal();
   else if (given.step) step(button);

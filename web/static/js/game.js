@@ -3,6 +3,7 @@
 import "./controls.js";
 import { playOnBoard } from "./board.js";
 import { countUp } from "./count-up.js";
+import { searchable } from "./glossary.js";
 import { keepLive } from "./live.js";
 import { keepFresh } from "./preview.js";
 import { play } from "./sound.js";
@@ -17,5 +18,6 @@ keepLive(game, (element) => {
   requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
 });
 playOnBoard(game);
+searchable(document.getElementById("glossary"));
 document.querySelectorAll("[data-preview]").forEach(keepFresh);
 if ("timed" in game.dataset) timeTouches(game);

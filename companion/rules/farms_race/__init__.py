@@ -1,0 +1,125 @@
+"""Farms Race: mutated farm animals build, fight and nuke their way to ten victory points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from basics.text import Text, t
+from basics.typed import convert
+from companion.rules.actions import Action
+from companion.rules.farms_race import actions as do
+from companion.rules.farms_race import dealing, fields, prompts, scoring
+from companion.rules.farms_race import moves as rulebook
+from companion.rules.farms_race.box_editing import FarmsBox
+from companion.rules.farms_race.glossary import GLOSSARY
+from companion.rules.farms_race.guide import FarmsGuide
+from companion.rules.farms_race.offers import Offers
+from companion.rules.farms_race.pieces import PLAYER_COUNTS
+from companion.rules.farms_race.position import Position
+from companion.rules.farms_race.setting_up import set_up
+from companion.rules.farms_race.spies import demanded
+from companion.rules.farms_race.view import View, view
+from companion.rules.forms import Choice, Field, Form, Prompt
+from companion.rules.fouls import Foul
+from companion.rules.game import Chance, Game
+from companion.rules.players import named
+from companion.rules.results import Result
+
+_OFF, _ON = Choice("off", t("No")), Choice("on", t("Yes"))
+
+
+class FarmsRace(Game[Position]):
+    id = "farms-race"
+    title = t("Farms Race")
+    blurb = t("Build barns, take land, drop nukes.")
+    icons = ("barn", "sheep", "nuke")
+    player_counts = PLAYER_COUNTS
+    options_type = do.Options
+    option_fields = (
+        Field(
+            "hands",
+            t("Resources and spies"),
+            (Choice("cards", t("Real cards")), Choice("app", t("On our phones"))),
+        ),
+        Field("mutations", t("Mutations"), (_ON, _OFF)),
+        Field("easy", t("Easy Mode"), (_OFF, _ON)),
+        Field("open_trading", t("Open Trading"), (_OFF, _ON)),
+        Field("stealing", t("Stealing"), (_OFF, _ON)),
+        Field("random_map", t("A random map"), (_OFF, _ON)),
+    )
+    moves = tuple(rulebook.MOVES)
+    corrections = tuple(rulebook.CORRECTIONS)
+    counts = tuple(rulebook.COUNTS)
+    guide = FarmsGuide()
+    box = FarmsBox()
+    glossary = GLOSSARY
+
+    def set_up(self, players: tuple[str, ...], options: do.Options) -> Position:
+        return set_up(players, options)
+
+    def spelled(self, position: Position, action: Action) -> Action:
+        changes: dict[str, Any] = {
+            key: place.lower()
+            for key in ("region", "source")
+            if (place := getattr(action, key, None))
+        }
+        if (target := getattr(action, "target", None)) is not None:
+            changes["target"] = named(target, position.players)
+        if isinstance(action, do.Retreat):
+            changes["to"] = tuple(place.lower() for place in action.to)
+        if isinstance(action, do.Play) and action.taken:
+            changes["taken"] = {
+                named(name, position.players): c for name, c in action.taken.items()
+            }
+        return replace(action, **changes)
+
+    def prompt(self, position: Position) -> Prompt:
+        return prompts.prompt(position)
+
+    def forms(self, position: Position, seat: str | None) -> tuple[Form, ...]:
+        return tuple(Offers(position, seat).forms())
+
+    def correction_forms(self, position: Position) -> tuple[Form, ...]:
+        return tuple(fields.correction_forms(position))
+
+    def counting_forms(self, position: Position) -> tuple[Form, ...]:
+        return tuple(fields.counting_forms(position))
+
+    def dealt(self, position: Position, action: Action, chance: Chance) -> Action:
+        return dealing.dealt(position, action, chance)
+
+    def check(self, position: Position, action: Action) -> Foul | None:
+        return rulebook.check(position, action)
+
+    def apply(self, position: Position, action: Action) -> Position:
+        return rulebook.apply(position, action)
+
+    def forced(self, position: Position) -> Action | None:
+        """A hand that the app holds answers Propaganda by itself."""
+        if position.task.kind != "hand-over" or position.seats[position.task.who].hand.unknown:
+            return None
+        who = position.task.who
+        return do.HandOver(who, demanded(position) in position.seats[who].hand.known)
+
+    def view(self, position: Position, seat: str | None) -> View:
+        return view(position, seat)
+
+    def without_secrets(self, position: Position, actions: Sequence[Action]) -> list[Action]:
+        return [dealing.public(action) for action in actions]
+
+    def reveals(self, action: Action) -> bool:
+        bought = isinstance(action, do.Build) and action.thing == "spy"
+        return bought or isinstance(action, do.Flip | do.Play | do.Redraw | do.Steal | do.Seize)
+
+    def tell(self, action: Action) -> Text:
+        return prompts.tell(action)
+
+    def result(self, position: Position) -> Result:
+        return scoring.result(position)
+
+    def count_up(self, position: Position) -> Result:
+        return scoring.count_up(position)
+
+    def score(self, table: object, position: Position | None = None) -> Result:
+        return scoring.score_file(convert(table, scoring.ScoreFile))

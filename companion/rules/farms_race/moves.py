@@ -1,0 +1,151 @@
+"""Every action of Farms Race in one table, and the tasks that settle themselves."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from basics.text import t
+from companion.rules.actions import Action
+from companion.rules.farms_race import actions as do
+from companion.rules.farms_race import (
+    calls,
+    combat,
+    correcting,
+    economy,
+    marching,
+    nukes,
+    setting_up,
+    spies,
+    turns,
+)
+from companion.rules.farms_race.position import Kind, Position
+from companion.rules.farms_race.prompts import whose_move
+from companion.rules.fouls import Foul
+
+
+class _Rule(NamedTuple):
+    tasks: tuple[Kind, ...]
+    """Those that it answers. With none, it may come at any time."""
+    check: Callable[[Position, Any], Foul | None] | None
+    apply: Callable[[Position, Any], Position]
+    anyone: bool = False
+    """Its own check says who may take it."""
+
+
+MOVES: dict[type[Action], _Rule] = {
+    do.UseMap: _Rule(("map",), setting_up.check_map, setting_up.use_map),
+    do.Choose: _Rule(("choose",), setting_up.check_choice, setting_up.choose),
+    do.Settle: _Rule(("settle", "place"), setting_up.check_settle, setting_up.settle),
+    do.Take: _Rule(("take", "luck"), None, setting_up.take),
+    do.March: _Rule(("turn", "declare"), marching.check_march, marching.march),
+    do.Fly: _Rule(("turn",), marching.check_flight, marching.fly),
+    do.Heal: _Rule(("turn",), marching.check_heal, marching.heal),
+    do.Peek: _Rule((), marching.check_peek, lambda p, m: p.with_region(m.region, peeked=m.humans)),
+    do.Attack: _Rule(("declare",), None, combat.attack),
+    do.Flip: _Rule(("flip",), combat.check_flip, combat.flip),
+    do.CombatRoll: _Rule(("fight",), combat.check_roll, combat.roll),
+    do.Outcome: _Rule(("fight",), combat.check_outcome, combat.outcome),
+    do.Damage: _Rule(("damage",), combat.check_damage, combat.damage),
+    do.Retreat: _Rule(("fight",), combat.check_retreat, combat.retreat, anyone=True),
+    do.Regenerate: _Rule(("fight",), combat.check_regenerate, combat.regenerate, anyone=True),
+    do.Save: _Rule(("save",), combat.check_save, combat.save),
+    do.Build: _Rule(("turn", "retaliate"), economy.check_build, economy.build),
+    do.Nuke: _Rule(("turn", "retaliate", "free-nuke"), nukes.check_nuke, nukes.nuke),
+    do.Play: _Rule((), spies.check_play, spies.play),
+    do.Redraw: _Rule(("turn",), spies.check_redraw, spies.redraw),
+    do.Seize: _Rule(("seize",), spies.check_seize, spies.seize),
+    do.HandOver: _Rule(("hand-over",), spies.check_hand_over, spies.hand_over),
+    do.Pass: _Rule(
+        ("hack", "retaliate", "steal", "save", "last-spies"), None, lambda p, _: p.pop()
+    ),
+    do.Roll: _Rule(("turn",), economy.check_roll, economy.roll),
+    do.Pick: _Rule(("pick",), None, economy.pick),
+    do.NukeFirst: _Rule(("steal",), economy.check_nuke_first, economy.nuke_first),
+    do.Steal: _Rule(("steal",), economy.check_steal, economy.steal),
+    do.Exchange: _Rule(("turn",), economy.check_exchange, economy.exchange),
+    do.Trade: _Rule((), economy.check_trade, economy.trade),
+    do.Discard: _Rule(("turn",), turns.check_discard, lambda p, m: p.paid(m.player, (m.resource,))),
+    do.EndTurn: _Rule(("turn",), turns.check_end, lambda p, _: turns.end_turn(p)),
+    do.RedoTurn: _Rule(("turn",), turns.check_redo, turns.redo),
+}
+
+_CORRECTION = _Rule((), correcting.check, correcting.apply)
+COUNTS: dict[type[Action], _Rule] = {
+    do.Tally: _CORRECTION,
+    do.SetMutation: _Rule((), None, lambda p, m: p.with_player(m.player, mutation=m.mutation)),
+    do.SetNukiest: _Rule((), None, lambda p, m: replace(p, nukiest=m.player)),
+    do.TimeUp: _Rule((), None, lambda p, _: replace(p, winners=())),
+    do.UseBox: _Rule((), None, correcting.use_box),
+}
+CORRECTIONS: dict[type[Action], _Rule] = COUNTS | {
+    do.SetHerds: _CORRECTION,
+    do.SetRegion: _CORRECTION,
+    do.SetHand: _CORRECTION,
+}
+_RULES = MOVES | CORRECTIONS
+
+_SETTLES_ITSELF: dict[Kind, Callable[[Position], Position | None]] = {
+    "begin": turns.begin,
+    "place": turns.place_herds,
+    "turn": turns.between_moves,
+    "fight": combat.finished,
+    "damage": combat.obvious_damage,
+    "save": combat.nothing_to_save,
+    "blast": nukes.blast,
+    "retaliate": nukes.cannot_retaliate,
+    "free-nuke": nukes.no_free_target,
+    "hand-over": spies.obvious_hand_over,
+    "last-spies": lambda p: None if p.seats[p.task.who].spies else p.pop(),
+    "count-up": lambda p: replace(p, winners=turns.leaders(p)),
+}
+_LEAVE_THE_TURN_UNBEGUN = (
+    do.Fly,
+    do.Trade,
+    do.Peek,
+    do.Settle,
+    do.EndTurn,
+    do.RedoTurn,
+    *CORRECTIONS,
+)
+
+
+def check(position: Position, action: Action) -> Foul | None:
+    rule, task = _RULES[type(action)], position.task
+    who = getattr(action, "player", task.who)
+    if rule.tasks and (task.kind not in rule.tasks or (who != task.who and not rule.anyone)):
+        fix = t("Take it back. {next}", next=whose_move(position))
+        return replace(calls.not_now(who), fix=fix)
+    named = [
+        getattr(action, "region", None),
+        getattr(action, "source", None),
+        *getattr(action, "to", ()),
+    ]
+    if unknown := {place for place in named if place} - {*position.regions}:
+        return calls.foul(
+            "no-region", calls.TURN, who, t("The map has no region {place}.", place=min(unknown))
+        )
+    return rule.check(position, action) if rule.check else None
+
+
+def apply(position: Position, action: Action) -> Position:
+    own = position.on_turn(getattr(action, "player", "")) and not isinstance(
+        action, _LEAVE_THE_TURN_UNBEGUN
+    )
+    position = _RULES[type(action)].apply(
+        position.with_turn(begun=True) if own else position, action
+    )
+    return position if type(action) in COUNTS else advanced(position)
+
+
+def advanced(position: Position) -> Position:
+    while position.winners is None:
+        position = turns.straddling_armory(position)
+        if winners := turns.won_outright(position):
+            return replace(position, winners=winners)
+        settle = _SETTLES_ITSELF.get(position.task.kind)
+        after = settle(position) if settle else None
+        if after is None:
+            break
+        position = after
+    return position

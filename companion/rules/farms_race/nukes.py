@@ -1,0 +1,81 @@
+"""Nukes, one at a time, with Hacking and retaliation. Both chances open on public facts alone."""
+
+from basics.text import t
+from companion.rules.farms_race import calls
+from companion.rules.farms_race.actions import Nuke
+from companion.rules.farms_race.combat import NUKED
+from companion.rules.farms_race.marching import check_lock
+from companion.rules.farms_race.mutations import mutation_of
+from companion.rules.farms_race.pieces import NEUTRAL
+from companion.rules.farms_race.position import FACE_DOWN, Herd, Position, Task
+from companion.rules.fouls import Foul
+
+
+def in_range(position: Position, player: str) -> list[str]:
+    """Whoever nukes back also reaches the neighbours of the region that was hit."""
+    hit = [position.task.region] if position.task.kind == "retaliate" else []
+    return position.bordering([*position.controlled(player), *hit])
+
+
+def check_target(position: Position, who: str, place: str) -> Foul | None:
+    if place not in in_range(position, who):
+        what = t("{place} is not next to a region of {name}.", place=place, name=who)
+        return calls.foul("out-of-range", calls.NUKES, who, what, may_stand=True)
+    return check_lock(position, who, place)
+
+
+def check_nuke(position: Position, move: Nuke) -> Foul | None:
+    if position.task.kind != "free-nuke" and not position.seats[move.player].unspent:
+        what, fix = t("{name} has no unspent nuke.", name=move.player), t("Build one first.")
+        return calls.foul("no-nuke", calls.NUKES, move.player, what, fix=fix)
+    return check_target(position, move.player, move.region)
+
+
+def nuke(position: Position, move: Nuke) -> Position:
+    who = move.player
+    if position.task.kind == "free-nuke":
+        return launch(position.pop(), who, move.region)
+    return launch(
+        position.with_player(who, unspent=position.seats[who].unspent - 1), who, move.region
+    )
+
+
+def launch(position: Position, who: str, place: str, damage: int = 0) -> Position:
+    """A nuke with no `damage` of its own deals one to every unit."""
+    victim, blast = position.regions[place].owner, Task("blast", who, place, damage)
+    if not victim or victim == who:
+        return position.push(blast)
+    position = position.push(blast, Task("retaliate", victim, place))
+    region, harmed = position.regions[place], not mutation_of(position, victim).nuke_proof
+    may_hack = harmed and position.seats[victim].spies and (region.herds or region.humans)
+    return position.push(Task("hack", victim, place, other=who)) if may_hack else position
+
+
+def blast(position: Position) -> Position:
+    task, region = position.task, position.regions[position.task.region]
+    if task.n and region.humans == FACE_DOWN:
+        return position.push(Task("flip", task.who, task.region))
+    position = position.with_turn(nuked=position.turn.nuked | {task.region}).pop()
+    if mutation_of(position, region.owner).nuke_proof:
+        return position
+    if task.n:
+        return position.push(Task("damage", region.owner or NEUTRAL, task.region, task.n, NUKED))
+    left = tuple(Herd(True, herd.acted) for herd in region.herds if not herd.injured)
+    return position.with_region(task.region, herds=left, humans=0, peeked=None)
+
+
+def cannot_retaliate(position: Position) -> Position | None:
+    who = position.task.who
+    own, mutation = position.seats[who], mutation_of(position, who)
+    wild = mutation.any_cards("nuke")
+    affords = (
+        own.seen.size >= wild if wild else any(map(own.seen.may_hold, mutation.prices("nuke")))
+    )
+    return None if own.unspent or own.spies or affords else position.pop()
+
+
+def no_free_target(position: Position) -> Position | None:
+    targets = (
+        place for place in in_range(position, position.task.who) if not position.locked(place)
+    )
+    return None if any(targets) else position.pop()

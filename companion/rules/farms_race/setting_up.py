@@ -1,0 +1,107 @@
+"""The set-up of Farms Race: map, species, mutations, starting regions and resources."""
+
+from msgspec.structs import replace
+
+from basics.text import t
+from companion.rules.farms_race import calls
+from companion.rules.farms_race.actions import Choose, Options, Settle, Take, UseMap
+from companion.rules.farms_race.mutations import MUTATIONS, mutation_of
+from companion.rules.farms_race.pieces import NEUTRAL
+from companion.rules.farms_race.position import (
+    FACE_DOWN,
+    Herd,
+    Player,
+    Position,
+    Region,
+    Task,
+    Turn,
+)
+from companion.rules.fouls import Foul
+
+
+def set_up(players: tuple[str, ...], options: Options) -> Position:
+    resources = [0, 2] if len(players) == 2 else [0, 0, 1, 2][: len(players)]
+    resources[-1] += options.random_map == "on" and len(players) > 2
+    tasks = (
+        Task("map", players[0]),
+        *(task for player in players for task in (Task("choose", player), Task("settle", player))),
+        *(
+            Task("take", player)
+            for player, n in zip(players, resources, strict=True)
+            for _ in range(n)
+        ),
+        Task("begin", players[0]),
+    )
+    return Position(players, options, dict.fromkeys(players, Player()), Turn(players[0]), tasks)
+
+
+def mutations_dealt(position: Position, player: str) -> int:
+    if len(position.players) == 2:
+        return 3
+    return 2 + (position.options.random_map == "on" and player in position.players[-2:])
+
+
+def check_map(position: Position, move: UseMap) -> Foul | None:
+    if move.map.seats(len(position.players)):
+        return None
+    what = t("That map is not for {n} players.", n=len(position.players))
+    return calls.foul("map", calls.SET_UP, position.task.who, what)
+
+
+def use_map(position: Position, move: UseMap) -> Position:
+    position, regions = replace(position, map=move.map), {}
+    for place, tile in move.map.regions.items():
+        if tile.neutral and move.map.scenario:
+            humans = FACE_DOWN if mutation_of(position, NEUTRAL).befriends_humans else 0
+            herds = (Herd(),) * tile.herds
+            regions[place] = Region(NEUTRAL, herds, tile.building, humans, prize=tile.prize)
+        else:
+            regions[place] = Region(humans=0 if tile.start else FACE_DOWN)
+    return replace(position, regions=regions).pop()
+
+
+def check_choice(position: Position, move: Choose) -> Foul | None:
+    who, others = move.player, position.seats.values()
+    if any(other.species == move.species for other in others):
+        return calls.foul("species", calls.SET_UP, who, t("Another player has that species."))
+    if (move.mutation is None) != (position.options.mutations == "off"):
+        what = t("Each player has one mutation, unless the table plays without them.")
+        return calls.foul("mutation", calls.SET_UP, who, what, may_stand=True)
+    if move.mutation not in (None, "other") and any(o.mutation == move.mutation for o in others):
+        return calls.foul(
+            "mutation", calls.SET_UP, who, t("Another player has that mutation."), True
+        )
+    if move.mutation and position.map.scenario and not MUTATIONS[move.mutation].in_scenarios:
+        what = t("That mutation is not used with two players.")
+        return calls.foul("mutation", calls.SCENARIOS, who, what, may_stand=True)
+    return None
+
+
+def choose(position: Position, move: Choose) -> Position:
+    return position.with_player(move.player, species=move.species, mutation=move.mutation).pop()
+
+
+def check_settle(position: Position, move: Settle) -> Foul | None:
+    who, region = move.player, position.regions[move.region]
+    if position.task.kind == "place":
+        if move.region in position.task.region.split() and region.owner == who:
+            return None
+        return calls.foul(
+            "one-herd", calls.TURN, who, t("Each of your buildings gets one herd at most.")
+        )
+    if move.region in position.map.starts and region.owner is None:
+        return None
+    return calls.foul("start", calls.SET_UP, who, t("That is not a free starting region."))
+
+
+def settle(position: Position, move: Settle) -> Position:
+    who, home, task = move.player, move.region, position.task
+    if task.kind == "place":
+        others = " ".join(place for place in task.region.split() if place != home)
+        return position.with_herds(home, who, (Herd(),)).pop().push(replace(task, region=others))
+    position = position.with_herds(home, who, (Herd(), Herd())).with_region(home, building="barn")
+    return mutation_of(position, who).start(position, who, home).pop()
+
+
+def take(position: Position, move: Take) -> Position:
+    return position.gained(move.player, (move.resource,) * max(1, position.task.n)).pop()

@@ -1,0 +1,76 @@
+"""Actions of real games, each with one thing changed, never crash a route or a page."""
+
+import random
+from contextlib import closing
+
+import pytest
+
+from companion.referee import Referee
+from companion.reports import public_state
+from companion.rules.actions import as_json
+from tests.companion.rules.farms_race import test_random_games as farms_race
+from tests.companion.rules.ovni import test_random_games as ovni
+from tests.companion.rules.test_properties import random_game
+
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    12,
+    10**30,
+    1.5,
+    "",
+    "a",
+    "b",
+    "dummy",
+    "i9",
+    "a1",
+    "?",
+    [],
+    [1],
+    ["a1"],
+    {},
+]
+GAMES = {
+    "ufo-farmer": lambda: random_game("ufo-farmer", 3),
+    "reflex-capture": lambda: random_game("reflex-capture", 3),
+    "ovni": lambda: ovni.random_game(2, 1),
+    "farms-race": lambda: farms_race.random_game(1, 150),
+    "a scenario": lambda: farms_race.random_game(6, 150),
+}
+
+
+def changed(line, keys, rng):
+    key = rng.choice([*line, rng.choice(keys)])
+    if isinstance(line.get(key), dict) and line[key] and rng.random() < 0.7:
+        return line | {key: changed(line[key], keys, rng)}
+    return (
+        {k: v for k, v in line.items() if k != key}
+        if rng.random() < 0.2
+        else line | {key: rng.choice(ODD)}
+    )
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_each_is_refused_or_applied_and_the_game_resumes_as_it_was(host, referee, tmp_path, name):
+    (header, actions, _), rng = GAMES[name](), random.Random(0)
+    lines = [as_json(action) for action in actions[:150]]
+    keys = sorted({key for line in lines for key in line})
+    game = host.post("/api/games", json=header.as_json()).json["id"]
+    for line in lines:
+        for _ in range(4):
+            odd = changed(rng.choice([line, rng.choice(lines)]), keys, rng)
+            odd = {"do": "overrule", "action": odd} if rng.random() < 0.4 else odd
+            status = host.post(f"/api/games/{game}/actions", json=odd).status_code
+            assert status in (200, 400, 409), odd
+            if status == 200:
+                assert host.get(f"/games/{game}").status_code == 200, odd
+                host.post(f"/api/games/{game}/undo")
+        host.post(f"/api/games/{game}/actions", json=line)
+    with closing(Referee(tmp_path / "data")) as resumed:
+        table = resumed.tables.get(game)
+        assert table.match == referee.tables.get(game).match
+        assert public_state(table) == host.get(f"/api/games/{game}").json
