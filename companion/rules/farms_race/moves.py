@@ -99,7 +99,7 @@ _SETTLES_ITSELF: dict[Kind, Callable[[Position], Position | None]] = {
     "last-spies": lambda p: None if p.seats[p.task.who].spies else p.pop(),
     "count-up": lambda p: replace(p, winners=turns.leaders(p)),
 }
-_LEAVE_THE_TURN_UNBEGUN = (
+_LEAVE_THE_TURN_UNBEGUN: tuple[type[Action], ...] = (
     do.Fly,
     do.Trade,
     do.Peek,
