@@ -7,6 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -27,6 +28,7 @@ PREVIEW_FOR = 3.0
 IDLE_PREVIEW_EVERY = 2.0
 
 PREVIEW_WIDTH = 960
+SNAPSHOT_QUALITY = 95
 
 _log = logging.getLogger(__name__)
 
@@ -42,6 +44,7 @@ class Task(Struct, frozen=True):
 
 class _Preview(Struct, frozen=True):
     jpeg: bytes
+    whole: bool = False
 
 
 class _Trouble(Struct, frozen=True):
@@ -62,6 +65,7 @@ class Camera:
         self._task, self._on_seen = task, on_seen
         self._jpeg: bytes | None = None
         self._preview_asked = float("-inf")
+        self._snapshots: list[Future[bytes]] = []
         self._tried, self._stopped = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
@@ -84,6 +88,14 @@ class Camera:
         """The latest picture. Fresh ones come for as long as someone keeps asking."""
         self._preview_asked = time.monotonic()
         return self._jpeg
+
+    def snapshot(self) -> bytes:
+        """A fresh picture at the camera's full size."""
+        self._snapshots.append(wanted := Future[bytes]())
+        try:
+            return wanted.result(START)
+        except TimeoutError:
+            raise BadInput(self.trouble or t("The camera gave no picture in time.")) from None
 
     def _run(self) -> None:
         context = multiprocessing.get_context("spawn")
@@ -113,10 +125,14 @@ class Camera:
                 case _Trouble(text, final):
                     self.trouble = text
                     return bool(final)
+                case _Preview(jpeg, True):
+                    while self._snapshots:
+                        self._snapshots.pop().set_result(jpeg)
                 case _Preview(jpeg):
                     self._jpeg, self.working, self.trouble = jpeg or self._jpeg, True, None
                     self._tried.set()
-                    pipe.send((self._task(), heard - self._preview_asked < PREVIEW_FOR))
+                    watched = heard - self._preview_asked < PREVIEW_FOR
+                    pipe.send((self._task(), watched, bool(self._snapshots)))
                 case task, seen:
                     try:
                         self._on_seen(task, seen)
@@ -150,7 +166,9 @@ def _watch(source: str, pipe: Connection) -> _Trouble:
             show = wanted or seconds - shown >= IDLE_PREVIEW_EVERY
             pipe.send(_Preview(to_jpeg(picture, PREVIEW_WIDTH) if show else b""))
             asked, shown = seconds, seconds if show else shown
-            new_task, wanted = pipe.recv()
+            new_task, wanted, snapshot = pipe.recv()
+            if snapshot:
+                pipe.send(_Preview(to_jpeg(picture, quality=SNAPSHOT_QUALITY), whole=True))
             if (new_task, picture.shape[:2]) != (task, shape):
                 task, shape = new_task, picture.shape[:2]
                 pieces = load(task.pieces) if task.pieces else None

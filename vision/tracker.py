@@ -77,8 +77,8 @@ class Tracker:
         if obstacle and seconds - obstacle.since < (ARM if reaches_in else FURNITURE):
             return False
         area = grown(patch, CELLS // 3)
-        before = [token for token in self._tokens if self._within(token, area)]
-        after = [token for token in self._look(picture, area) if self._within(token, area)]
+        before = [token for token in self._tokens if self._within(token.x, token.y, area)]
+        after = self._look(picture, area)
         unexplained = change & ~self._footprints([*before, *after])
         still_there = {token.id for token in before} <= {token.id for token in after}
         only_light = still_there and len(before) >= 4
@@ -100,7 +100,10 @@ class Tracker:
         left, top = max(0, x - margin), max(0, y - margin)
         part = picture[top : y + h + margin, left : x + w + margin]
         unclaimed = list(self._tokens)
-        return [self._token(p, left, top, unclaimed) for p in self._pieces.find(part, self._size)]
+        found = self._pieces.find(
+            part, self._size, lambda x, y: self._within(left + x, top + y, area)
+        )
+        return [self._token(piece, left, top, unclaimed) for piece in found]
 
     def _token(self, piece: Piece, left: int, top: int, unclaimed: list[Token]) -> Token:
         x, y, w, h = piece.box
@@ -112,9 +115,9 @@ class Tracker:
         number = known.id if known else next(self._ids)
         return Token(number, piece.kind, self._zones.at(*at), *at, (w + h) / 2, piece.sure)
 
-    def _within(self, token: Token, area: Mask) -> bool:
+    def _within(self, x: float, y: float, area: Mask) -> bool:
         rows, columns = area.shape
-        row, column = int(token.y // self._cell), int(token.x // self._cell)
+        row, column = int(y // self._cell), int(x // self._cell)
         return bool(area[min(row, rows - 1), min(column, columns - 1)])
 
     def _footprints(self, tokens: list[Token]) -> Mask:

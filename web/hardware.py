@@ -32,6 +32,10 @@ class _Pause(Struct):
     paused: bool
 
 
+class _Shown(Struct):
+    kind: str | None = None
+
+
 class _Listen(Struct):
     kind: Literal["buzzer", "pad"] | None = None
 
@@ -85,6 +89,24 @@ def draw_zones(game: str) -> ResponseReturnValue:
 def use_pieces(game: str) -> ResponseReturnValue:
     request.max_content_length = MAX_UPLOAD
     site().referee.eyes.use_pieces(table_called(game).match.game, request.get_data())
+    return jsonify(reload=True)
+
+
+@blueprint.post("/games/<game>/teach/show")
+def show_pieces(game: str) -> ResponseReturnValue:
+    site().referee.eyes.show(table_called(game).match.game, body_as(_Shown).kind)
+    return jsonify(reload=True)
+
+
+@blueprint.post("/games/<game>/teach/learn")
+def learn_pieces(game: str) -> ResponseReturnValue:
+    site().referee.eyes.learn(table_called(game).match.game)
+    return jsonify(reload=True)
+
+
+@blueprint.post("/camera/stop-teaching")
+def stop_teaching() -> ResponseReturnValue:
+    site().referee.eyes.teaching.stop()
     return jsonify(reload=True)
 
 

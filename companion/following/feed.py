@@ -15,6 +15,7 @@ from calibration.zones import Polygon, Zones
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
 from companion.following.follower import Follower
+from companion.following.teaching import Teaching
 from companion.questions import Answer, Question, Row
 from companion.rules.game import Game
 from companion.table import Table
@@ -44,6 +45,7 @@ class CameraFeed:
         )
         self.camera: Camera | None = None
         self.paused = False
+        self.teaching = Teaching()
         self._lessons = 0
         self._follower: Follower | None = None
 
@@ -97,12 +99,28 @@ class CameraFeed:
         write_whole(self.pieces_file(game), raw)
         self._lessons += 1
 
+    def show(self, game: Game[Any], kind: str | None) -> None:
+        """Take what is on the table now as a lesson in one kind, or as the empty table."""
+        if self.camera is None or not self.camera.working:
+            raise BadInput(t("No camera is running."))
+        if kind is not None and kind not in _kinds(game):
+            raise BadInput(
+                t("“{word}” is not one of: {known}.", word=kind[:60], known=_kinds(game))
+            )
+        self.teaching.show(self.camera.snapshot(), kind)
+
+    def learn(self, game: Game[Any]) -> None:
+        if not game.eyes:
+            raise BadInput(t("The camera cannot follow the whole of {game} yet.", game=game.id))
+        self.teaching.learn(_kinds(game), self.pieces_file(game))
+        self._lessons += 1
+
     def lacks(self, table: Table) -> Text | None:
         """Why a working camera is not following this game."""
         game = table.match.game
         if self.table is not table:
             return t("The camera serves a newer game.")
-        if self.paused:
+        if self.paused or self.teaching.begun:
             return t("The camera is paused.")
         if not all(polygon for _, polygon in self.zones(table).values()):
             return t("The camera needs its zones drawn.")
@@ -151,8 +169,12 @@ class CameraFeed:
                 table.ask(Question(text, (Row(answers),)))
 
 
+def _kinds(game: Game[Any]) -> tuple[str, ...]:
+    return tuple(game.eyes.kinds) if game.eyes else ()
+
+
 def require_kinds(game: Game[Any], taught: list[str]) -> None:
-    if missing := tuple(k for k in (game.eyes.kinds if game.eyes else ()) if k not in taught):
+    if missing := tuple(k for k in _kinds(game) if k not in taught):
         raise BadInput(t("The set of pieces lacks {kinds}: teach those too.", kinds=missing))
 
 

@@ -25,7 +25,8 @@ class Candidate(Struct, Generic[M], frozen=True):
 class Eyes(ABC, Generic[P, M]):
     """`M` is what is remembered between pictures. It may hold secrets, and is never shown."""
 
-    kinds: tuple[str, ...]
+    kinds: dict[str, Text]
+    """The pieces that must be taught, each with its name."""
     blank: M
 
     @abstractmethod

@@ -163,3 +163,4 @@ def test_real_pieces(source, share):
     pieces = teach(read_lessons(PHOTOS / f"{source}-teach" / "labels.json"))
     counts = measure(pieces, PHOTOS / f"{source}-test")
     assert counts["right"] >= share * counts["labels"] > counts["wrong"]
+    assert counts["sure_wrong"] <= 0.2 * counts["sure_right"]

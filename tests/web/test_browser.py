@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.simulator.devices import SimulatedCamera
-from companion.simulator.scene import Scene, Thing
+from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
+from companion.simulator.ufo_farmer import UfoScript
 from tests.support import Served, capture, draw, roll, until
 from tests.web.pages import TV, fill, fits, says, tap
 
@@ -207,3 +208,39 @@ def test_a_zone_is_dragged_on_the_preview_and_dice_thrown_there_become_the_roll(
 
         until(thrown)
         assert served.actions(game)[-1] == roll(4, 6)
+
+
+def test_pieces_are_taught_by_showing_them_and_the_camera_then_follows_the_game(tmp_path, screen):
+    script = UfoScript()
+    scene, things = script.scene, list(script.scene.things)
+    with (
+        closing(SimulatedCamera(scene)) as camera,
+        Served(tmp_path, "--camera", camera.url) as served,
+    ):
+        game = served.new_game("ufo-farmer", ("Red", "Blue"))
+        page = screen(served, f"/games/{game}/camera")
+
+        def put(shown):
+            scene.things = shown
+            camera.show(scene)
+            page.wait_for_timeout(700)
+
+        put([])
+        tap(page, "clear the table")
+        tap(page, "horse")
+        expect(page.locator("#toast")).to_contain_text("nothing new")
+        for kind in ("horse", "sheep", "rabbit", "cow", "wolf", "ship"):
+            put([thing for thing in things if thing.kind == kind][:4])
+            page.get_by_role("button", name=kind, exact=True).click()
+            expect(page.get_by_role("button", name=f"{kind} × {len(scene.things)}")).to_be_visible()
+        tap(page, "Learn them")
+        expect(page.get_by_text("knows this game’s pieces")).to_be_visible(timeout=180_000)
+
+        put(things)
+        slots = ("field", "seat 1", "seat 1/base", "seat 2", "seat 2/base")
+        drawn = [[(x / WIDTH, y / HEIGHT) for x, y in zone] for zone in scene.zones().values()]
+        next(thing for thing in things if thing.kind == "ship").at = things[0].at
+        camera.show(scene)
+        served.call(f"/games/{game}/zones", {"zones": dict(zip(slots, drawn, strict=True))})
+        until(lambda: served.state(game)["seq"] == 1, 60)
+        assert served.actions(game) == [{"do": "cover", "player": "Red", "ship": 1}]

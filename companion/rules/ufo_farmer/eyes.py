@@ -13,18 +13,26 @@ from companion.rules.senses import Candidate, Eyes
 from companion.rules.ufo_farmer.actions import Capture, Cover, Keep, Reveal
 from companion.rules.ufo_farmer.checks import check
 from companion.rules.ufo_farmer.memory import UNDER, Memory, Spot, apart, locate
-from companion.rules.ufo_farmer.pieces import ANIMALS, REVEALED, Animal, prizes, starting_animals
+from companion.rules.ufo_farmer.pieces import (
+    ANIMALS,
+    NAMES,
+    REVEALED,
+    Animal,
+    prizes,
+    starting_animals,
+)
 from companion.rules.ufo_farmer.position import Position
 from vision.sighting import Sighting, Token
 
 FIELD = "field"
 
 _Candidates: TypeAlias = Iterator[Candidate[Memory]]
+_KINDS: dict[str, Text] = {**{str(kind): name for kind, name in NAMES.items()}, "ship": t("ship")}
 _SPECIES: dict[str, Animal] = {animal: animal for animal in ANIMALS}
 
 
 class UfoEyes(Eyes[Position, Memory]):
-    kinds = (*ANIMALS, "ship")
+    kinds = _KINDS
     blank = Memory()
 
     def zones(self, players: tuple[str, ...]) -> dict[str, Text]:

@@ -1,6 +1,6 @@
 // Buttons that post, forms that send themselves on their last pick, and the final count's steppers.
 
-import { newId, post } from "./send.js";
+import { newId, post, toast } from "./send.js";
 
 const DOUBLE_TAP = 350; // ms: the screen may change between the two halves of a double tap
 
@@ -10,6 +10,7 @@ export async function send(element, url, body) {
   const rev = element.dataset.guarded === "loosely" ? null : Number(document.querySelector("main").dataset.rev);
   const guarded = "guarded" in element.dataset || "countUp" in element.dataset;
   document.body.classList.toggle("busy", (busy = true));
+  if (element.dataset.slow) toast(element.dataset.slow);
   const [answer] = await Promise.all([
     post(url, guarded ? { ...body, rev, id: newId() } : body),
     new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP)),

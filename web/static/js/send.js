@@ -1,7 +1,7 @@
 // Requests to the referee. A change carries an id, so that a retry is applied once.
 
 const TRIES = 4;
-const TIMEOUT = 40000; // ms: opening a camera is the slowest thing that is asked for
+const TIMEOUT = 8000; // ms, for what can be tried again. Opening a camera or teaching takes far longer
 
 export function newId() {
   return crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -24,7 +24,7 @@ export async function post(url, body = {}, tries = body.id ? TRIES : 1) {
       method: "POST",
       headers: { "X-Referee-Page": "1" },
       body: body instanceof Blob ? body : JSON.stringify(body),
-      signal: AbortSignal.timeout?.(TIMEOUT),
+      signal: body.id || tries > 1 ? AbortSignal.timeout?.(TIMEOUT) : null,
     });
     const answer = (await response.json()) ?? {};
     if (answer.reload) location.reload();
