@@ -120,7 +120,7 @@ class CameraFeed:
         game = table.match.game
         if self.table is not table:
             return t("The camera serves a newer game.")
-        if self.paused or self.teaching.begun:
+        if self.paused or (game.eyes and self.teaching.begun):
             return t("The camera is paused.")
         if not all(polygon for _, polygon in self.zones(table).values()):
             return t("The camera needs its zones drawn.")

@@ -1,10 +1,14 @@
 """The app in real Chromium, reached as a phone reaches it: by a name that is not localhost."""
 
 from contextlib import closing
+from itertools import product
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
+from companion.rules.games import GAMES
+from companion.rules.match import DEPTHS
 from companion.simulator.devices import SimulatedCamera
 from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
 from companion.simulator.ufo_farmer import UfoScript
@@ -244,3 +248,12 @@ def test_pieces_are_taught_by_showing_them_and_the_camera_then_follows_the_game(
         served.call(f"/games/{game}/zones", {"zones": dict(zip(slots, drawn, strict=True))})
         until(lambda: served.state(game)["seq"] == 1, 60)
         assert served.actions(game) == [{"do": "cover", "player": "Red", "ship": 1}]
+
+
+@pytest.mark.parametrize("locale", ["en", "pt-BR"])
+def test_every_game_fits_a_small_phone_at_every_depth(served, screen, locale):
+    page = screen(served, "/", size={"width": 360, "height": 640}, locale=locale)
+    for game, depth in product(GAMES, DEPTHS):
+        players = ("Maximiliano Alexandre", "b", "c", "d")
+        page.goto(urljoin(page.url, f"/games/{served.new_game(game, players, depth=depth)}"))
+        assert fits(page) and page.locator(".bar").bounding_box()["height"] < 60, (game, depth)
