@@ -1,6 +1,7 @@
 """The app in real Chromium, reached as a phone reaches it: by a name that is not localhost."""
 
 from contextlib import closing
+from functools import partial
 from itertools import product
 from urllib.parse import urljoin
 
@@ -216,7 +217,8 @@ def test_a_zone_is_dragged_on_the_preview_and_dice_thrown_there_become_the_roll(
 
 def test_pieces_are_taught_by_showing_them_and_the_camera_then_follows_the_game(tmp_path, screen):
     script = UfoScript()
-    scene, things = script.scene, list(script.scene.things)
+    scene, things = script.scene, script.scene.things
+    scene.things = []
     with (
         closing(SimulatedCamera(scene)) as camera,
         Served(tmp_path, "--camera", camera.url) as served,
@@ -224,23 +226,24 @@ def test_pieces_are_taught_by_showing_them_and_the_camera_then_follows_the_game(
         game = served.new_game("ufo-farmer", ("Red", "Blue"))
         page = screen(served, f"/games/{game}/camera")
 
-        def put(shown):
-            scene.things = shown
+        def shown(kind, count):
+            """The stream may lag, so it is shown until the right number is seen."""
+            scene.things = [thing for thing in things if thing.kind == kind][:count]
             camera.show(scene)
             page.wait_for_timeout(700)
+            page.locator(f"""[data-body*='"{kind}"']""").click()
+            page.wait_for_timeout(700)
+            return page.get_by_role("button", name=f"{kind} × {count}").is_visible()
 
-        put([])
         tap(page, "clear the table")
         tap(page, "horse")
         expect(page.locator("#toast")).to_contain_text("nothing new")
-        for kind in ("horse", "sheep", "rabbit", "cow", "wolf", "ship"):
-            put([thing for thing in things if thing.kind == kind][:4])
-            page.get_by_role("button", name=kind, exact=True).click()
-            expect(page.get_by_role("button", name=f"{kind} × {len(scene.things)}")).to_be_visible()
+        for kind, count in zip(GAMES["ufo-farmer"].eyes.kinds, (4, 3, 4, 3, 2, 4), strict=True):
+            until(partial(shown, kind, count), 60)
         tap(page, "Learn them")
         expect(page.get_by_text("knows this game’s pieces")).to_be_visible(timeout=180_000)
 
-        put(things)
+        scene.things = things
         slots = ("field", "seat 1", "seat 1/base", "seat 2", "seat 2/base")
         drawn = [[(x / WIDTH, y / HEIGHT) for x, y in zone] for zone in scene.zones().values()]
         next(thing for thing in things if thing.kind == "ship").at = things[0].at
