@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from basics.text import Text, t
 
 
@@ -15,3 +18,12 @@ class BadInput(Exception):
     def within(self, place: str | Text) -> BadInput:
         """The same error, saying which file or line it is about."""
         return BadInput(t("{place}: {problem}", place=place, problem=self.text))
+
+
+@contextmanager
+def about(place: str | Text) -> Iterator[None]:
+    """Make any bad input met inside the block say which file or line it is about."""
+    try:
+        yield
+    except BadInput as error:
+        raise error.within(place) from None

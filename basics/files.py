@@ -7,7 +7,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from basics.errors import BadInput
+from basics.errors import BadInput, about
 from basics.text import t
 
 MAX_TEXT_BYTES = 16 * 2**20
@@ -35,10 +35,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path) -> str:
     raw = read_bytes(path, MAX_TEXT_BYTES)
-    try:
+    with about(str(path)):
         return decode(raw)
-    except BadInput as error:
-        raise error.within(str(path)) from None
 
 
 def parse_json(text: str) -> object:
@@ -62,10 +60,8 @@ def parse_json(text: str) -> object:
 def read_document(path: Path) -> object:
     """A JSON or TOML file, told apart by its first character."""
     text = read_text(path)
-    try:
+    with about(str(path)):
         return parse_document(text, path.suffix.lower() == ".json")
-    except BadInput as error:
-        raise error.within(str(path)) from None
 
 
 def parse_document(text: str, is_json: bool = False) -> object:

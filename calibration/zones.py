@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from basics.errors import BadInput
+from basics.errors import BadInput, about
 from basics.files import read_document
 from basics.text import t
 from basics.typed import convert, fold, fold_keys
@@ -47,10 +47,8 @@ class _ZonesFile(_Version, kw_only=True, forbid_unknown_fields=True):
 
 def read_zones(path: Path) -> Zones:
     raw = read_document(path)
-    try:
+    with about(str(path)):
         return parse_zones(raw)
-    except BadInput as error:
-        raise error.within(str(path)) from None
 
 
 def parse_zones(raw: object) -> Zones:
@@ -64,10 +62,8 @@ def parse_zones(raw: object) -> Zones:
             raise BadInput(t("A zone has no name."))
         if name in zones:
             raise BadInput(t("“{key}” is given twice.", key=name))
-        try:
+        with about(t("zone “{name}”", name=name[:60])):
             zones[name] = _polygon(corners)
-        except BadInput as error:
-            raise error.within(t("zone “{name}”", name=name[:60])) from None
     return Zones(zones)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from basics.errors import BadInput
+from basics.errors import about
 from basics.files import decode, parse_document, read_document, write_whole
 from basics.typed import convert
 from companion.rules.game import BoxData
@@ -22,10 +22,8 @@ class Boxes:
     def load(self, game: str) -> Any:
         file, kind = self._file(game), _rules(game).kind
         raw = read_document(file) if file.exists() else {}
-        try:
+        with about(str(file)):
             return convert(raw, kind)
-        except BadInput as error:
-            raise error.within(str(file)) from None
 
     def export(self, game: str) -> bytes:
         return msgspec.toml.encode(self.load(game))

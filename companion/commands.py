@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from basics.errors import BadInput
+from basics.errors import BadInput, about
 from basics.files import read_document, read_text, write_whole
 from basics.text import Text, t
 from companion import reports
@@ -25,10 +25,8 @@ _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def replay(record: Path, as_json: bool) -> None:
     """Judge a recorded game. Exits 1 if it holds a foul."""
     text = read_text(record)
-    try:
+    with about(str(record)):
         match, fouls = records.replay(text)
-    except BadInput as error:
-        raise error.within(str(record)) from None
     if as_json:
         called = [{"line": line, **reports.foul_json(foul)} for line, foul in fouls]
         click.echo(json.dumps({**reports.standing(match), "fouls": called}))
@@ -45,10 +43,8 @@ def replay(record: Path, as_json: bool) -> None:
 def score(game: str, file: Path, as_json: bool) -> None:
     """Score a final table, given as JSON or TOML."""
     rules, table = game_called(game), read_document(file)
-    try:
+    with about(str(file)):
         result = rules.score(table)
-    except BadInput as error:
-        raise error.within(str(file)) from None
     if as_json:
         scored = {"scores": result.scores, "winners": result.winners, "breakdown": result.breakdown}
         click.echo(json.dumps(scored | result.facts))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from basics.errors import BadInput
+from basics.errors import BadInput, about
 from basics.files import read_bytes
 from basics.text import t
 
@@ -29,10 +29,8 @@ register_heif_opener()
 
 def read_photo(path: Path) -> Picture:
     raw = read_bytes(Path(path), MAX_PHOTO_BYTES)
-    try:
+    with about(str(path)):
         return decode_photo(raw)
-    except BadInput as error:
-        raise error.within(str(path)) from None
 
 
 def decode_photo(raw: bytes) -> Picture:

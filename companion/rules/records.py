@@ -1,15 +1,14 @@
 """Records: a header and an action a line, read with forgiveness and written in one form."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from basics.errors import BadInput
+from basics.errors import BadInput, about
 from basics.files import parse_json
 from basics.text import t
 from basics.typed import convert, fold, fold_keys
@@ -52,10 +51,8 @@ def parse_header(raw: object) -> Header:
         raise BadInput(t("Format {n} is of a newer version: update Table Referee.", n=version))
     header = convert(keys, Header)
     game = game_called(header.game)
-    try:
+    with about("options"):
         options: Any = convert({} if header.options is None else header.options, game.options_type)
-    except BadInput as error:
-        raise error.within("options") from None
     players = seated(header.players, game.player_counts)
     return replace(header, game=game.id, players=players, options=options)
 
@@ -79,11 +76,11 @@ def replay(text: str) -> tuple[Match, list[tuple[int, Foul]]]:
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise BadInput(t("The record is empty."))
-    with _at_line(lines[0][0]):
+    with about(t("line {n}", n=lines[0][0])):
         match = parse_header(parse_json(lines[0][1].strip())).start()
     fouls = []
     for number, line in lines[1:]:
-        with _at_line(number):
+        with about(t("line {n}", n=number)):
             action = parse_action(parse_json(line.strip()), match)
         if foul := match.check(action):
             fouls.append((number, foul))
@@ -112,11 +109,3 @@ def _spelled(action: Action, match: Match) -> Action:
     if (player := getattr(action, "player", None)) is not None:
         action = replace(action, player=named(player, match.players))
     return match.game.spelled(match.position, action)
-
-
-@contextmanager
-def _at_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise error.within(t("line {n}", n=number)) from None

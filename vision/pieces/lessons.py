@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from basics.errors import BadInput
+from basics.errors import BadInput, about
 from basics.files import read_document
 from basics.text import t
 from basics.typed import convert, fold
@@ -46,24 +46,20 @@ class _Labels(Struct):
 
 def read_lessons(path: Path) -> list[Lesson]:
     raw = read_document(path)
-    try:
+    with about(str(path)):
         lessons = [_lesson(image, path.parent) for image in convert(raw, _Labels).images]
         kinds = {label.kind for lesson in lessons for label in lesson.labels if label.kind}
         if not kinds:
             raise BadInput(t("No piece is boxed, so there is nothing to learn."))
         if len(kinds) > MAX_KINDS:
             raise BadInput(t("A set can hold {n} kinds at most.", n=MAX_KINDS))
-    except BadInput as error:
-        raise error.within(str(path)) from None
     return lessons
 
 
 def _lesson(image: _Image, folder: Path) -> Lesson:
     picture = read_photo(folder / image.file.replace("\\", "/"))
-    try:
+    with about(image.file):
         return Lesson(picture, tuple(_label(piece, picture) for piece in image.pieces))
-    except BadInput as error:
-        raise error.within(image.file) from None
 
 
 def _label(piece: _Piece, picture: Picture) -> Label:

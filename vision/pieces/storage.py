@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from basics.errors import BadInput
+from basics.errors import BadInput, about
 from basics.files import read_bytes, write_whole
 from basics.text import t
 from vision.pictures import decode_photo, to_jpeg
@@ -48,10 +48,8 @@ def save(pieces: PieceSet, path: Path) -> None:
 
 def load(path: Path) -> PieceSet:
     raw = read_bytes(path, MAX_SET_BYTES)
-    try:
+    with about(str(path)):
         return unpack(raw)
-    except BadInput as error:
-        raise error.within(str(path)) from None
 
 
 def unpack(raw: bytes) -> PieceSet:
