@@ -106,3 +106,6 @@ def watch(
 def _say(lines: Iterable[Text]) -> None:
     for line in lines:
         click.echo(line)
+
+
+COMMANDS: tuple[click.Command, ...] = (replay, score, watch)

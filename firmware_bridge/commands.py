@@ -19,3 +19,6 @@ def flash(port: str | None, yes: bool) -> None:
             click.confirm(str(question), abort=True)
     flashing.flash(port)
     click.echo(t("The board on {port} is ready. Start the referee with: referee serve", port=port))
+
+
+COMMANDS: tuple[click.Command, ...] = (flash,)

@@ -105,3 +105,6 @@ def _report(
             click.echo(t("{file}: none found.", file=file))
     if problems:
         raise BadInput(reduce(lambda a, b: t("{first}\n{second}", first=a, second=b), problems))
+
+
+COMMANDS: tuple[click.Command, ...] = (dice, teach, find)

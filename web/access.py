@@ -45,11 +45,7 @@ def host_key(journal: Journal) -> str:
 def accept_key() -> Response | None:
     """A page's `?key=` becomes a cookie, and leaves the address bar."""
     given = request.args.get("key")
-    if (
-        given is None
-        or request.blueprint not in ("pages", "hardware", "boxes")
-        or request.method != "GET"
-    ):
+    if given is None or request.blueprint in (None, "api") or request.method != "GET":
         return None
     if not any(same_secret(site().key, typed) for typed in (given, given.strip().lower())):
         raise Refused(401, t("That is not the host’s key."))

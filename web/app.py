@@ -14,7 +14,7 @@ from companion.journal import NotSaved
 from companion.referee import Referee
 from companion.reports import foul_json
 from companion.table import Fouled, Stale
-from web import api, boxes, hardware, language, pages, taps
+from web import api, boxes, camera, evidence, hardware, home, language, live, pages, taps
 from web.access import Refused, accept_key
 from web.context import Site
 from web.language import in_words
@@ -38,7 +38,7 @@ def create_app(referee: Referee, key: str, address: str = "", demo: bool = False
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(*language.CALLABLES, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.filters.update(say=in_words, ms=milliseconds)
-    for routes in (api, pages, taps, hardware, boxes):
+    for routes in (api, home, pages, live, taps, camera, evidence, hardware, boxes):
         app.register_blueprint(routes.blueprint)
     app.jinja_env.globals.update(languages=NAMES, language=language.chosen)
     app.before_request(language.choose)

@@ -8,10 +8,11 @@ import click
 from basics.errors import BadInput
 from basics.languages import from_environment, translations
 from basics.text import reader
-from companion.commands import replay, score, watch
-from firmware_bridge.commands import flash
-from vision.commands import dice, find, teach
-from web.commands import demo, serve
+from companion import commands as games
+from companion.setup import commands as setup
+from firmware_bridge import commands as boards
+from vision import commands as seeing
+from web import commands as serving
 
 BAD_INPUT = 2
 
@@ -29,7 +30,7 @@ class _Referee(click.Group):
 @click.group(
     "referee",
     cls=_Referee,
-    commands=[serve, demo, replay, score, dice, teach, find, watch, flash],
+    commands=[c for own in (serving, games, seeing, setup, boards) for c in own.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="table-referee")

@@ -65,3 +65,6 @@ def demo(game: str, host: str, port: int) -> None:
         click.echo(t("The players, camera and board are simulated. The referee is the real one."))
         simulated.play(click.echo)
         server.wait()
+
+
+COMMANDS: tuple[click.Command, ...] = (serve, demo)

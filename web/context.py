@@ -14,6 +14,7 @@ from companion.table import Request
 
 T = TypeVar("T")
 
+MAX_UPLOAD = 64 * 2**20
 MAX_ID = 200  # characters
 
 

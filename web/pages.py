@@ -1,6 +1,5 @@
-"""The pages: new game, a game on a phone or a TV, and taking a seat."""
+"""A game on a phone or a TV, and taking a seat."""
 
-from datetime import datetime
 from urllib.parse import urlsplit
 
 import segno
@@ -10,37 +9,17 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from basics.text import t
-from companion.rules.games import GAMES
 from companion.rules.players import named
-from companion.table import Table
 from companion.tables import same_secret
 from web.access import Refused, Viewer, admit, require_host, with_cookie
 from web.context import body_as, site
 from web.screen import screen
-from web.streams import changes, page_stream
-
-RECENT = 12  # finished games on the first page
 
 blueprint = Blueprint("pages", __name__)
 
 
 class Seat(Struct):
     player: str
-
-
-@blueprint.get("/")
-def home() -> ResponseReturnValue:
-    require_host()
-    stored = [game for game in site().referee.journal.games() if game.header["game"] in GAMES]
-    return render_template(
-        "home.html",
-        games=GAMES,
-        last=stored[0].header if stored else None,
-        last_options={game.header["game"]: game.header["options"] for game in reversed(stored)},
-        unfinished=[game for game in stored if game.result is None],
-        finished=[game for game in stored if game.result][:RECENT],
-        local_time=datetime.fromtimestamp,
-    )
 
 
 @blueprint.get("/games/<game>", defaults={"tv": False})
@@ -58,18 +37,6 @@ def game_page(game: str, tv: bool) -> ResponseReturnValue:
         join_code=Markup(code),
         **screen(site().referee, table, Viewer() if tv else viewer),
     )
-
-
-@blueprint.get("/games/<game>/live", defaults={"tv": False})
-@blueprint.get("/games/<game>/tv/live", defaults={"tv": True})
-def live(game: str, tv: bool) -> ResponseReturnValue:
-    table, _ = admit(game)
-
-    def current() -> object:
-        shown = screen(site().referee, table, Viewer() if tv else _still(table))
-        return {"rev": shown["rev"], "html": render_template("live.html", tv=tv, **shown)}
-
-    return page_stream(current, changes(table))
 
 
 @blueprint.get("/games/<game>/join/<invite>")
@@ -98,14 +65,6 @@ def free_seat(game: str) -> ResponseReturnValue:
     table, _ = admit(game)
     site().referee.tables.free_seat(table, named(body_as(Seat).player, table.match.players))
     return jsonify()
-
-
-def _still(table: Table) -> Viewer:
-    """Asked afresh for each event, since the host may have freed the seat."""
-    try:
-        return admit(table.id)[1]
-    except Refused:
-        return Viewer()
 
 
 def _phone_address() -> str:

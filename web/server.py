@@ -21,7 +21,7 @@ from basics.text import t
 from companion.referee import Referee
 from web.access import host_key
 from web.app import create_app
-from web.hardware import MAX_UPLOAD
+from web.context import MAX_UPLOAD
 from web.streams import MAX_STREAMS
 
 SPARE_THREADS = 16  # for taps, when every stream is taken

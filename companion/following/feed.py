@@ -1,4 +1,4 @@
-"""Points the camera at the game that it serves, and carries what it sees to that table."""
+"""Points the camera at the game that it serves."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,19 +13,15 @@ from basics.files import write_whole
 from basics.text import Text, t
 from calibration.zones import Polygon, Zones
 from companion.captures.desk import Desk
-from companion.captures.signals import Signal
-from companion.following.follower import Follower
+from companion.following.relay import Relay
 from companion.following.teaching import Teaching
-from companion.questions import Answer, Question, Row
 from companion.rules.game import Game
 from companion.table import Table
 from companion.tables import Tables
-from firmware_bridge.events import Stamp
 from vision.camera import Camera, Task
 from vision.sighting import DICE_ZONE, Sighting, Throw
 
 FORMAT = 1
-READABLE_EARLY = 0.25  # seconds: players can read a die that is still rocking, and frames come late
 
 
 class CameraSettings(Struct, frozen=True):
@@ -39,7 +35,7 @@ class CameraFeed:
     def __init__(
         self, tables: Tables, desk: Desk, folder: Path, clock: Callable[[], float]
     ) -> None:
-        self._tables, self._desk, self._folder, self._clock = tables, desk, folder, clock
+        self._tables, self._folder = tables, folder
         self.settings = msgspec.convert(
             tables.journal.setting("camera", FORMAT) or {}, CameraSettings
         )
@@ -47,7 +43,7 @@ class CameraFeed:
         self.paused = False
         self.teaching = Teaching()
         self._lessons = 0
-        self._follower: Follower | None = None
+        self.relay = Relay(desk, clock)
 
     @property
     def table(self) -> Table | None:
@@ -143,30 +139,8 @@ class CameraFeed:
 
     def _see(self, task: Task, seen: Sighting | Throw) -> None:
         table = self.table
-        if table is None or task != self._task():
-            return
-        if isinstance(seen, Throw):
-            self._thrown(table, seen)
-        elif eyes := table.match.game.eyes:
-            if self._follower is None or self._follower.table is not table:
-                self._follower = Follower(table, eyes)
-            self._follower.see(seen)
-
-    def _thrown(self, table: Table, throw: Throw) -> None:
-        race = table.match.game.race
-        white, black = ([d for d in throw.dice if d.colour == c] for c in ("white", "black"))
-        if race is None or len(white) != 1 or len(black) != 1:
-            return
-        dice, at = (white[0].value, black[0].value), throw.rested - READABLE_EARLY
-        if white[0].sure and black[0].sure:
-            stamp = Stamp("camera", round(at * 1e6), at, self._clock())
-            self._desk.hear(table, Signal("dice", stamp, dice=dice))
-            return
-        with table.lock:
-            if race.heat(table.match.position).stage == "ready" and not table.questions:
-                text = t("Was that white {white}, black {black}?", white=dice[0], black=dice[1])
-                answers = Answer(t("Yes"), (race.roll(*dice),)), Answer(t("No: we will tap it in"))
-                table.ask(Question(text, (Row(answers),)))
+        if table is not None and task == self._task():
+            self.relay.see(table, seen)
 
 
 def _kinds(game: Game[Any]) -> tuple[str, ...]:

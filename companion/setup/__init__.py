@@ -1,0 +1,1 @@
+"""Getting a table ready for the camera."""

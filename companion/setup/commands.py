@@ -1,0 +1,5 @@
+"""The commands that set a table up."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

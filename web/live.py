@@ -1,0 +1,32 @@
+"""The stream that keeps a game's page up to date."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from companion.table import Table
+from web.access import Refused, Viewer, admit
+from web.context import site
+from web.screen import screen
+from web.streams import changes, page_stream
+
+blueprint = Blueprint("live", __name__)
+
+
+@blueprint.get("/games/<game>/live", defaults={"tv": False})
+@blueprint.get("/games/<game>/tv/live", defaults={"tv": True})
+def live(game: str, tv: bool) -> ResponseReturnValue:
+    table, _ = admit(game)
+
+    def current() -> object:
+        shown = screen(site().referee, table, Viewer() if tv else _still(table))
+        return {"rev": shown["rev"], "html": render_template("live.html", tv=tv, **shown)}
+
+    return page_stream(current, changes(table))
+
+
+def _still(table: Table) -> Viewer:
+    """Asked afresh for each event, since the host may have freed the seat."""
+    try:
+        return admit(table.id)[1]
+    except Refused:
+        return Viewer()
