@@ -1,29 +1,32 @@
-"""Runs the small networks that ship with the package, through OpenCV."""
+"""Runs the small networks that ship with the package, through ONNX Runtime."""
 
-import threading
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
+# Its official builds would otherwise report their use to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 import cv2
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
 
 from vision.pictures import Picture
 
 Floats: TypeAlias = NDArray[np.float32]
 
-_lock = threading.Lock()  # a network holds its last input
+MAX_THREADS = 4
+
+onnxruntime.disable_telemetry_events()
 
 
 def run(path: Path, pictures: Sequence[Picture], outputs: Sequence[str] = ()) -> list[Floats]:
     """The named outputs, or the only one, for BGR pictures of one size."""
-    with _lock:
-        network = _load(path)
-        network.setInput(cv2.dnn.blobFromImages(pictures, 1 / 255))
-        found = network.forward(list(outputs)) if outputs else [network.forward()]
-        return [np.array(values, np.float32) for values in found]
+    given = {"picture": cv2.dnn.blobFromImages(pictures, 1 / 255)}
+    return list(_load(path).run(list(outputs) or None, given))
 
 
 def softmax(scores: Floats) -> Floats:
@@ -50,5 +53,10 @@ def peaks(heat: Floats, least: float) -> NDArray[np.intp]:
 
 
 @cache
-def _load(path: Path) -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
+def _load(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(cv2.getNumThreads(), MAX_THREADS)
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # pictures vary in size
+    options.log_severity_level = 3  # errors only
+    return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
