@@ -28,6 +28,12 @@ class Eyes(ABC, Generic[P, M]):
     kinds: dict[str, Text]
     """The pieces that must be taught, each with its name."""
     blank: M
+    optional = False
+    """Whether the camera is of use without these zones and pieces, since it still reads dice."""
+
+    def kinds_in(self, position: P) -> dict[str, Text]:
+        """`kinds`, under the names that this table gave to its own pieces."""
+        return self.kinds
 
     @abstractmethod
     def zones(self, players: tuple[str, ...]) -> dict[str, Text]:
