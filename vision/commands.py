@@ -55,11 +55,14 @@ def teach(labels: Path, out: Path, as_json: bool) -> None:
     pieces = piece_set.teach(lessons.read_lessons(labels))
     storage.save(pieces, out)
     counts = Counter(x.kind for lesson in pieces.lessons for x in lesson.labels if x.kind)
+    alike = pieces.look_alikes
     if as_json:
-        click.echo(json.dumps({"set": str(out), "kinds": counts}))
+        click.echo(json.dumps({"set": str(out), "kinds": counts, "look_alikes": alike}))
     else:
         kinds = tuple(t("{kind} ({n})", kind=kind, n=n) for kind, n in sorted(counts.items()))
         click.echo(t("Learned {kinds}. The set is in {file}.", kinds=kinds, file=str(out)))
+    for pair in alike:
+        click.echo(t("{kinds} look alike, so I will often ask about them.", kinds=pair), err=True)
 
 
 @click.command()

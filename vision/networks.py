@@ -15,6 +15,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from vision.pictures import Picture
+from vision.sighting import Box
 
 Floats: TypeAlias = NDArray[np.float32]
 
@@ -50,6 +51,14 @@ def padded(picture: Picture, multiple: int) -> Picture:
 def peaks(heat: Floats, least: float) -> NDArray[np.intp]:
     """The row and column of each cell that is at least as hot as its neighbours."""
     return np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat >= least))
+
+
+def boxed(picture: Picture, x: float, y: float, width: float, height: float) -> tuple[Box, float]:
+    """A box round a centre, cut to the picture, and the share of a side that this costs."""
+    left, top = max(0, round(x - width / 2)), max(0, round(y - height / 2))
+    across = min(picture.shape[1], round(x + width / 2)) - left
+    down = min(picture.shape[0], round(y + height / 2)) - top
+    return (left, top, across, down), 1 - min(across / width, down / height)
 
 
 @cache

@@ -1,29 +1,29 @@
-"""Taught pieces on the real photos: python -m tests.benchmarks.pieces"""
+"""Taught pieces on the real photos, beside a baseline: python -m tests.benchmarks.pieces"""
 
-import json
 import time
-from collections import Counter
 
-from tests.benchmarks.scoring import summary, tally
+from tests.benchmarks import scoring
+from tests.benchmarks.baselines import ColourNeighbours
 from tests.photos import PHOTOS
-from vision.pictures import read_photo
 from vision.pieces.lessons import read_lessons
 from vision.pieces.piece_set import teach
 from vision.pieces.scale import find_at_any_size
 
 
+def agrees(label, piece):
+    return label["kind"] == piece.kind
+
+
 def measure(pieces, folder):
-    counts = Counter()
-    for image in json.loads((folder / "labels.json").read_text())["images"]:
-        found, _ = find_at_any_size(pieces, read_photo(folder / image["file"]))
-        counts += tally(image["pieces"], found, lambda label, piece: label["kind"] == piece.kind)
-    return counts
+    return scoring.measure(folder, "pieces", lambda p: find_at_any_size(pieces, p)[0], agrees)
 
 
 if __name__ == "__main__":
-    for lessons in sorted(PHOTOS.glob("*-teach")):
-        name, started = lessons.name.removesuffix("-teach"), time.monotonic()
-        pieces = teach(read_lessons(lessons / "labels.json"))
-        seconds = time.monotonic() - started
-        counts = measure(pieces, PHOTOS / f"{name}-test")
-        print(f"{name}: {summary(counts)}; taught in {seconds:.0f} s")
+    for folder in sorted(PHOTOS.glob("*-teach")):
+        name, lessons = folder.name.removesuffix("-teach"), read_lessons(folder / "labels.json")
+        started = time.monotonic()
+        pieces = teach(lessons)
+        seconds, test = time.monotonic() - started, PHOTOS / f"{name}-test"
+        print(f"{name}: {scoring.summary(measure(pieces, test))}; taught in {seconds:.0f} s")
+        baseline = scoring.measure(test, "pieces", ColourNeighbours(lessons).find, agrees)
+        print(f"  baseline: {scoring.summary(baseline)}")

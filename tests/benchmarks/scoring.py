@@ -1,19 +1,33 @@
 """Scores answers against a folder's labels: the centre must lie in the label's box, and agree."""
 
+import json
 from collections import Counter
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision.pictures import read_photo
+
+
+def measure(folder, key, look, agrees):
+    counts = Counter()
+    for image in json.loads((folder / "labels.json").read_text())["images"]:
+        counts += tally(image[key], look(read_photo(folder / image["file"])), agrees)
+    return counts
 
 
 def tally(labels, answers, agrees):
-    counts = Counter(labels=sum(not label.get("skip") for label in labels))
-    free = list(labels)
-    for answer in answers:
-        x, y, w, h = answer.box
-        around = [label for label in free if _holds(label["box"], x + w / 2, y + h / 2)]
-        label = next((x for x in around if not x.get("skip") and agrees(x, answer)), None)
-        if label:
-            free.remove(label)
+    """Each label takes one answer. Where boxes overlap, as many are paired as can be."""
+    scored = [label for label in labels if not label.get("skip")]
+    fits = np.array([[_holds(x, a) and agrees(x, a) for x in scored] for a in answers], bool)
+    fits = fits.reshape(len(answers), len(scored))
+    pairs = zip(*linear_sum_assignment(fits, maximize=True), strict=True)
+    right = {row for row, column in pairs if fits[row, column]}
+    counts = Counter(labels=len(scored))
+    for index, answer in enumerate(answers):
+        if index in right:
             counts.update(right=1, sure_right=answer.sure)
-        elif not any(x.get("skip") for x in around):
+        elif not any(label.get("skip") and _holds(label, answer) for label in labels):
             counts.update(wrong=1, sure_wrong=answer.sure)
     return counts
 
@@ -22,10 +36,11 @@ def summary(counts):
     right, wrong, labels = counts["right"], counts["wrong"], counts["labels"]
     return (
         f"{right}/{labels} right ({right / labels:.1%}), {wrong} wrong or false, "
-        f"F1 {2 * right / (labels + right + wrong):.2f}; "
+        f"F1 {2 * right / (labels + right + wrong):.3f}; "
         f"sure of {counts['sure_right']} right and {counts['sure_wrong']} wrong"
     )
 
 
-def _holds(box, x, y):
-    return box[0] <= x <= box[0] + box[2] and box[1] <= y <= box[1] + box[3]
+def _holds(label, answer):
+    (left, top, width, height), (x, y, w, h) = label["box"], answer.box
+    return 0 <= x + w / 2 - left <= width and 0 <= y + h / 2 - top <= height

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from vision.networks import padded, peaks, resized, run, softmax
+from vision.networks import boxed, padded, peaks, resized, run, softmax
 from vision.pictures import Picture
 from vision.sighting import Die
 
@@ -84,11 +84,8 @@ def _read(picture: Picture, place: _Place) -> tuple[_Place, Die]:
     (scores,) = run(READER, [*crops, *(np.ascontiguousarray(c[:, ::-1]) for c in crops)])
     values, colours = softmax(scores[:, :7]).mean(0), softmax(scores[:, 7:]).mean(0)
     value, odds = int(values[1:].argmax()) + 1, place.odds * float(1 - values[0])
-    left, top = max(0, round(place.x - place.width / 2)), max(0, round(place.y - place.height / 2))
-    right = min(picture.shape[1], round(place.x + place.width / 2))
-    bottom = min(picture.shape[0], round(place.y + place.height / 2))
     sure = bool(odds >= SURELY_FOUND and values[value] >= SURELY_READ)
-    die = Die(value, COLOURS[colours.argmax()], (left, top, right - left, bottom - top), sure)
+    die = Die(value, COLOURS[colours.argmax()], boxed(picture, *place[1:])[0], sure)
     return place._replace(odds=odds), die
 
 

@@ -1,4 +1,4 @@
-"""The small network that a set learns for itself: from a cell's features to a kind and a size."""
+"""The small network that a set learns for itself: from a cell's features to a kind and a box."""
 
 from __future__ import annotations
 
@@ -9,104 +9,125 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from vision.networks import Floats, softmax
-from vision.pieces.features import STRIDE, describe
+from vision.pieces.features import ORIGIN, STRIDE, describe
 from vision.pieces.lessons import Lesson
 
 HIDDEN = 128
-STEPS = 1200
 BATCH = 256
+PASSES = 5  # over the practice, on average
 RATE = 3e-3
 DECAY = 0.05
-DROPOUT = 0.15
-TABLE_CELLS = 130  # sampled from each practice picture
+DROPOUT = 0.12
+TABLE_CELLS = 110  # sampled from each practice picture
+PIECE_CELLS = 5  # and from each piece in it
+EXAM = 10  # one practice picture in this many is kept back, to see what is confused
+BOX_WEIGHTS = np.array([1, 1, 6, 6], np.float32)
 
 # Distances from a piece's centre, in its own width and height. Between them nothing is taught.
-CENTRE = 0.17
-OFF_CENTRE = 0.32
+CENTRE = 0.22
+OFF_CENTRE = 0.38
+
+_Samples = tuple[Floats, NDArray[np.intp], Floats]
 
 
 class Head(Struct, frozen=True, eq=False):
-    """Two layers. The outputs are the table, each kind, and the log of width and height."""
+    """Two layers, and how they did on practice that they had not seen."""
 
     first: Floats
     first_bias: Floats
     second: Floats
     second_bias: Floats
+    confusion: Floats
+    """For each kind, the share of its odds that went to each other kind."""
 
     def judge(self, features: Floats) -> tuple[Floats, Floats]:
-        """For each cell: the odds of table and of each kind, and the box in piece sizes."""
+        """For each cell: the scores of table and of each kind; and the box in piece sizes, as the
+        log of its width and height, and the way to its centre."""
         flat = features.reshape(-1, features.shape[-1])
         out = np.maximum(flat @ self.first + self.first_bias, 0) @ self.second + self.second_bias
         out = out.reshape(*features.shape[:-1], -1)
-        return softmax(out[..., :-2]), np.exp(out[..., -2:].clip(-1.5, 1.5))
+        return out[..., :-4], out[..., -4:].clip(-1.5, 1.5)
 
 
-def learn(practice: Iterable[Lesson], kinds: Sequence[str], size: float) -> Head:
+def learn(
+    practice: Iterable[Lesson], kinds: Sequence[str], size: float, start: Head | None = None
+) -> Head:
+    """From nothing, or gently onward from a head for the same kinds."""
     rng = np.random.default_rng(0)
     samples = [_samples(lesson, kinds, size, rng) for lesson in practice]
-    features, classes, shapes = (np.concatenate(part) for part in zip(*samples, strict=True))
-    mean, spread = features.mean(0), features[::7].std(0) + 0.02
+    exam = _joined([samples.pop() for _ in range(len(samples) // EXAM)])
+    features, classes, boxes = _joined(samples)
+    del samples
+    mean, spread = features[::3].mean(0), features[::7].std(0) + np.float32(0.02)
     features -= mean
     features /= spread
-    first, first_bias, second, second_bias = _fit(features, classes, shapes, len(kinds) + 1, rng)
-    first = first / spread[:, None]
-    return Head(first, first_bias - mean @ first, second, second_bias)
+    if start:
+        weights = [start.first * spread[:, None], start.first_bias + mean @ start.first]
+        weights += [start.second.copy(), start.second_bias.copy()]
+    else:
+        weights = [*_layer(features.shape[1], HIDDEN, rng), *_layer(HIDDEN, len(kinds) + 5, rng)]
+    _fit(weights, (features, classes, boxes), RATE / 4 if start else RATE, rng)
+    first = weights[0] / spread[:, None]
+    confusion = np.zeros((len(kinds),) * 2, np.float32)
+    head = Head(first, weights[1] - mean @ first, weights[2], weights[3], confusion)
+    odds = softmax(head.judge(exam[0])[0][:, 1:])
+    for kind in np.unique(exam[1][exam[1] > 0]):
+        confusion[kind - 1] = odds[exam[1] == kind].mean(0)
+    return head
+
+
+def _joined(samples: Sequence[_Samples]) -> _Samples:
+    features, classes, boxes = (np.concatenate(part) for part in zip(*samples, strict=True))
+    return features, classes, boxes
 
 
 def _samples(
     lesson: Lesson, kinds: Sequence[str], size: float, rng: np.random.Generator
-) -> tuple[Floats, NDArray[np.intp], Floats]:
+) -> _Samples:
     features = describe(lesson.picture, size)
-    y, x = np.indices(features.shape[:2]).reshape(2, -1) * STRIDE + STRIDE / 4
-    classes, shapes = np.zeros(len(x), np.intp), np.zeros((len(x), 2), np.float32)
-    nearest, side = np.full(len(x), np.inf), len(lesson.picture)
-    for label in lesson.labels:
-        left, top, w, h = label.box
-        away = np.hypot((x - left - w / 2) / w, (y - top - h / 2) / h)
-        whole = min(left + w / 2, top + h / 2, side - left - w / 2, side - top - h / 2) > size / 4
-        if label.kind and whole:
-            middle = away <= max(CENTRE, away.min())
-            classes[middle], shapes[middle] = (
-                kinds.index(label.kind) + 1,
-                np.log([w / size, h / size]),
-            )
-        nearest = np.minimum(nearest, away)
+    cells = np.indices(features.shape[:2]).reshape(2, -1)[::-1].T * STRIDE + ORIGIN
+    classes, boxes = np.zeros(len(cells), np.intp), np.zeros((len(cells), 4), np.float32)
+    shapes = np.array([label.box for label in lesson.labels], float).reshape(-1, 4)
+    centres = shapes[:, :2] + shapes[:, 2:] / 2
+    away = np.linalg.norm((centres[:, None] - cells) / shapes[:, None, 2:], axis=2)
+    nearest, side = away.min(0, initial=np.inf), len(lesson.picture)
+    for label, centre, own in zip(lesson.labels, centres, away, strict=True):
+        if label.kind and min(*centre, *(side - centre)) > size / 4:
+            middle = np.flatnonzero((own <= max(CENTRE, own.min())) & (own == nearest))
+            middle = rng.permutation(middle)[:PIECE_CELLS]
+            classes[middle] = kinds.index(label.kind) + 1
+            boxes[middle, :2] = np.log(np.array(label.box[2:]) / size)
+            boxes[middle, 2:] = (centre - cells[middle]) / size
     table = np.flatnonzero((nearest > OFF_CENTRE) & (classes == 0))
     chosen = np.concatenate([np.flatnonzero(classes), rng.permutation(table)[:TABLE_CELLS]])
-    return features.reshape(len(x), -1)[chosen], classes[chosen], shapes[chosen]
+    return features.reshape(len(cells), -1)[chosen], classes[chosen], boxes[chosen]
 
 
-def _fit(
-    features: Floats,
-    classes: NDArray[np.intp],
-    shapes: Floats,
-    count: int,
-    rng: np.random.Generator,
-) -> list[Floats]:
+def _layer(inputs: int, outputs: int, rng: np.random.Generator) -> list[Floats]:
+    weights = rng.standard_normal((inputs, outputs), dtype=np.float32) / np.float32(inputs**0.5)
+    return [weights, np.zeros(outputs, np.float32)]
+
+
+def _fit(weights: list[Floats], samples: _Samples, top: float, rng: np.random.Generator) -> None:
     """Adam on cross-entropy and the box's squared error."""
-
-    def random(rows: int, columns: int) -> Floats:
-        return rng.standard_normal((rows, columns), dtype=np.float32) / np.float32(rows**0.5)
-
-    weights = [random(features.shape[1], HIDDEN), np.zeros(HIDDEN, np.float32)]
-    weights += [random(HIDDEN, count + 2), np.zeros(count + 2, np.float32)]
+    features, classes, boxes = samples
     momenta, powers = ([np.zeros_like(w) for w in weights] for _ in "mp")
-    for step in range(1, STEPS + 1):
+    kept = (rng.random((8 * BATCH, features.shape[1])) > DROPOUT) / np.float32(1 - DROPOUT)
+    steps = max(100, PASSES * len(features) // BATCH)
+    for step in range(1, steps + 1):
         batch = rng.integers(len(features), size=BATCH)
-        x = features[batch] * (rng.random((BATCH, features.shape[1]), np.float32) > DROPOUT)
-        x /= 1 - DROPOUT
+        x = features[batch] * kept[rng.integers(7 * BATCH) :][:BATCH]
         hidden = np.maximum(x @ weights[0] + weights[1], 0)
         error = hidden @ weights[2] + weights[3]
-        error[:, :-2] = softmax(error[:, :-2])
+        error[:, :-4] = softmax(error[:, :-4])
         error[np.arange(BATCH), classes[batch]] -= 1
-        error[:, -2:] = (error[:, -2:] - shapes[batch]) * (classes[batch] > 0)[:, None]
+        error[:, -4:] = (error[:, -4:] - boxes[batch]) * (classes[batch] > 0)[:, None] * BOX_WEIGHTS
         back = (error @ weights[2].T) * (hidden > 0)
         slopes = [x.T @ back, back.sum(0), hidden.T @ error, error.sum(0)]
-        rate = RATE * min(step / 50, 1 - step / (STEPS + 1))
+        rate = top * min(step / 50, 1 - step / (steps + 1))
         for weight, slope, momentum, power in zip(weights, slopes, momenta, powers, strict=True):
             momentum += 0.1 * (slope - momentum)
             power += 0.01 * (slope**2 - power)
             weight -= rate * (
                 momentum / (np.sqrt(power / (1 - 0.99**step)) + 1e-6) + DECAY * weight
             )
-    return weights

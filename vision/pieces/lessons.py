@@ -1,5 +1,6 @@
 """What a set is taught from: pictures in which every piece is boxed."""
 
+from math import sqrt
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from basics.errors import BadInput, about
 from basics.files import read_document
 from basics.text import t
 from basics.typed import convert, fold
+from vision.networks import resized
 from vision.pictures import Picture, read_photo
 from vision.sighting import Box
 
@@ -23,10 +25,21 @@ class Label(Struct, frozen=True):
     """Empty for a piece that is to be learned neither as a kind nor as table."""
     box: Box
 
+    @property
+    def size(self) -> float:
+        return sqrt(self.box[2] * self.box[3])
+
 
 class Lesson(Struct, frozen=True, eq=False):
     picture: Picture
     labels: tuple[Label, ...]
+
+    def scaled(self, scale: float) -> "Lesson":
+        labels = []
+        for label in self.labels:
+            x, y, w, h = (round(value * scale) for value in label.box)
+            labels.append(Label(label.kind, (x, y, max(6, w), max(6, h))))
+        return Lesson(resized(self.picture, scale), tuple(labels))
 
 
 class _Piece(Struct, forbid_unknown_fields=True):

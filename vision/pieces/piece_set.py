@@ -2,33 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from math import dist, sqrt
+from collections.abc import Callable, Sequence
+from itertools import combinations
 from statistics import median
 
 import cv2
 import numpy as np
 from msgspec import Struct
 
-from vision.networks import Floats, peaks, resized
+from vision.networks import Floats, boxed, resized, softmax
 from vision.pictures import Picture
-from vision.pieces.features import STRIDE, describe
-from vision.pieces.head import CENTRE, Head, learn
-from vision.pieces.lessons import Label, Lesson
-from vision.pieces.rehearsal import TILE, rehearse
+from vision.pieces.cut_outs import cut_outs
+from vision.pieces.features import ORIGIN, STRIDE, describe
+from vision.pieces.head import Head, learn
+from vision.pieces.lessons import Lesson
+from vision.pieces.likeness import FULL, SPAN, Portraits
+from vision.pieces.rehearsal import rehearse
+from vision.pieces.survey import Place, survey
 from vision.sighting import Piece
 
-WORKING_SIZES = (48, 96)  # pixels: pictures are scaled until a piece is within this range
-PRACTICE_PIXELS = 14_000_000
-SEARCH_TILE = 1024  # pixels: a larger picture is searched in parts, which bounds the memory
-SAME_PIECE = 0.6  # of the narrower side, between two centres
+WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within this range
+PRACTICE_PIXELS = 20_000_000
 LOOK = 2.2  # piece sizes across a second look
-ANGLES = (0, 70, 145, 215, 290)
+ANGLES = (0, 100, 190, 280)
+SURE_VOTES = 0.5
+
+# Of a piece's width or height, beyond the picture's edge.
+AT_THE_EDGE = 0.06
+CUT_OFF = 0.25
 
 # Probabilities.
-WORTH_A_LOOK = 0.35
-FOUND = 0.7  # on average over the looks
-SURE = 0.8  # of one kind, in every look
+FOUND = 0.5
+SURELY_FOUND = 0.85
+SURELY_KNOWN = 0.98
+CONFUSED = 0.1
+
+# The head's scores and the portraits' fits are added as evidence, in natural logs.
+RIVAL = 9.0  # a kind this far behind the best is not laid over the piece
+CLEAR_LEAD = 6.0
+MAX_RIVALS = 5
+TELLING_FITS = 0.45, 0.75  # from where a fit says nothing to where it counts in full
+GOOD_FIT = 0.7
+FIT_WEIGHT = 9.0
+BEST_FIT = 1.08  # a little over perfect, so that noise cannot part two kinds with one print
+SAME_PRINT = 0.8
 
 
 class PieceSet(Struct, frozen=True, eq=False):
@@ -36,10 +53,21 @@ class PieceSet(Struct, frozen=True, eq=False):
     size: float
     """The usual piece's size in the lessons, in pixels."""
     head: Head
+    portraits: Portraits
 
     @property
     def kinds(self) -> list[str]:
         return _kinds(self.lessons)
+
+    @property
+    def look_alikes(self) -> tuple[tuple[str, str], ...]:
+        """Pairs of kinds that neither their shape and colour nor their print tells well apart."""
+        kinds, confusion = self.kinds, self.head.confusion
+        return tuple(
+            (kinds[a], kinds[b])
+            for a, b in combinations(range(len(kinds)), 2)
+            if confusion[a, b] + confusion[b, a] >= 2 * CONFUSED and not self._print_parts(a, b)
+        )
 
     def find(
         self,
@@ -48,49 +76,45 @@ class PieceSet(Struct, frozen=True, eq=False):
         wanted: Callable[[float, float], bool] = lambda x, y: True,
     ) -> list[Piece]:
         """The pieces in a picture where the usual one is `size` pixels, or as it was taught."""
-        size = size or self.size
-        working = _working(self.size)
+        size, working = size or self.size, _working(self.size)
         scaled, scale = resized(picture, working / size), working / size
-        kinds, (height, width) = self.kinds, picture.shape[:2]
-        kept: list[tuple[tuple[float, float], float, Piece]] = []
-        for _, x, y, shape in sorted(self._peaks(scaled), key=lambda peak: -peak[0]):
-            centre, (w, h) = (x / scale, y / scale), (shape * size).tolist()
-            if not wanted(*centre):  # spares the second look
+        kept: dict[Place, Piece] = {}
+        for small in survey(self.head, scaled, working):
+            place = Place(small.votes, *(value / scale for value in small[1:]))
+            box, lost = boxed(picture, *place[1:])
+            if lost > CUT_OFF or not wanted(place.x, place.y) or any(map(place.same, kept)):
                 continue
-            if any(dist(centre, c) <= SAME_PIECE * min(w, h, narrow) for c, narrow, _ in kept):
-                continue
-            looks = self._turned_looks(scaled, x, y)
-            kind, found = int(looks[:, 1:].sum(0).argmax()), 1 - looks[:, 0]
-            if found.mean() >= FOUND:
-                left, top = max(0, round(centre[0] - w / 2)), max(0, round(centre[1] - h / 2))
-                right, bottom = min(width, centre[0] + w / 2), min(height, centre[1] + h / 2)
-                box = left, top, round(right - left), round(bottom - top)
-                sure = bool(looks[:, kind + 1].min() >= SURE)
-                kept.append((centre, min(w, h), Piece(kinds[kind], box, sure)))
-        return sorted((piece for *_, piece in kept), key=lambda piece: piece.box[1::-1])
+            looks = self._turned_looks(scaled, small.x, small.y)
+            if (found := 1 - softmax(looks)[:, 0].mean()) >= FOUND:
+                kind, known = self._kind(picture, place, size, looks[:, 1:].mean(0))
+                whole = lost <= AT_THE_EDGE and place.votes >= SURE_VOTES
+                kept[place] = Piece(kind, box, bool(known and whole and found >= SURELY_FOUND))
+        return sorted(kept.values(), key=lambda piece: piece.box[1::-1])
 
-    def _peaks(self, picture: Picture) -> Iterator[tuple[float, float, float, Floats]]:
-        """Each likely centre: its odds, its place, and its box in piece sizes."""
+    def votes(self, picture: Picture, size: float) -> list[float]:
+        """How strongly each likely piece shows at this size: about 1 for a plain one."""
         working = _working(self.size)
-        odds, shapes = self._survey(picture, working)
-        piece = 1 - odds[..., 0]
-        heat = np.asarray(cv2.GaussianBlur(piece, (0, 0), 0.12 * working / STRIDE), np.float32)
-        reach = max(1, round(CENTRE * working / STRIDE))
-        for row, column in peaks(heat, WORTH_A_LOOK):
-            top, left = max(0, row - reach), max(0, column - reach)
-            around = piece[top : row + reach + 1, left : column + reach + 1]
-            middle = (np.indices(around.shape) * around).sum((1, 2)) / around.sum()
-            y, x = (middle + np.array([top, left]) + 1 / 4) * STRIDE
-            if x < picture.shape[1] and y < picture.shape[0]:
-                yield float(heat[row, column]), x, y, shapes[row, column]
+        return [p.votes for p in survey(self.head, resized(picture, working / size), working)]
+
+    def _kind(self, picture: Picture, at: Place, size: float, scores: Floats) -> tuple[str, bool]:
+        """The likeliest kind, and whether it is beyond doubt."""
+        rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
+        if len(rivals := rivals[:MAX_RIVALS]) == 1:
+            return self.kinds[rivals[0]], True
+        fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
+        weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
+        odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
+        best, lead = odds.argmax(), scores[rivals[0]] - scores[rivals[1]]
+        plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
+        return self.kinds[rivals[best]], bool(plain and odds[best] >= SURELY_KNOWN)
 
     def _turned_looks(self, picture: Picture, x: float, y: float) -> Floats:
-        """The odds of table and of each kind at several angles: a guess fails at some of them."""
+        """The scores of table and of each kind at several angles: a guess fails at some of them."""
         working = _working(self.size)
         cells = 2 * round(LOOK * working / STRIDE / 2)
-        middle, looks = (cells // 2 + 1 / 4) * STRIDE, []
+        middle, looks = cells // 2 * STRIDE + ORIGIN, []
         for angle in ANGLES:
-            turn = cv2.getRotationMatrix2D((float(x), float(y)), angle, 1)
+            turn = cv2.getRotationMatrix2D((x, y), angle, 1)
             turn[:, 2] += middle - np.array([x, y])
             crop = cv2.warpAffine(
                 picture, turn, (cells * STRIDE,) * 2, borderMode=cv2.BORDER_REPLICATE
@@ -98,30 +122,28 @@ class PieceSet(Struct, frozen=True, eq=False):
             looks.append(describe(np.asarray(crop, np.uint8), working)[cells // 2, cells // 2])
         return self.head.judge(np.array(looks))[0]
 
-    def _survey(self, picture: Picture, working: float) -> tuple[Floats, Floats]:
-        rows, columns = (-(-side // STRIDE) for side in picture.shape[:2])
-        odds = np.zeros((rows, columns, len(self.kinds) + 1), np.float32)
-        shapes = np.zeros((rows, columns, 2), np.float32)
-        step, margin = SEARCH_TILE // STRIDE, 2 * round(0.7 * working / STRIDE)
-        for row, column in np.ndindex(-(-rows // step), -(-columns // step)):
-            top, left = row * step, column * step
-            y, x = max(0, top - margin), max(0, left - margin)
-            bottom, right = min(rows, top + step), min(columns, left + step)
-            part = picture[
-                y * STRIDE : (bottom + margin) * STRIDE, x * STRIDE : (right + margin) * STRIDE
-            ]
-            judged = self.head.judge(describe(part, working))
-            for whole, cells in zip((odds, shapes), judged, strict=True):
-                whole[top:bottom, left:right] = cells[top - y : bottom - y, left - x : right - x]
-        return odds, shapes
+    def _print_parts(self, a: int, b: int) -> bool:
+        for face in self.portraits.faces[self.portraits.kinds == a][:3]:
+            picture = np.ascontiguousarray(face[..., :3])
+            own, other = self.portraits.likeness(picture, FULL / 2, FULL / 2, FULL / SPAN, (a, b))
+            if own < SAME_PRINT or other >= SAME_PRINT:
+                return False
+        return True
 
 
-def teach(lessons: Sequence[Lesson]) -> PieceSet:
-    size = median(sqrt(x.box[2] * x.box[3]) for lesson in lessons for x in lesson.labels if x.kind)
-    working = _working(size)
-    scaled = [_scaled(lesson, working / size) for lesson in lessons]
-    practice = rehearse(scaled, working, round(PRACTICE_PIXELS / (TILE * working) ** 2))
-    return PieceSet(tuple(lessons), size, learn(practice, _kinds(lessons), working))
+def teach(
+    lessons: Sequence[Lesson], start: PieceSet | None = None, pixels: int = PRACTICE_PIXELS
+) -> PieceSet:
+    """With a `start` of the same kinds, far fewer pixels of practice are enough."""
+    sizes = [x.size for lesson in lessons for x in lesson.labels if x.kind]
+    size = start.size if start else median(sizes)
+    working, kinds = _working(size), _kinds(lessons)
+    scaled = {lesson.scaled(working / size): lesson for lesson in lessons}
+    pieces = cut_outs([*scaled])
+    practice = rehearse([*scaled], pieces, working, pixels)
+    head = learn(practice, kinds, working, start.head if start else None)
+    originals = [scaled[piece.lesson].picture for piece in pieces]
+    return PieceSet(tuple(lessons), size, head, Portraits.of(pieces, originals, kinds, working))
 
 
 def _kinds(lessons: Sequence[Lesson]) -> list[str]:
@@ -130,11 +152,3 @@ def _kinds(lessons: Sequence[Lesson]) -> list[str]:
 
 def _working(size: float) -> float:
     return min(max(size, WORKING_SIZES[0]), WORKING_SIZES[1])
-
-
-def _scaled(lesson: Lesson, scale: float) -> Lesson:
-    labels = []
-    for label in lesson.labels:
-        x, y, w, h = (round(value * scale) for value in label.box)
-        labels.append(Label(label.kind, (x, y, max(6, w), max(6, h))))
-    return Lesson(resized(lesson.picture, scale), tuple(labels))

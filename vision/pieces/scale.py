@@ -4,33 +4,40 @@ from vision.pictures import Picture
 from vision.pieces.piece_set import WORKING_SIZES, PieceSet
 from vision.sighting import Piece
 
-OTHER_SIZES = (0.65, 1.5, 0.42, 2.3)  # times the taught size
+OTHER_SIZES = (1.5, 0.65, 2.3, 0.42)  # times the taught size
 SAME_SIZE = 1.2  # times: the recogniser has practised with this much variation
 MAX_SEARCHED = 12_000_000  # pixels, once the picture is scaled for the search
-CONVINCING = 6  # sure pieces. At a wrong size, parts of pieces pass for a few whole ones
-MOSTLY_SURE = 0.8
+PLAIN = 0.65  # votes. At a wrong size, parts of pieces get fewer
+CONVINCING = 3  # plain pieces
+MOSTLY = 0.7
 
 
 def find_at_any_size(pieces: PieceSet, picture: Picture) -> tuple[list[Piece], float]:
     """The pieces, and the size in pixels at which they were found."""
+    size = _size(pieces, picture)
+    return pieces.find(picture, size), size
+
+
+def _size(pieces: PieceSet, picture: Picture) -> float:
     height, width = picture.shape[:2]
     smallest = WORKING_SIZES[0] * (height * width / MAX_SEARCHED) ** 0.5
 
-    def look(size: float) -> tuple[list[Piece], float]:
-        return pieces.find(picture, max(size, smallest)), max(size, smallest)
+    def look(size: float) -> tuple[float, float, float]:
+        """The votes of the plain pieces, their share of all votes, and the size."""
+        votes = pieces.votes(picture, size := max(size, smallest))
+        plain = sum(vote for vote in votes if vote >= PLAIN)
+        return plain, plain and plain / sum(votes), size
 
-    best = look(pieces.size)
+    taught = pieces.size
     zoom = max(height, width) / max(pieces.lessons[0].picture.shape[:2])
-    if not 1 / SAME_SIZE < zoom < SAME_SIZE:  # perhaps the same view, at another resolution
-        best = max(best, look(pieces.size * zoom), key=lambda found: _sure(found[0]))
+    best = look(taught * zoom)  # the same view, perhaps at another resolution
+    if not 1 / SAME_SIZE < zoom < SAME_SIZE:
+        best = max(best, look(taught), key=lambda found: found[0] * found[1])
+    nearest = best[2]
     for factor in OTHER_SIZES:
-        if _sure(best[0]) and _sure(best[0]) >= len(best[0]) / 2:
+        if best[1] >= MOSTLY and best[0] >= PLAIN:
             break
-        other = look(pieces.size * factor)
-        if _sure(other[0]) >= max(CONVINCING, MOSTLY_SURE * len(other[0]), 2 * _sure(best[0])):
+        other = look(nearest * factor)
+        if other[1] >= MOSTLY and other[0] >= max(CONVINCING * PLAIN, 1.3 * best[0]):
             best = other
-    return best
-
-
-def _sure(found: list[Piece]) -> int:
-    return sum(piece.sure for piece in found)
+    return best[2]

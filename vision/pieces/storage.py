@@ -10,6 +10,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from basics.errors import BadInput, about
 from basics.files import read_bytes, write_whole
@@ -17,13 +18,16 @@ from basics.text import t
 from vision.pictures import decode_photo, to_jpeg
 from vision.pieces.head import Head
 from vision.pieces.lessons import Label, Lesson
+from vision.pieces.likeness import Portraits
 from vision.pieces.piece_set import PieceSet, teach
 
 FORMAT = 1
-METHOD = 1
+METHOD = 2
 """Raise this when features or head change: sets are then taught again from their lessons."""
 MAX_SET_BYTES = 256 * 2**20
 LESSON_QUALITY = 97
+
+_CACHED = [f"cache/{name}.npy" for name in (*Head.__struct_fields__, "faces", "kinds")]
 
 
 class _Contents(Struct):
@@ -40,8 +44,9 @@ def save(pieces: PieceSet, path: Path) -> None:
         archive.writestr("set.json", msgspec.json.encode(contents))
         for index, lesson in enumerate(pieces.lessons):
             archive.writestr(f"lessons/{index}.jpg", to_jpeg(lesson.picture, None, LESSON_QUALITY))
-        for name, weights in msgspec.structs.asdict(pieces.head).items():
-            with archive.open(f"cache/{name}.npy", "w") as file:
+        portraits = pieces.portraits.faces, pieces.portraits.kinds
+        for name, weights in zip(_CACHED, (*astuple(pieces.head), *portraits), strict=True):
+            with archive.open(name, "w") as file:
                 np.save(file, weights)
     write_whole(path, packed.getvalue())
 
@@ -71,8 +76,7 @@ def _unpacked(archive: zipfile.ZipFile) -> PieceSet:
         Lesson(decode_photo(archive.read(f"lessons/{index}.jpg")), labels)
         for index, labels in enumerate(contents.labels)
     )
-    cached = [f"cache/{name}.npy" for name in Head.__struct_fields__]
-    if contents.method != METHOD or not set(cached) <= set(archive.namelist()):
+    if contents.method != METHOD or not set(_CACHED) <= set(archive.namelist()):
         return teach(lessons)
-    head = Head(*(np.load(BytesIO(archive.read(name))) for name in cached))
-    return PieceSet(lessons, contents.size, head)
+    *head, faces, kinds = (np.load(BytesIO(archive.read(name))) for name in _CACHED)
+    return PieceSet(lessons, contents.size, Head(*head), Portraits(faces, kinds))

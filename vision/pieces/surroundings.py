@@ -1,0 +1,96 @@
+"""What practice pictures have besides pieces: other tables, things lying about, and other light."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from vision.networks import Floats
+from vision.pictures import Picture
+
+SKIN = np.array([150, 175, 225])
+
+
+def other_table(side: int, size: float, rng: Generator) -> Picture:
+    """Plain, grained like wood, rough like cloth, or printed like a board."""
+    shapes = (2 ** rng.uniform(1, 7.5, (3, 2))).astype(int)
+    if rng.random() < 0.4:
+        shapes[:, 1] = shapes[:, 0]
+    grain = sum(_noise(side, cells.tolist(), rng) for cells in shapes)
+    colour = np.array(_colour(rng), np.float32)
+    table = _bytes(colour + grain * int(rng.choice([0, 3, 8, 16, 28])))
+    for _ in range(rng.choice([0, 0, 2, 8])):
+        corners = cv2.boxPoints(
+            (rng.uniform(0, side, 2).tolist(), rng.uniform(size, side, 2).tolist(), _angle(rng))
+        )
+        width = int(rng.choice([-1, 1, 2, size // 12]))
+        cv2.drawContours(table, [corners.astype(np.int32)], 0, _colour(rng), width, cv2.LINE_AA)
+    return table
+
+
+def stray_thing(side: int, size: float, rng: Generator) -> tuple[Picture, NDArray[np.bool_]]:
+    """An arm, a mug, a phone, a pen or some writing: a layer, and where it shows."""
+    mask, layer = np.zeros((side, side), np.uint8), other_table(side, size, rng)
+    at, kind = rng.integers(0, side, 2), rng.integers(6)
+    reach = int(size * rng.uniform(0.7, 1.5))
+    if kind == 0:
+        cv2.line(mask, at.tolist(), rng.integers(-side, 2 * side, 2).tolist(), 1, reach)
+        for tip in at + rng.normal(0, size * 0.7, (rng.integers(6), 2)).astype(int):
+            cv2.line(mask, at.tolist(), tip.tolist(), 1, max(2, reach // 4))
+        skin = SKIN * rng.uniform(0.35, 1.1) + rng.normal(0, 10, 3)
+        layer = _bytes(skin * (1 + 0.07 * _noise(side, (8, 8), rng)))
+    elif kind == 1:
+        cv2.circle(mask, at.tolist(), reach, 1, -1)
+        cv2.circle(layer, at.tolist(), int(reach * rng.uniform(0.5, 0.9)), _colour(rng), -1)
+    elif kind == 2:
+        corners = cv2.boxPoints((at.tolist(), (reach * 1.4, reach * 3), _angle(rng)))
+        cv2.fillPoly(mask, [corners.astype(np.int32)], 1)
+    elif kind == 3:
+        bends = at + rng.normal(0, size, (rng.integers(2, 5), 2)).cumsum(0)
+        cv2.polylines(mask, [bends.astype(np.int32)], False, 1, int(rng.uniform(1, size / 4)))
+    elif kind == 4:  # crumbs
+        for crumb in at + rng.normal(0, size * 0.6, (rng.integers(1, 12), 2)).astype(int):
+            cv2.circle(mask, crumb.tolist(), int(rng.uniform(1, size / 7)), 1, -1)
+    else:
+        word = "".join(map(chr, rng.integers(97, 123, 5)))
+        cv2.putText(mask, word, at.tolist(), 0, size * rng.uniform(0.005, 0.015), 255, 2)
+    return layer, mask > 0
+
+
+def relit(picture: Picture, rng: Generator) -> Picture:
+    """Another lamp, a hard shadow, glare, blur, noise and compression."""
+    side = len(picture)
+    lamp = np.exp(rng.normal(-0.03, 0.2) + rng.normal(0.03, 0.13) * np.array([-1, 0, 1]))
+    light = 1 + 0.08 * _noise(side, (3, 3), rng)
+    if rng.random() < 0.3:
+        edge = (_noise(side, (3, 3), rng) * rng.uniform(2, 30)).clip(0, 1)
+        light *= 1 - edge * rng.uniform(0.2, 0.6)
+    lit = picture * (light * lamp.astype(np.float32)) + rng.uniform(-12, 20)
+    if rng.random() < 0.15:
+        lit += (_noise(side, (5, 5), rng) - 0.5).clip(0, 1) * rng.uniform(20, 80)
+    lit = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.1, 1.1))
+    lit += rng.standard_normal((side, side, 1), dtype=np.float32) * int(rng.choice([0, 1, 4]))
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 100))]
+    _, jpeg = cv2.imencode(".jpg", _bytes(lit), quality)
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
+
+
+def _bytes(values: NDArray[np.floating]) -> Picture:
+    return values.clip(0, 255).astype(np.uint8)
+
+
+def _angle(rng: Generator) -> float:
+    return float(rng.uniform(0, 180))
+
+
+def _colour(rng: Generator) -> list[float]:
+    grey = rng.uniform(15, 245)
+    return list(grey + (rng.uniform(0, 255, 3) - grey) * rng.choice([0.1, 0.5, 1]))
+
+
+def _noise(side: int, cells: Sequence[int], rng: Generator) -> Floats:
+    coarse = rng.standard_normal(tuple(cells), dtype=np.float32)
+    fine = cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)
+    return np.asarray(fine, np.float32)[..., None]

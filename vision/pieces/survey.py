@@ -1,0 +1,71 @@
+"""The first look at a picture: every cell votes for the centre of a piece near it."""
+
+from math import hypot
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.networks import Floats, peaks, softmax
+from vision.pictures import Picture
+from vision.pieces.features import ORIGIN, STRIDE, describe
+from vision.pieces.head import CENTRE, Head
+
+SEARCH_TILE = 640  # pixels: a larger picture is searched in parts, which bounds the memory
+SAME_PIECE = 0.4  # of their widths and heights, between two centres
+BIN = 4  # pixels
+SPREAD = 0.07  # piece sizes, over which one vote counts
+WORTH_A_LOOK = 0.28  # of the votes that a plain piece gets
+
+
+class Place(NamedTuple):
+    votes: float
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def same(self, other: "Place") -> bool:
+        across = (self.x - other.x) / (self.width + other.width)
+        down = (self.y - other.y) / (self.height + other.height)
+        return 2 * hypot(across, down) <= SAME_PIECE
+
+
+def survey(head: Head, picture: Picture, size: float) -> list[Place]:
+    """Likely pieces, best first, in a picture where the usual one is `size` pixels."""
+    odds, boxes = _cells(head, picture, size)
+    rows, columns = np.nonzero(odds > 0.05)
+    weights, shapes = odds[rows, columns], np.exp(boxes[rows, columns, :2])
+    votes = np.column_stack([columns, rows]) * STRIDE + ORIGIN + boxes[rows, columns, 2:] * size
+    bins = np.array(odds.shape[::-1]) * STRIDE // BIN
+    across, down = (votes // BIN).astype(int).clip(0, bins - 1).T
+    heat = np.zeros(bins[::-1], np.float32)
+    np.add.at(heat, (down, across), weights)
+    heat = np.asarray(cv2.GaussianBlur(heat, (0, 0), SPREAD * size / BIN), np.float32)
+    places = []
+    for peak in peaks(heat, 0.01):
+        near = np.linalg.norm(votes - (peak[::-1] + 0.5) * BIN, axis=1) < 2.5 * SPREAD * size
+        if near.any():
+            x, y = np.average(votes[near], 0, weights[near]).tolist()
+            width, height = (np.average(shapes[near], 0, weights[near]) * size).tolist()
+            share = weights[near].sum() / (2 * np.pi * width * height * (CENTRE / STRIDE) ** 2)
+            if share >= WORTH_A_LOOK and 0 <= x < picture.shape[1] and 0 <= y < picture.shape[0]:
+                places.append(Place(float(share), x, y, width, height))
+    return sorted(places, reverse=True)
+
+
+def _cells(head: Head, picture: Picture, size: float) -> tuple[Floats, Floats]:
+    rows, columns = (-(-side // STRIDE) for side in picture.shape[:2])
+    odds, boxes = np.zeros((rows, columns), np.float32), np.zeros((rows, columns, 4), np.float32)
+    step, margin = SEARCH_TILE // STRIDE, 2 * round(0.5 * size / STRIDE)
+    for row, column in np.ndindex(-(-rows // step), -(-columns // step)):
+        top, left = row * step, column * step
+        y, x = max(0, top - margin), max(0, left - margin)
+        bottom, right = min(rows, top + step), min(columns, left + step)
+        part = picture[
+            y * STRIDE : (bottom + margin) * STRIDE, x * STRIDE : (right + margin) * STRIDE
+        ]
+        scores, shapes = head.judge(describe(part, size))
+        for whole, cells in ((odds, 1 - softmax(scores)[..., 0]), (boxes, shapes)):
+            whole[top:bottom, left:right] = cells[top - y : bottom - y, left - x : right - x]
+    return odds, boxes
