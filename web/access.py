@@ -1,9 +1,11 @@
-"""Who is asking: the host with the key, a guest with a seat, or someone who was invited to look."""
+"""Who is asking: the host with the key, a guest with a seat or an invitation, or a spectator."""
 
+import hmac
 import os
 import secrets
+import time
 
-from flask import redirect, request
+from flask import current_app, redirect, request
 from msgspec import Struct
 from werkzeug import Response
 
@@ -13,6 +15,7 @@ from companion.journal import Journal
 from companion.table import Table
 from companion.tables import same_secret
 from web.context import site
+from web.guesses import Guesses
 
 YEAR = 365 * 24 * 3600
 PAGE_HEADER = "X-Referee-Page"
@@ -30,6 +33,16 @@ class Refused(BadInput):
 class Viewer(Struct, frozen=True):
     host: bool = False
     seat: str | None = None
+    invited: bool = False
+    """May take a free seat."""
+
+    @property
+    def plays(self) -> bool:
+        return self.host or self.seat is not None
+
+    @property
+    def only_watches(self) -> bool:
+        return not (self.plays or self.invited)
 
 
 def host_key(journal: Journal) -> str:
@@ -47,7 +60,7 @@ def accept_key() -> Response | None:
     given = request.args.get("key")
     if given is None or request.blueprint in (None, "api") or request.method != "GET":
         return None
-    if not any(same_secret(site().key, typed) for typed in (given, given.strip().lower())):
+    if not _is_key(given, given.strip().lower()):
         raise Refused(401, t("That is not the host’s key."))
     return with_cookie(redirect(request.path), "referee-key", site().key, "/")
 
@@ -70,22 +83,55 @@ def table_called(game: str) -> Table:
 
 
 def admit(game: str) -> tuple[Table, Viewer]:
+    """Spectators pass too, but only to read."""
     tables, host = site().referee.tables, _is_host()
     table = table_called(game) if host else tables.get(game)
     if table:
         seat = tables.seat_of(table, _cookie("referee-seat"))
-        if host or seat or same_secret(table.invite, _cookie("referee-invite")):
-            return table, Viewer(host, seat)
+        invited = not host and not seat and same_secret(table.invite, _cookie("referee-invite"))
+        if host or seat or invited:
+            return table, Viewer(host, seat, invited)
+        if same_secret(ticket(table), _cookie("referee-ticket")):
+            if not _only_reads():
+                raise Refused(403, t("Spectators can only watch."))
+            return table, Viewer()
     raise Refused(401, t("Scan the code on the table’s screen to join, or type the host’s key."))
+
+
+def require_seat(game: str) -> tuple[Table, Viewer]:
+    """For what only the host and the players may do or see, such as the camera's pictures."""
+    table, viewer = admit(game)
+    if not viewer.plays:
+        raise Refused(403, t("Take a seat first."))
+    return table, viewer
+
+
+def ticket(table: Table) -> str:
+    """A spectator's secret. The invitation cannot be worked out from it."""
+    return hmac.new(table.invite.encode(), b"spectator", "sha256").hexdigest()[:18]
 
 
 def _is_host() -> bool:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer":
-        return same_secret(site().key, _cookie("referee-key"))
-    return same_secret(site().key, given.strip().encode("latin-1").decode(errors="replace"))
+        return _is_key(_cookie("referee-key"))
+    return _is_key(given.strip().encode("latin-1").decode(errors="replace"))
+
+
+def _is_key(*spellings: str) -> bool:
+    if not spellings[0]:
+        return False
+    right = any(same_secret(site().key, given) for given in spellings)
+    guesses = current_app.extensions.setdefault("guesses", Guesses(time.monotonic))
+    if not guesses.allows(request.remote_addr or "", spellings[0], right):
+        raise Refused(429, t("Too many wrong keys were tried. Wait a minute, then try again."))
+    return right
+
+
+def _only_reads() -> bool:
+    return request.method in ("GET", "HEAD")
 
 
 def _cookie(name: str) -> str:
-    trusted = request.method in ("GET", "HEAD") or PAGE_HEADER in request.headers
+    trusted = _only_reads() or PAGE_HEADER in request.headers
     return request.cookies.get(name, "") if trusted else ""

@@ -1,4 +1,4 @@
-"""A game on a phone or a TV, and taking a seat."""
+"""A game on a phone or a TV: coming in, taking a seat, and going on to the rematch."""
 
 from urllib.parse import urlsplit
 
@@ -7,45 +7,86 @@ from flask import Blueprint, jsonify, redirect, render_template, request, url_fo
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from msgspec import Struct
+from werkzeug import Response
 
-from basics.text import t
+from basics.text import Text, t
+from companion import evening
+from companion.machine import espeak, network
 from companion.rules.players import named
+from companion.table import Table
 from companion.tables import same_secret
-from web.access import Refused, Viewer, admit, require_host, with_cookie
+from web import voice
+from web.access import Refused, Viewer, admit, require_host, table_called, ticket, with_cookie
 from web.context import body_as, site
 from web.screen import screen
 
 blueprint = Blueprint("pages", __name__)
+blueprint.register_blueprint(voice.blueprint)
 
 
 class Seat(Struct):
     player: str
 
 
+class Occasion(Struct, frozen=True):
+    """What a game's screens show beside its state."""
+
+    gentle: bool
+    has_rematch: bool
+    house_rules: list[tuple[Text, Text | str]]
+
+
+@blueprint.after_app_request
+def _for_our_pages_alone(response: Response) -> Response:
+    """Cookies know no ports, so another site on this machine could embed the camera's picture."""
+    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    return response
+
+
+@blueprint.app_template_global()
+def occasion(game: str) -> Occasion:
+    table, referee = table_called(game), site().referee
+    house_rules = [
+        (field.label, choice.label)
+        for field in table.match.game.option_fields
+        for choice in field.choices[1:]
+        if choice.value == getattr(table.header.options, field.name)
+    ]
+    has_rematch = evening.rematch_of(referee, table) is not None
+    return Occasion(evening.evening(referee, table).gentle, has_rematch, house_rules)
+
+
+@blueprint.app_template_filter()
+def qr_code(link: str) -> Markup:
+    return Markup(
+        segno.make(link).svg_inline(omitsize=True, border=2, dark="#241b4b", light="#fff")
+    )
+
+
 @blueprint.get("/games/<game>", defaults={"tv": False})
 @blueprint.get("/games/<game>/tv", defaults={"tv": True})
 def game_page(game: str, tv: bool) -> ResponseReturnValue:
-    table, viewer = admit(game)
-    link = _phone_address() + url_for("pages.join", game=game, invite=table.invite)
-    code = segno.make(link).svg_inline(omitsize=True, border=2, dark="#241b4b", light="#fff")
+    (table, viewer), address = admit(game), _phone_address()
+    join_link = address + url_for("pages.join", game=game, invite=table.invite)
     return render_template(
         "game.html",
         tv=tv,
         has_key=viewer.host,
         demo=site().demo,
-        join_link=link,
-        join_code=Markup(code),
+        has_voice=espeak.installed(),
+        join_link=None if viewer.only_watches else join_link,
+        watch_link=address + url_for("pages.join", game=game, invite=ticket(table)),
         **screen(site().referee, table, Viewer() if tv else viewer),
     )
 
 
 @blueprint.get("/games/<game>/join/<invite>")
 def join(game: str, invite: str) -> ResponseReturnValue:
-    table = site().referee.tables.get(game)
-    if table is None or not same_secret(table.invite, invite):
-        raise Refused(404, t("This invitation is not for any game here. Scan the code again."))
-    page = url_for("pages.game_page", game=game, tv=False)
-    return with_cookie(redirect(page), "referee-invite", invite, page)
+    if table := site().referee.tables.get(game):
+        for cookie, secret in _ways_in(table).items():
+            if same_secret(secret, invite):
+                return with_cookie(redirect(_page(table)), cookie, secret, _page(table))
+    raise Refused(404, t("This invitation is not for any game here. Scan the code again."))
 
 
 @blueprint.post("/games/<game>/seat")
@@ -55,8 +96,7 @@ def take_seat(game: str) -> ResponseReturnValue:
     if viewer.seat is not None:
         return response
     token = site().referee.tables.take_seat(table, player)
-    page = url_for("pages.game_page", game=game, tv=False)
-    return with_cookie(response, "referee-seat", token, page)
+    return with_cookie(response, "referee-seat", token, _page(table))
 
 
 @blueprint.post("/games/<game>/free-seat")
@@ -67,6 +107,40 @@ def free_seat(game: str) -> ResponseReturnValue:
     return jsonify()
 
 
+@blueprint.post("/games/<game>/rematch")
+def start_rematch(game: str) -> ResponseReturnValue:
+    require_host()
+    return jsonify(id=evening.rematch(site().referee, table_called(game)).id)
+
+
+@blueprint.get("/games/<game>/rematch", defaults={"tv": False})
+@blueprint.get("/games/<game>/tv/rematch", defaults={"tv": True})
+def follow(game: str, tv: bool) -> ResponseReturnValue:
+    """Into the rematch, with just the rights that this screen has here."""
+    table, viewer = admit(game)
+    if (again := evening.rematch_of(site().referee, table)) is None:
+        raise Refused(404, t("There is no such game."))
+    way_in = "referee-ticket" if viewer.only_watches else "referee-invite"
+    response = redirect(url_for("pages.game_page", game=again.id, tv=tv))
+    if viewer.seat:
+        with_cookie(response, "referee-seat", request.cookies["referee-seat"], _page(again))
+    return with_cookie(response, way_in, _ways_in(again)[way_in], _page(again))
+
+
+def _ways_in(table: Table) -> dict[str, str]:
+    return {"referee-invite": table.invite, "referee-ticket": ticket(table)}
+
+
+def _page(table: Table) -> str:
+    return url_for("pages.game_page", game=table.id, tv=False)
+
+
 def _phone_address() -> str:
-    on_this_machine = urlsplit(request.host_url).hostname in ("localhost", "127.0.0.1", "::1")
-    return site().address if on_this_machine and site().address else request.host_url.rstrip("/")
+    """Guests get numbers in place of a `.local` name, which older phones cannot look up."""
+    asked = urlsplit(request.host_url)
+    name = asked.hostname or ""
+    if name in ("localhost", "127.0.0.1", "::1") and site().address:
+        return site().address
+    if name.endswith(".local") and (own := network.facing(request.remote_addr or "0.0.0.0")):
+        return f"http://{own}:{asked.port or 80}"
+    return request.host_url.rstrip("/")

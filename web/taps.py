@@ -15,7 +15,7 @@ from companion.rules import records
 from companion.rules.actions import as_json
 from companion.rules.forms import Form
 from companion.rules.players import named
-from web.access import Refused, admit, require_host
+from web.access import Refused, admit, require_host, require_seat
 from web.api import Picks
 from web.context import body, body_as, guarded_body, site
 from web.language import in_words
@@ -77,7 +77,7 @@ def dismiss(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/help")
 def work_out(game: str) -> ResponseReturnValue:
-    match = admit(game)[0].match
+    match = require_seat(game)[0].match
     worked = match.game.guide.work_out(match.position, body())
     return jsonify(say=in_words(worked))
 

@@ -94,6 +94,7 @@ def test_set_up_an_attack_a_nuke_and_a_turn_on_the_map(served, screen):
     says(blue, "blue: move, heal")
     assert served.state(game)["scores"] == {"red": 2, "blue": 1, "green": 1} and fits(page)
 
+    tap(blue, "More")
     tap(blue, "Rules")
     blue.get_by_label("Search the rules").fill("ZOMBIE")
     expect(blue.locator("#glossary section:visible")).to_have_count(1)

@@ -37,7 +37,7 @@ def test_a_face_down_token_is_known_to_its_owners_phone_alone(app, referee, host
         assert owner.post(f"{page}/tap", json=line, headers=FROM_PAGE).status_code == 200
         host.post(f"{game}/actions", json=line)  # out of turn, and so shown to the host as a foul
         name = game.split("/")[-1]
-        theirs = re.sub(r'join/[\w-]+|<svg [^>]*class="segno".*?</svg>', "", rival.get(page).text)
+        theirs = rival.get(page).text
         views.append((outside(host, name), theirs.replace(name, "ID")))
         own.append(re.search(r"token seat-0 down[^>]*>\s*(\d)", owner.get(page).text)[1])
     assert views[0] == views[1] and own == ["2", "6"]

@@ -60,7 +60,7 @@ def whose_move(position: Position) -> Text:
         "save": t("{name}: retreat a fallen herd?", name=name),
         "hack": t("{name}: a nuke is coming for {place}!", name=name, place=place),
         "retaliate": t("{name}: nuke back?", name=name),
-        "pick": t("{name}: choose the resource for the ?.", name=name),
+        "pick": t("{name}: choose the resource for the question mark.", name=name),
         "luck": t("{name}: roll a die for your lucky resource.", name=name),
         "free-nuke": t("{name}: doubles! You must nuke a region.", name=name),
         "steal": t("{name}: doubles! Steal a card?", name=name),
@@ -99,7 +99,7 @@ def _hint(position: Position) -> Text | None:
                 n=mutations_dealt(position, task.who),
             )
         case "take" | "luck" if position.map.scenario or task.kind == "luck":
-            return t("Roll again on a ?.")
+            return t("Roll again on a question mark.")
         case "turn" if not turn.begun and not turn.rolled:
             text = t(
                 "First put a new herd at each of your buildings, and remove your turmoil tokens."

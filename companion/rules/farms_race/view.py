@@ -54,6 +54,7 @@ class View(Struct, frozen=True):
     attacker: str
     seats: dict[str, Seat]
     nukiest: str | None
+    app_deals: bool
     own: Secrets | None
     names: dict[Resource, Text]
     terrains: dict[Resource, Text]
@@ -93,6 +94,7 @@ def view(position: Position, seat: str | None) -> View:
         position.turn.player,
         {player: _seat(position, player) for player in position.players},
         position.nukiest,
+        position.options.hands == "app",
         _secrets(position, seat) if seat else None,
         RESOURCES,
         TERRAINS,

@@ -19,6 +19,7 @@ export function playOnBoard(game) {
       spot.classList.toggle("chosen", chosen);
       spot.setAttribute("tabindex", lit || chosen ? 0 : -1);
       spot.setAttribute("aria-disabled", !lit && !chosen);
+      spot.setAttribute("aria-pressed", chosen);
     }
   }
 
@@ -35,7 +36,6 @@ export function playOnBoard(game) {
   }
 
   game.addEventListener("click", tap);
-  game.addEventListener("keydown", (event) => event.key === "Enter" && !event.target.matches("button") && tap(event));
   game.addEventListener("redrawn", light);
   light();
 }

@@ -38,6 +38,7 @@ function fill(slot, button) {
   slot.replaceChildren(...(button ? [button.firstElementChild.cloneNode(true)] : []));
   slot.dataset.pick = button?.dataset.value ?? "";
   slot.disabled = !button;
+  slot.title = button?.getAttribute("aria-label") ?? "";
 }
 
 function pick(button) {
@@ -85,6 +86,12 @@ function countUp(button) {
   ]);
   send(button, sheet.dataset.sheet, { do: "final", players: Object.fromEntries(players) });
 }
+
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches('[role="button"]') || !["Enter", " "].includes(event.key)) return;
+  event.preventDefault();
+  event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+});
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");

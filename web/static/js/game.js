@@ -1,23 +1,28 @@
 // A game's page.
 
 import "./controls.js";
+import { announce } from "./announcer.js";
+import { keepAwake } from "./awake.js";
 import { playOnBoard } from "./board.js";
 import { countUp } from "./count-up.js";
+import { keepFocus } from "./focus.js";
 import { searchable } from "./glossary.js";
 import { keepLive } from "./live.js";
 import { keepFresh } from "./preview.js";
-import { play } from "./sound.js";
 import { timeTouches } from "./touches.js";
 
 const game = document.getElementById("game");
+let counting;
 
 keepLive(game, (element) => {
-  if (element.matches(".final")) countUp(element);
-  if (!element.dataset.sound) return;
-  play(element.dataset.sound);
-  requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+  if (element.matches(".final")) counting = countUp(element);
+  if (element.matches("[data-follow]")) location.replace(element.href);
+  if (element.matches(".foul, .question")) requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
 });
 playOnBoard(game);
+keepFocus(game);
 searchable(document.getElementById("glossary"));
 document.querySelectorAll("[data-preview]").forEach(keepFresh);
 if ("timed" in game.dataset) timeTouches(game);
+keepAwake(document.getElementById("awake"));
+announce(game, () => counting); // the winner is not given away while the sums are counted up

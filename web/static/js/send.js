@@ -17,15 +17,15 @@ export function toast(text) {
   toastTimer = setTimeout(() => (element.hidden = true), 4000 + 40 * element.textContent.length);
 }
 
+export function request(url, body, signal) {
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  return fetch(url, { method: "POST", headers: { "X-Referee-Page": "1" }, body: sent, signal });
+}
+
 /** Resolves to the answer, or to null once the user has been told why not. */
 export async function post(url, body = {}, tries = body.id ? TRIES : 1) {
   try {
-    const response = await fetch(url, {
-      method: "POST",
-      headers: { "X-Referee-Page": "1" },
-      body: body instanceof Blob ? body : JSON.stringify(body),
-      signal: body.id || tries > 1 ? AbortSignal.timeout?.(TIMEOUT) : null,
-    });
+    const response = await request(url, body, body.id || tries > 1 ? AbortSignal.timeout?.(TIMEOUT) : null);
     const answer = (await response.json()) ?? {};
     if (answer.reload) location.reload();
     if (answer.error) toast(answer.error); // a foul shows itself, on every screen

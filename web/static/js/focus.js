@@ -1,0 +1,19 @@
+// When a move takes away the control that had the keyboard's focus, the next one gets it.
+
+const NEXT = [".alerts :is(button:enabled, a)", "[data-spot].lit", ".controls :is(button:enabled, summary, a)"];
+
+export function keepFocus(game) {
+  let byKeyboard = false;
+
+  function restore() {
+    const now = document.activeElement;
+    const lost = now === document.body || now.matches(':disabled, [aria-disabled="true"]');
+    if (!byKeyboard || !lost || document.querySelector("dialog[open]")) return;
+    const next = NEXT.flatMap((selector) => [...game.querySelectorAll(selector)]);
+    next.find((control) => control.getClientRects().length)?.focus();
+  }
+
+  // A screen reader's click has no pointer either.
+  document.addEventListener("click", (event) => (byKeyboard = event.detail === 0), true);
+  for (const type of ["redrawn", "click"]) game.addEventListener(type, restore);
+}
