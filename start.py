@@ -19,6 +19,7 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Each Debian package that the tests use, and a program or file that shows it to be there.
 TEST_TOOLS = {
     "chromium": "chromium",
+    "espeak-ng": "espeak-ng",
     "gcc": "gcc",
     "gcc-avr": "avr-g++",
     "avr-libc": "/usr/lib/avr/include/avr/io.h",

@@ -43,7 +43,7 @@ class _Swap(Struct):
 
 @blueprint.post("/tap")
 def tap(game: str) -> ResponseReturnValue:
-    table, viewer = admit(game)
+    table, viewer = require_seat(game)
     line, guard = guarded_body()
     action = records.parse_action(line, table.match)
     with table.lock:
@@ -57,7 +57,7 @@ def tap(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/answer")
 def answer(game: str) -> ResponseReturnValue:
-    table, viewer = admit(game)
+    table, viewer = require_seat(game)
     rest, guard = guarded_body()
     with table.lock:
         if not may_answer(table, viewer):
@@ -98,7 +98,7 @@ def time(game: str) -> ResponseReturnValue:
 def touch(game: str) -> ResponseReturnValue:
     referee = site().referee
     arrived = referee.clock()
-    table, viewer = admit(game)
+    table, viewer = require_seat(game)
     touched, match = body_as(_Touch), table.match
     player = named(touched.player, match.players)
     if not viewer.host and player != viewer.seat:

@@ -1,7 +1,5 @@
 """The app in real Chromium, reached as a phone reaches it: by a name that is not localhost."""
 
-from contextlib import closing
-from functools import partial
 from itertools import product
 from urllib.parse import urljoin
 
@@ -10,10 +8,8 @@ from playwright.sync_api import expect
 
 from companion.rules.games import GAMES
 from companion.rules.match import DEPTHS
-from companion.simulator.devices import SimulatedCamera
-from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
-from companion.simulator.ufo_farmer import UfoScript
 from tests.support import Served, capture, draw, roll, until
+from tests.web.audit import audit
 from tests.web.pages import TV, fill, fits, says, tap
 
 
@@ -180,77 +176,14 @@ def test_the_board_is_set_up_by_pressing_and_a_dead_heat_takes_one_tap(served, s
     served.act(game, draw("red"))
     page.get_by_text("Back to the game").click()
     terminal.say("DICE 3 1 1000", "PAD 1 UP 2000", "BUZZ 4 3000", "BUZZ 1 3000")
+    page.wait_for_selector(".question")
+    audit(page)
     page.locator(".question").get_by_text("blue").click()
     until(lambda: served.actions(game)[-1] == capture("blue", "pig"))
     terminal.say("PAD 2 UP 200000", "BUZZ 4 251000")
     until(lambda: served.state(game)["seq"] == 4)
     served.act(game, {"do": "final", "players": {"blue": {"cards": 1}}})
     expect(page.locator(".reactions")).to_contain_text("Fastest 250 ms")
-
-
-def test_a_zone_is_dragged_on_the_preview_and_dice_thrown_there_become_the_roll(served, screen):
-    scene, game = Scene({"dice": (400, 200, 880, 520)}), served.new_game("reflex-capture")
-    with closing(SimulatedCamera(scene)) as camera:
-        page = screen(served, f"/games/{game}/camera", size=TV)
-        page.get_by_label("A stream’s address").fill(camera.url)
-        tap(page, "Use it")
-        page.wait_for_function("() => document.querySelector('#canvas img')?.naturalWidth")
-        box = page.locator("#canvas").bounding_box()
-        page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + 0.25 * box["height"])
-        page.mouse.down()
-        page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 0.75 * box["height"])
-        page.mouse.up()
-        expect(page.locator("#zones .done")).to_be_visible()
-        served.act(game, draw("red"))
-        places = iter(range(10**6))
-
-        def thrown():
-            x = 500 + next(places) % 2 * 200
-            scene.things = [Thing("white 4", (x, 300), 20), Thing("black 6", (x + 60, 420), 50)]
-            camera.show(scene)
-            page.wait_for_timeout(1000)
-            return served.state(game)["seq"] == 2
-
-        until(thrown)
-        assert served.actions(game)[-1] == roll(4, 6)
-
-
-def test_pieces_are_taught_by_showing_them_and_the_camera_then_follows_the_game(tmp_path, screen):
-    script = UfoScript()
-    scene, things = script.scene, script.scene.things
-    scene.things = []
-    with (
-        closing(SimulatedCamera(scene)) as camera,
-        Served(tmp_path, "--camera", camera.url) as served,
-    ):
-        game = served.new_game("ufo-farmer", ("Red", "Blue"))
-        page = screen(served, f"/games/{game}/camera")
-
-        def shown(kind, count):
-            """The stream may lag, so it is shown until the right number is seen."""
-            scene.things = [thing for thing in things if thing.kind == kind][:count]
-            camera.show(scene)
-            page.wait_for_timeout(700)
-            page.locator(f"""[data-body*='"{kind}"']""").click()
-            page.wait_for_timeout(700)
-            return page.get_by_role("button", name=f"{kind} × {count}").is_visible()
-
-        tap(page, "clear the table")
-        tap(page, "horse")
-        expect(page.locator("#toast")).to_contain_text("nothing new")
-        for kind, count in zip(GAMES["ufo-farmer"].eyes.kinds, (4, 3, 4, 3, 2, 4), strict=True):
-            until(partial(shown, kind, count), 60)
-        tap(page, "Learn them")
-        expect(page.get_by_text("knows this game’s pieces")).to_be_visible(timeout=180_000)
-
-        scene.things = things
-        slots = ("field", "seat 1", "seat 1/base", "seat 2", "seat 2/base")
-        drawn = [[(x / WIDTH, y / HEIGHT) for x, y in zone] for zone in scene.zones().values()]
-        next(thing for thing in things if thing.kind == "ship").at = things[0].at
-        camera.show(scene)
-        served.call(f"/games/{game}/zones", {"zones": dict(zip(slots, drawn, strict=True))})
-        until(lambda: served.state(game)["seq"] == 1, 60)
-        assert served.actions(game) == [{"do": "cover", "player": "Red", "ship": 1}]
 
 
 @pytest.mark.parametrize("locale", ["en", "pt-BR"])

@@ -179,7 +179,7 @@ def test_the_guide_says_whose_turn_it_is_and_works_out_an_area(served, screen):
     )
     page = screen(served, f"/games/{game}")
     says(page, "blue: activate")
-    expect(page.locator(".hint")).to_contain_text("4 moves")
+    expect(page.locator(".prompt .hint")).to_contain_text("4 moves")
     page.get_by_text("Who wins this area?").click()
     for label in ("red", "blue", "the dummy", "blue", "5", "3", "5", "2"):
         page.locator(".picker").get_by_label(label, exact=True).click()
