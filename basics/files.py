@@ -11,6 +11,9 @@ from basics.errors import BadInput, about
 from basics.text import t
 
 MAX_TEXT_BYTES = 16 * 2**20
+MAX_NESTING = 32  # lists and objects, one inside another
+
+_TOO_DEEP = t("It is nested too deeply: {n} levels are the most.", n=MAX_NESTING)
 
 
 def decode(raw: bytes) -> str:
@@ -51,10 +54,10 @@ def parse_json(text: str) -> object:
             place = t("column {column}", column=error.colno)
         raise BadInput(t("Not valid JSON at {place}: {why}.", place=place, why=error.msg)) from None
     except RecursionError:
-        raise BadInput(t("The JSON is nested too deeply.")) from None
+        raise BadInput(_TOO_DEEP) from None
     except ValueError:
         raise BadInput(t("The JSON holds a number or character that cannot be read.")) from None
-    return parsed
+    return _shallow(parsed)
 
 
 def read_document(path: Path) -> object:
@@ -70,9 +73,11 @@ def parse_document(text: str, is_json: bool = False) -> object:
     return parse_json(text) if is_json or text.lstrip().startswith("{") else _parse_toml(text)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, parents: bool = False) -> None:
     """Replace the file in one step, so that a crash leaves the old content or the new."""
     try:
+        if parents:
+            path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
             draft = Path(folder, path.name)
             with draft.open("wb") as file:
@@ -86,9 +91,21 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def _parse_toml(text: str) -> object:
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        return _shallow(tomllib.loads(text))
+    except RecursionError:
+        raise BadInput(_TOO_DEEP) from None
+    except ValueError as error:
         raise BadInput(t("Not valid JSON or TOML: {why}.", why=str(error))) from None
+
+
+def _shallow(parsed: object) -> object:
+    level = [parsed]
+    for _ in range(MAX_NESTING + 1):
+        nests = [value for value in level if isinstance(value, dict | list)]
+        if not nests:
+            return parsed
+        level = [v for nest in nests for v in (nest.values() if isinstance(nest, dict) else nest)]
+    raise BadInput(_TOO_DEEP)
 
 
 def _no_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

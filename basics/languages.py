@@ -8,6 +8,8 @@ from pathlib import Path
 
 ENGLISH = "en"
 NAMES = {ENGLISH: "English", "pt_BR": "Português"}
+LIST_SEPARATORS = {ENGLISH: ",", "pt_BR": ";"}
+"""What a spreadsheet in that language expects between the cells of a CSV file."""
 CATALOGUES = Path(__file__).with_name("translations")
 
 

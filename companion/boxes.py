@@ -41,7 +41,7 @@ class Boxes:
             self._keep(table, _rules(game).edited(self.load(game), raw, table.match.position))
 
     def replace_with(self, table: Table, exported: bytes) -> None:
-        box: Any = convert(parse_document(decode(exported)), _rules(table.header.game).kind)
+        box = parse_box(table.header.game, exported)
         file = self._file(table.header.game)
         if file.exists():
             write_whole(file.with_suffix(".before-import.toml"), file.read_bytes())
@@ -55,6 +55,10 @@ class Boxes:
 
     def _file(self, game: str) -> Path:
         return self._folder / f"{game}.toml"
+
+
+def parse_box(game: str, exported: bytes) -> Any:
+    return convert(parse_document(decode(exported)), _rules(game).kind)
 
 
 def _rules(game: str) -> BoxData[Any]:

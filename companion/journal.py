@@ -4,178 +4,208 @@ import json
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
-
-from msgspec import Struct
+from typing import Any, Literal, TypeAlias
 
 from basics.errors import BadInput
 from basics.text import t
+from companion.storage import database, merging, rows, standings
+from companion.storage.database import FILE_NAME as FILE_NAME
+from companion.storage.rows import Line as Line
+from companion.storage.rows import StoredGame as StoredGame
+from companion.storage.rows import WholeGame
 
-FORMAT = 1
-FILE_NAME = "referee.sqlite"
+Shelf: TypeAlias = Literal["all", "kept", "finished", "unfinished", "deleted"]
 
-_NEWER = t("It was saved by a newer version: update Table Referee.")
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS games (
-    id TEXT PRIMARY KEY,
-    header TEXT NOT NULL,
-    started REAL NOT NULL,  -- Unix time
-    invite TEXT NOT NULL,
-    rev INTEGER NOT NULL DEFAULT 0,
-    result TEXT             -- scores and winners, once the game is over
-);
-CREATE TABLE IF NOT EXISTS lines (  -- only ever appended to
-    game TEXT NOT NULL REFERENCES games,
-    rev INTEGER NOT NULL,   -- shared by the lines of one tap, which are undone together
-    action TEXT,            -- NULL is an undo
-    request TEXT,
-    reaction REAL           -- seconds from the roll to this capture
-);
-CREATE INDEX IF NOT EXISTS lines_by_game ON lines (game);
-CREATE TABLE IF NOT EXISTS seats (
-    game TEXT NOT NULL REFERENCES games,
-    player TEXT NOT NULL,
-    token TEXT NOT NULL,
-    PRIMARY KEY (game, player)
-);
-CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+BATCH = 200  # games that are read in one go, while every table waits
+
+_SHELVES: dict[Shelf, str] = {
+    "all": "TRUE",
+    "kept": "deleted IS NULL",
+    "finished": "deleted IS NULL AND result IS NOT NULL",
+    "unfinished": "deleted IS NULL AND result IS NULL",
+    "deleted": "deleted IS NOT NULL",
+}
 
 
 class NotSaved(BadInput):
     """The disk refused. Nothing was changed."""
 
 
-class Line(Struct, frozen=True):
-    rev: int
-    action: dict[str, Any] | None
-    request: str | None = None
-    reaction: float | None = None
-
-
-class StoredGame(Struct, frozen=True):
-    id: str
-    header: dict[str, Any]
-    started: float
-    invite: str
-    rev: int = 0
-    result: dict[str, Any] | None = None
-
-
 class Journal:
     def __init__(self, folder: Path | None) -> None:
         """Without a folder, nothing outlasts the process."""
-        self._path = folder / FILE_NAME if folder else ":memory:"
+        self.edition = 0
+        """Rises whenever a game may have moved from one shelf to another."""
+        self._file = folder / FILE_NAME if folder else None
         self._lock = threading.Lock()
-        try:
-            if folder:
-                folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._db = sqlite3.connect(self._path, check_same_thread=False)
-            version = self._db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                self._db.close()
-                raise BadInput(_NEWER).within(str(self._path))
-            self._db.execute("PRAGMA journal_mode = WAL")
-            self._db.execute("PRAGMA synchronous = FULL")
-            self._db.executescript(_SCHEMA)
-        except (OSError, sqlite3.Error) as error:
-            why = getattr(error, "strerror", None) or str(error)
-            raise BadInput(
-                t("Cannot keep games in {file}: {why}.", file=str(self._path), why=why.lower())
-            ) from None
+        self._db = database.open_database(self._file)
+        self._seats: dict[str, dict[str, str]] = {}
+        """Every screen asks for these, and should not wait for another table's write."""
+        self._secret: bytes | None = None
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
 
     def add_game(self, game: StoredGame) -> None:
-        with self._transaction() as db:
-            db.execute(
-                "INSERT INTO games (id, header, started, invite) VALUES (?, ?, ?, ?)",
-                (game.id, _text(game.header), game.started, game.invite),
-            )
+        self.merge([WholeGame(game, [])])
 
-    def games(self) -> list[StoredGame]:
-        """Newest first."""
-        return self._games("ORDER BY rowid DESC")
+    def merge(self, games: Iterable[WholeGame]) -> list[str]:
+        """Take in what is new of these games, all or none. Returns the ids that it changed."""
+        with self._writing() as db:
+            self.edition += 1
+            return [changed for whole in games if (changed := merging.merge(db, whole))]
+
+    def games(
+        self, shelf: Shelf = "kept", limit: int = -1, before: str = "", kind: str = ""
+    ) -> list[StoredGame]:
+        """Newest first, from the one after the game `before`."""
+        older = "(sequence, id) < (SELECT sequence, id FROM games WHERE id = ?)"
+        tests = {test: value for test, value in ((older, before), ("kind = ?", kind)) if value}
+        where = " AND ".join([_SHELVES[shelf], *tests])
+        clause = f"WHERE {where} ORDER BY sequence DESC, id DESC LIMIT ?"
+        with self._reading() as db:
+            return rows.read_games(db, clause, *tests.values(), limit)
+
+    def each_game(self, shelf: Shelf) -> Iterator[StoredGame]:
+        before = ""
+        while batch := self.games(shelf, BATCH, before):
+            yield from batch
+            before = batch[-1].id
 
     def game(self, game: str) -> StoredGame | None:
-        return next(iter(self._games("WHERE id = ?", game)), None)
+        """It may be a deleted one."""
+        with self._reading() as db:
+            return next(iter(rows.read_games(db, "WHERE id = ?", game)), None)
+
+    def whole(self, game: str) -> WholeGame | None:
+        with self._reading() as db, suppress(LookupError):
+            return rows.read_whole(db, game)
+        return None
 
     def lines(self, game: str) -> list[Line]:
-        query = "SELECT rev, action, request, reaction FROM lines WHERE game = ? ORDER BY rowid"
-        with self._transaction() as db:
-            return [Line(r[0], _value(r[1]), *r[2:]) for r in db.execute(query, (game,))]
+        with self._reading() as db:
+            return rows.read_lines(db, game)
 
     def append(self, game: str, rev: int, lines: Sequence[Line], result: object) -> bool:
-        """Move the game on from `rev`, unless another process has done so already."""
-        with self._transaction() as db:
-            moved = db.execute(
-                "UPDATE games SET rev = rev + 1, result = ? WHERE id = ? AND rev = ?",
-                (_text(result), game, rev),
+        """Move the game on from `rev`, unless it is no longer there."""
+        with self._writing() as db:
+            if not _raise_rev(db, game, rev):
+                return False
+            rows.write_lines(db, game, lines)
+            if db.execute(
+                "UPDATE games SET result = :result, ended = iif(:result IS NULL, NULL, :now)"
+                " WHERE id = :game AND result IS NOT :result",
+                {"result": rows.text_of(result), "now": time.time(), "game": game},
+            ).rowcount:
+                self.edition += 1
+                standings.count(db, rows.read_whole(db, game))
+            return True
+
+    def raise_rev(self, game: str, rev: int) -> bool:
+        """The same, for a change that leaves no line: a question, or a sensor's call."""
+        with self._writing() as db:
+            return _raise_rev(db, game, rev)
+
+    def set_deleted(self, game: str, deleted: bool) -> None:
+        with self._writing() as db:
+            self.edition += 1
+            when = time.time() if deleted else None
+            if db.execute("UPDATE games SET deleted = ? WHERE id = ?", (when, game)).rowcount:
+                standings.count(db, rows.read_whole(db, game))
+
+    def erase_deleted(self) -> None:
+        deleted = "SELECT id FROM games WHERE deleted IS NOT NULL"
+        with self._writing() as db:
+            db.execute("PRAGMA secure_delete = ON")
+            db.execute(
+                f"DELETE FROM settings WHERE name IN (SELECT 'game:' || id FROM ({deleted}))"
             )
-            if moved.rowcount:
-                rows = [(game, x.rev, _text(x.action), x.request, x.reaction) for x in lines]
-                db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", rows)
-            return bool(moved.rowcount)
+            for table, column in (("lines", "game"), ("seats", "game"), ("games", "id")):
+                db.execute(f"DELETE FROM {table} WHERE {column} IN ({deleted})")
+            self._seats.clear()
+        with self._reading() as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds their names
+
+    def players(self, limit: int, skip: int = 0) -> list[standings.Standing]:
+        with self._reading() as db:
+            return standings.of_players(db, limit, skip)
+
+    def reactions(self, game: str) -> dict[str, standings.Reactions]:
+        """By player, in a finished game."""
+        with self._reading() as db:
+            return standings.of_game(db, game)
 
     def seats(self, game: str) -> dict[str, str]:
-        with self._transaction() as db:
-            return dict(db.execute("SELECT player, token FROM seats WHERE game = ?", (game,)))
+        if (seats := self._seats.get(game)) is None:
+            with self._reading() as db:
+                seats = self._seats[game] = rows.read_seats(db, game)
+        return dict(seats)
 
     def set_seat(self, game: str, player: str, token: str | None) -> None:
-        with self._transaction() as db:
+        with self._writing() as db:
+            self._seats.pop(game, None)
             db.execute("DELETE FROM seats WHERE game = ? AND player = ?", (game, player))
             if token:
                 db.execute("INSERT INTO seats VALUES (?, ?, ?)", (game, player, token))
 
     def setting(self, name: str, newest_format: int = 1) -> Any:
-        with self._transaction() as db:
+        with self._reading() as db:
             row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-        value = _value(row[0]) if row else None
-        if isinstance(value, dict) and value["format"] > newest_format:
-            raise BadInput(_NEWER).within(str(self._path))
+        value = rows.value_of(row[0]) if row else None
+        if isinstance(value, dict) and value.get("format", 1) > newest_format:
+            raise BadInput(database.NEWER).within(str(self._file or name))
         return value
 
     def set_setting(self, name: str, value: object) -> None:
-        with self._transaction() as db:
-            db.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+        self.set_settings({name: value})
+
+    def settings(self) -> dict[str, Any]:
+        with self._reading() as db:
+            return {name: json.loads(value) for name, value in db.execute("SELECT * FROM settings")}
+
+    def set_settings(self, settings: dict[str, Any]) -> None:
+        with self._writing() as db:
+            texts = [(name, json.dumps(value)) for name, value in settings.items()]
+            db.executemany("REPLACE INTO settings VALUES (?, ?)", texts)
 
     def secret(self) -> bytes:
         """Made once, and never shown to anyone."""
-        with self._transaction() as db:
-            made = json.dumps(secrets.token_hex(32))
-            db.execute("INSERT OR IGNORE INTO settings VALUES ('secret', ?)", (made,))
-        return bytes.fromhex(self.setting("secret"))
-
-    def _games(self, clause: str, *values: str) -> list[StoredGame]:
-        query = f"SELECT id, header, started, invite, rev, result FROM games {clause}"
-        with self._transaction() as db:
-            return [
-                StoredGame(game, _value(header), started, invite, rev, _value(result))
-                for game, header, started, invite, rev, result in db.execute(query, values)
-            ]
+        if self._secret is None:
+            with self._writing() as db:
+                made = json.dumps(secrets.token_hex(32))
+                db.execute("INSERT OR IGNORE INTO settings VALUES ('secret', ?)", (made,))
+            self._secret = bytes.fromhex(self.setting("secret"))
+        return self._secret
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with self._reading() as db, db:
+            if self._file:
+                self._file.stat()
+                database.require_writable(self._file)
+            yield db
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
         try:
-            with self._lock, self._db:
+            with self._lock:
                 yield self._db
-        except sqlite3.Error as error:
+        except (OSError, sqlite3.Error) as error:
+            why, folder = database.why(self._file, error), self._file and self._file.parent
             raise NotSaved(
-                t("Cannot use {file}: {why}.", file=str(self._path), why=str(error))
+                t(
+                    "That was not saved in {folder}: {why}, then try again.",
+                    folder=str(folder),
+                    why=why,
+                )
             ) from None
 
 
-def _text(value: object) -> str | None:
-    return None if value is None else json.dumps(value, ensure_ascii=False)
-
-
-def _value(text: str | None) -> Any:
-    return None if text is None else json.loads(text)
+def _raise_rev(db: sqlite3.Connection, game: str, rev: int) -> bool:
+    query = "UPDATE games SET rev = rev + 1 WHERE id = ? AND rev = ? AND deleted IS NULL"
+    return bool(db.execute(query, (game, rev)).rowcount)

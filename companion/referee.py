@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import tempfile
+import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import IO
 
+from basics.errors import BadInput
+from basics.text import Text
 from companion.boxes import Boxes
 from companion.captures.desk import Desk
 from companion.captures.feed import BoardFeed
@@ -13,6 +19,9 @@ from companion.following.feed import CameraFeed
 from companion.journal import Journal
 from companion.rules.actions import Action
 from companion.rules.records import Header
+from companion.storage import backup
+from companion.storage.claim import claimed
+from companion.storage.rescue import open_journal
 from companion.table import Request, Table
 from companion.tables import Tables
 
@@ -25,25 +34,35 @@ class Referee:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """Without a folder, nothing is kept."""
-        self.clock = clock
-        self.journal = Journal(folder)
-        self.tables = Tables(self.journal)
-        self.boxes = Boxes(folder or Path())
-        self.desk = Desk(clock)
-        self.boards = BoardFeed(self.tables, self.desk, ports, clock)
-        self.eyes = CameraFeed(self.tables, self.desk, folder or Path(), clock)
-        self.tables.listeners.append(self.desk.wake)
+        self.clock, self._ports = clock, ports
+        self._running = False
+        self._camera: str | None = None
+        self._refitting = threading.Lock()
+        self.damage: Text | None
+        """What to tell the owner, if the database was found damaged at this start."""
+        with ExitStack() as held:
+            self.folder = folder or Path(held.enter_context(tempfile.TemporaryDirectory()))
+            held.enter_context(claimed(self.folder))
+            self.journal, self.damage = open_journal(folder) if folder else (Journal(None), None)
+            held.enter_context(closing(self.journal))
+            self.tables = Tables(self.journal)
+            self.boxes = Boxes(self.folder)
+            self.desk = Desk(clock)
+            self.boards, self.eyes = self._senses(self.tables)
+            self.tables.listeners.append(self.desk.wake)
+            self._held = held.pop_all()
 
     def start(self, camera: str | None = None) -> None:
+        self._running, self._camera = True, camera
         self.desk.start()
         self.boards.bridge.start()
         self.eyes.start(camera)
 
     def close(self) -> None:
-        self.eyes.stop()
-        self.boards.bridge.stop()
-        self.desk.stop()
-        self.journal.close()
+        with self._held:
+            self.eyes.stop()
+            self.boards.bridge.stop()
+            self.desk.stop()
 
     def new_game(self, header: Header) -> Table:
         return self.tables.start(self.boxes.copied_into(header))
@@ -57,3 +76,41 @@ class Referee:
                 self.desk.before(table, action)
                 table.act(action, Request(id=request.id), with_forced=with_forced)
                 self.desk.rule(table, self.clock())
+
+    def restore(self, file: IO[bytes]) -> backup.Restored:
+        with self._refitting:
+            before = self.journal.settings().keys()
+            try:
+                return backup.restore(
+                    self.journal, self.folder, file, lambda trial: self._senses(Tables(trial))
+                )
+            finally:
+                self.tables.catch_up()
+                added = self.journal.settings().keys() - before
+                if "wiring" in added:
+                    self.boards.wiring = self._senses(self.tables)[0].wiring
+                    self.boards.bridge.set_thresholds(self.boards.wiring.thresholds)
+                if "camera" in added:
+                    self.eyes.stop()
+                    self._open_eyes()
+
+    def erase_pictures(self) -> None:
+        """Those on disk, and all that the camera's side holds in memory."""
+        with self._refitting:
+            self.eyes.stop()
+            try:
+                backup.erase_pictures(self.folder)
+            finally:
+                self._open_eyes()
+
+    def _senses(self, tables: Tables) -> tuple[BoardFeed, CameraFeed]:
+        boards = BoardFeed(tables, self.desk, self._ports, self.clock)
+        return boards, CameraFeed(tables, self.desk, self.folder, self.clock)
+
+    def _open_eyes(self) -> None:
+        paused = self.eyes.paused
+        self.eyes = CameraFeed(self.tables, self.desk, self.folder, self.clock)
+        self.eyes.paused = paused
+        if self._running:
+            with suppress(BadInput):  # the camera that the command named has gone since
+                self.eyes.start(self._camera)

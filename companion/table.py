@@ -5,18 +5,20 @@ from __future__ import annotations
 import hmac
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from basics.errors import BadInput
 from basics.text import Text, t
-from companion.journal import Journal, Line, StoredGame
-from companion.questions import Call, Question, first_foul
+from companion.journal import Journal, Line, NotSaved, StoredGame
+from companion.questions import Call, Question
 from companion.rules import records
 from companion.rules.actions import Action, as_json
 from companion.rules.fouls import Foul
 from companion.rules.match import Match, played
+from companion.storage.rows import in_force
+from companion.storage.standings import Reactions, reactions
 
 
 class Fouled(Exception):
@@ -47,6 +49,9 @@ class Entry(Struct, frozen=True):
 
 UNGUARDED = Request()
 
+_Step: TypeAlias = tuple[Action, Match]
+"""An action that has been judged, and the match after it."""
+
 
 class Table:
     """Hold `lock` to read several attributes as one state, or to decide and act in one step."""
@@ -59,6 +64,7 @@ class Table:
         self.entries: list[Entry] = []
         self.result: dict[str, Any] | None = None
         """The scores and winners as they stood when the game ended."""
+        self.deleted = False
         self.tick = 0
         """Rises with anything that a screen might show, stored or not."""
         self.undos = 0
@@ -72,15 +78,22 @@ class Table:
 
     @property
     def match(self) -> Match:
-        return self.entries[-1].match if self.entries else self._start
+        return last[0].match if (last := self.entries[-1:]) else self._start  # safe unlocked
 
     @property
     def before_last(self) -> Match | None:
         """The match that an undo would bring back."""
         if not self.entries:
             return None
-        earlier = _undone(self.entries)
-        return earlier[-1].match if earlier else self._start
+        return self.after(self._before_last_tap())
+
+    def after(self, entries: int) -> Match:
+        """The match as it stood after that many of the actions in force."""
+        return self.entries[entries - 1].match if entries else self._start
+
+    def reactions(self) -> dict[str, Reactions]:
+        timed = ((e.action, e.reaction) for e in self.entries if e.reaction is not None)
+        return reactions((as_json(action)["player"], seconds) for action, seconds in timed)
 
     def act(
         self,
@@ -97,24 +110,21 @@ class Table:
                 return
             match, game = self.match, self.match.game
             action = match.dealt(action, self._chance)
-            actions = [action]
-            if match.refereed and (first := game.implied(match.position, action)):
-                actions.insert(0, first)
-            if foul := first_foul(match, actions):
-                if len(actions) > 1:  # the round did end; only what followed must wait
-                    self._commit(actions[:1], UNGUARDED)
+            first = game.implied(match.position, action) if match.refereed else None
+            steps, foul = _judged(match, [first, action] if first else [action])
+            if foul:
+                if steps:  # the round did end; only what followed must wait
+                    self._commit(steps, UNGUARDED)
                 self.call_foul(Call(foul, action, sensed))
                 raise Fouled(foul)
-            for step in actions:
-                match = match.apply(step)
-            call = None
+            call, match = None, steps[-1][1]
             while with_forced and match.refereed and (last := game.forced(match.position)):
                 if foul := match.check(last):  # a secret that has just come out
                     call = Call(foul, last, sensed=False)
                     break
-                actions.append(last)
                 match = match.apply(last)
-            self._commit(actions, request, reaction)
+                steps.append((last, match))
+            self._commit(steps, request, reaction)
             if call:
                 self.call_foul(call)
 
@@ -124,9 +134,10 @@ class Table:
                 return
             if not self.entries:
                 raise Stale(t("There is nothing to undo."))
-            kept, match = _undone(self.entries), self.match
-            undone = [entry.action for entry in self.entries[len(kept) :]]
-            self._save([Line(self.rev + 1, None, request.id)], kept)
+            kept, match = self._before_last_tap(), self.match
+            undone = [entry.action for entry in self.entries[kept:]]
+            self._save([Line(self.rev + 1, None, request.id)], self.after(kept))
+            del self.entries[kept:]
             self.undos += 1
             self.questions, self.call = [], None
             self.notice = t("Undone: {moves}.", moves=tuple(map(match.tell, undone)))
@@ -136,14 +147,14 @@ class Table:
 
     def ask(self, question: Question) -> None:
         with self.lock:
-            self._save([], self.entries)
+            self._raise_rev()
             self.questions.append(question)
             self.refresh()
 
     def withdraw(self, question: Question) -> None:
         with self.lock:
             if question in self.questions:
-                self._save([], self.entries)
+                self._raise_rev()
                 self.questions.remove(question)
                 self.refresh()
 
@@ -162,12 +173,13 @@ class Table:
                 raise BadInput(t("Pick one answer from each row of the question."))
             answers = [row.answers[pick] for pick, row in zip(picks, question.rows, strict=True)]
             actions = [action for answer in answers for action in answer.actions]
-            if foul := first_foul(self.match, actions):
+            steps, foul = _judged(self.match, actions)
+            if foul:
                 raise Fouled(foul)
             if any(answer.undo for answer in answers):
                 self.undo(request)
-            elif actions:
-                self._commit(actions, request, settles=question)
+            elif steps:
+                self._commit(steps, request, settles=question)
             else:
                 self.withdraw(question)
                 self._requests.add(request.id)
@@ -176,7 +188,7 @@ class Table:
         """Put a foul before the table, or with `None` clear it."""
         with self.lock:
             if any(c and c.sensed for c in (call, self.call)) and call != self.call:
-                self._save([], self.entries)
+                self._raise_rev()
             self.call = call
             self.refresh()
 
@@ -191,6 +203,18 @@ class Table:
             self.tick += 1
             self.lock.notify_all()
         self._on_change()
+
+    def catch_up(self) -> None:
+        """Take over whatever has happened to the stored game by another way than this table."""
+        with self.lock:
+            stored = self._journal.game(self.id)
+            deleted = stored is None or stored.deleted is not None
+            if stored and stored.rev != self.rev:
+                self._load(stored)
+            elif deleted == self.deleted:
+                return
+            self.deleted, self.questions, self.call = deleted, [], None
+            self.tell(t("The host has deleted this game.") if deleted else None)
 
     def wait(self, tick: int, timeout: float) -> bool:
         with self.lock:
@@ -214,50 +238,71 @@ class Table:
         digest = hmac.digest(self._journal.secret(), f"{self.id} {occasion}".encode(), "sha256")
         return int.from_bytes(digest) % below
 
+    def _before_last_tap(self) -> int:
+        """How many entries an undo would leave."""
+        kept = len(self.entries)
+        while kept and self.entries[kept - 1].rev == self.entries[-1].rev:
+            kept -= 1
+        return kept
+
     def _commit(
         self,
-        actions: Sequence[Action],
+        steps: Sequence[_Step],
         request: Request,
         reaction: float | None = None,
         settles: Question | None = None,
     ) -> None:
-        entries, match, rev = list(self.entries), self.match, self.rev + 1
-        for action in actions:
-            match = match.apply(action)
-            entries.append(Entry(action, match, rev, reaction))
-        self._save([Line(rev, as_json(a), request.id, reaction) for a in actions], entries)
+        rev, match = self.rev + 1, steps[-1][1]
+        self._save([Line(rev, as_json(a), request.id, reaction) for a, _ in steps], match)
+        self.entries += [Entry(action, after, rev, reaction) for action, after in steps]
         self.questions = [q for q in self.questions if q is not settles and q.still_open(match)]
         self.call = self.notice = None
         self.refresh()
 
-    def _save(self, lines: Sequence[Line], entries: list[Entry]) -> None:
-        match, result = (entries[-1].match if entries else self._start), None
-        if entries is self.entries:
-            result = self.result
-        elif match.over:
-            result = {"scores": match.result.scores, "winners": list(match.result.winners)}
-        if not self._journal.append(self.id, self.rev, lines, result):
-            if stored := self._journal.game(self.id):
-                self._load(stored)
-                self.refresh()
-            raise Stale(t("Another referee on this data folder has moved the game on."))
-        self.rev += 1
-        self.entries, self.result = entries, result
+    def _save(self, lines: Sequence[Line], match: Match) -> None:
+        result = outcome(match)
+        self._move_on(lambda: self._journal.append(self.id, self.rev, lines, result))
+        self.result = result
         self._requests.update(line.request for line in lines)
+
+    def _raise_rev(self) -> None:
+        self._move_on(lambda: self._journal.raise_rev(self.id, self.rev))
+
+    def _move_on(self, write: Callable[[], bool]) -> None:
+        try:
+            written = write()
+        except NotSaved as error:  # a sensor has nobody to answer to, so the table is told
+            if self.notice != error.text:
+                self.tell(error.text)
+            raise
+        if not written:
+            self.catch_up()
+            raise Stale(t("The game has moved on since then, so nothing was changed."))
+        self.rev += 1
 
     def _load(self, stored: StoredGame) -> None:
         """Fold the journal without judging it, so that a rules fix never breaks a saved game."""
-        self.rev, self.result, self.entries = stored.rev, stored.result, []
-        for line in self._journal.lines(self.id):
-            self._requests.add(line.request)
-            if line.action is None:
-                self.entries = _undone(self.entries)
-            else:
-                action = records.parse_action(line.action, self._start)
-                self.entries.append(
-                    Entry(action, self.match.apply(action), line.rev, line.reaction)
-                )
+        lines, entries, match = self._journal.lines(self.id), [], self._start
+        for line in in_force(lines):
+            action = records.parse_action(line.action, self._start)
+            match = match.apply(action)
+            entries.append(Entry(action, match, line.rev, line.reaction))
+        self.rev, self.result, self.entries = stored.rev, stored.result, entries
+        self._requests.update(line.request for line in lines)
 
 
-def _undone(entries: list[Entry]) -> list[Entry]:
-    return [entry for entry in entries if entry.rev != entries[-1].rev]
+def outcome(match: Match) -> dict[str, Any] | None:
+    """What is stored of a game's end."""
+    result = match.result
+    return {"scores": result.scores, "winners": list(result.winners)} if match.over else None
+
+
+def _judged(match: Match, actions: Sequence[Action]) -> tuple[list[_Step], Foul | None]:
+    """The actions up to the first foul, and that foul."""
+    steps: list[_Step] = []
+    for action in actions:
+        if foul := match.check(action):
+            return steps, foul
+        match = match.apply(action)
+        steps.append((action, match))
+    return steps, None

@@ -3,15 +3,23 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
 from typing import Any
+from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
 
 from basics.text import t
-from companion.journal import Journal, StoredGame
+from companion.journal import Journal, Line, StoredGame
+from companion.rules.actions import Action, as_json
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 from companion.rules.records import Header
-from companion.table import Stale, Table
+from companion.storage.rows import WholeGame
+from companion.table import Stale, Table, outcome
+
+KEPT_OPEN = 128  # games that stay in memory with no screen on them
 
 
 class Tables:
@@ -20,38 +28,59 @@ class Tables:
         self.listeners: list[Callable[[], None]] = []
         """Called after any change to any game, perhaps under its lock: they must only wake."""
         self._lock = threading.Lock()
-        self._open: dict[str, Table] = {}
-        self._newest_first = [
-            (stored.id, stored.header["game"], stored.result is not None)
-            for stored in journal.games()
-        ]
+        self._open = WeakValueDictionary[str, Table]()
+        self._recent = OrderedDict[str, Table]()
+        self._unfinished: tuple[int, list[StoredGame]] = (-1, [])
+        """The newest of each kind, and the journal's edition at which they were."""
 
-    def start(self, header: Header) -> Table:
+    def start(self, header: Header, played: Sequence[Action] = ()) -> Table:
+        """A new game, or one whose actions so far have been judged already."""
+        match = header.start()
+        for action in played:
+            match = match.apply(action)
         stored = StoredGame(
             secrets.token_hex(4), header.as_json(), time.time(), secrets.token_urlsafe(9)
         )
-        table = Table(self.journal, stored, self._changed)
-        with self._lock:
-            self.journal.add_game(stored)
-            self._open[stored.id] = table
-            self._newest_first = [(stored.id, header.game, False), *self._newest_first]
+        lines = [Line(rev, as_json(action)) for rev, action in enumerate(played, 1)]
+        whole = WholeGame(replace(stored, rev=len(lines), result=outcome(match)), lines)
+        table = self.get(*self.journal.merge([whole]))
+        assert table is not None, "nobody knows its id yet, so nobody has deleted it"
         self._changed()
         return table
 
     def get(self, game: str) -> Table | None:
         with self._lock:
-            if game not in self._open and (stored := self.journal.game(game)):
-                self._open[game] = Table(self.journal, stored, self._changed)
-            return self._open.get(game)
+            table = self._open.get(game)
+            if table is None and (stored := self.journal.game(game)) and stored.deleted is None:
+                table = self._open[game] = Table(self.journal, stored, self._changed)
+            if table is None or table.deleted:
+                return None
+            self._recent[game] = table
+            self._recent.move_to_end(game)
+            if len(self._recent) > KEPT_OPEN:
+                self._recent.popitem(last=False)
+            return table
 
     def newest_unfinished(self, wanted: Callable[[Game[Any]], object]) -> Table | None:
         """The game that a sensor serves."""
-        for game, kind, was_over in self._newest_first:
-            if kind in GAMES and wanted(GAMES[kind]) and (game in self._open or not was_over):
-                table = self.get(game)
-                if table and table.result is None:
-                    return table
-        return None
+        edition, newest = self._unfinished
+        if edition != (now := self.journal.edition):
+            newest = [g for kind in GAMES for g in self.journal.games("unfinished", 1, kind=kind)]
+            newest.sort(key=lambda game: game.sequence or 0, reverse=True)
+            self._unfinished = now, newest
+        return next((self.get(g.id) for g in newest if wanted(GAMES[g.header["game"]])), None)
+
+    def set_deleted(self, game: str, deleted: bool) -> None:
+        self.journal.set_deleted(game, deleted)
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Bring the open games into line with the journal, after a change from outside them."""
+        with self._lock:
+            tables = [*self._open.values()]
+        for table in tables:
+            table.catch_up()
+        self._changed()
 
     def take_seat(self, table: Table, player: str) -> str:
         """The token that proves the seat from now on."""

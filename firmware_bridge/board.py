@@ -30,7 +30,6 @@ class Board:
         self.lost = 0
         self._told: Mapping[int, Threshold] = {}
         self._decoder = Decoder()
-        self._clock = BoardClock()
         self._dropped_before = 0
         self._confirmed = 0.0
         """Up to when no event is known to be missing."""
@@ -64,6 +63,8 @@ class Board:
         )
 
     def _fresh(self) -> None:
+        """Opening a port resets most boards, and not every board says so."""
+        self._clock = BoardClock()
         self.listens = False
         """Whether it has shown itself to be more than a bare line printer."""
         self.beats = 0
@@ -84,7 +85,6 @@ class Board:
             case "HELLO", (version,):
                 yield from self._gap(now)
                 self._fresh()
-                self._clock.restart()
                 self.listens, self.version, self._count, self._confirmed = True, version, 0, now
             case "TICK", (count,):
                 self._clock.beat(micros, now)

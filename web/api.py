@@ -1,6 +1,6 @@
 """The HTTP interface for scripts, as docs/interface.md describes it."""
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, jsonify, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
@@ -76,9 +76,4 @@ def answer(game: str) -> ResponseReturnValue:
 @blueprint.get("/games/<game>/events")
 def events(game: str) -> ResponseReturnValue:
     table = table_called(game)
-    return event_stream(lambda: public_state(table), changes(table))
-
-
-@blueprint.get("/games/<game>/record")
-def record(game: str) -> ResponseReturnValue:
-    return Response(table_called(game).record(), content_type="application/x-ndjson; charset=utf-8")
+    return event_stream(lambda: public_state(table), changes(table), lambda: table.tick)

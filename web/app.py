@@ -1,7 +1,9 @@
 """Puts the Flask app together, and turns every refusal into one sentence."""
 
 import secrets
+import time
 
+from babel.dates import format_date, format_time
 from flask import Flask, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -14,19 +16,33 @@ from companion.journal import NotSaved
 from companion.referee import Referee
 from companion.reports import foul_json
 from companion.table import Fouled, Stale
-from web import api, boxes, camera, evidence, hardware, home, language, live, pages, taps
+from web import (
+    api,
+    boxes,
+    camera,
+    evidence,
+    hardware,
+    history,
+    home,
+    keeping,
+    language,
+    live,
+    pages,
+    taps,
+)
 from web.access import Refused, accept_key
 from web.context import Site
 from web.language import in_words
+from web.rate import RateLimit
 
 MAX_BODY = 256 * 2**10
 
 _HTTP = {
     404: t("There is no such page."),
     405: t("That method does not work at this address."),
-    413: t("That is too large."),
     500: t("The referee hit a fault of its own. The game is safe: try again."),
 }
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
 def create_app(referee: Referee, key: str, address: str = "", demo: bool = False) -> Flask:
@@ -37,11 +53,29 @@ def create_app(referee: Referee, key: str, address: str = "", demo: bool = False
     app.jinja_options = {"finalize": in_words, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(*language.CALLABLES, newstyle=True)  # type: ignore[attr-defined]
-    app.jinja_env.filters.update(say=in_words, ms=milliseconds)
-    for routes in (api, home, pages, live, taps, camera, evidence, hardware, boxes):
+    app.jinja_env.filters.update(
+        say=in_words,
+        ms=milliseconds,
+        day=lambda moment: format_date(moment, locale=language.chosen()),
+        hour=lambda moment: format_time(moment, "short", locale=language.chosen()),
+    )
+    for routes in (
+        api,
+        home,
+        pages,
+        live,
+        taps,
+        camera,
+        evidence,
+        hardware,
+        boxes,
+        history,
+        keeping,
+    ):
         app.register_blueprint(routes.blueprint)
     app.jinja_env.globals.update(languages=NAMES, language=language.chosen)
     app.before_request(language.choose)
+    app.before_request(RateLimit(time.monotonic).check)
     app.before_request(accept_key)
     app.after_request(_guarded)
     app.register_error_handler(Fouled, _foul)
@@ -70,11 +104,12 @@ def _bad_input(error: BadInput) -> ResponseReturnValue:
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
+    if status == 413 and (most := request.max_content_length):
+        return _refusal(t("That is too large: the most is {n} KB.", n=most // 2**10), status)
     return _refusal(_HTTP.get(status, t("The request could not be read.")), status)
 
 
 def _refusal(text: Text, status: int) -> ResponseReturnValue:
-    if request.method == "GET" and not request.path.startswith("/api/"):
+    if request.method == "GET" and not request.path.startswith("/api/") and status != 429:
         return render_template("refused.html", text=text, status=status), status
-    challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
-    return jsonify(error=in_words(text)), status, challenge
+    return jsonify(error=in_words(text)), status, _HEADERS.get(status, {})

@@ -1,15 +1,14 @@
 """The first page: a new game, or one to go on with."""
 
-from datetime import datetime
-
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
+from companion.history.summary import summaries
 from companion.rules.games import GAMES
 from web.access import require_host
 from web.context import site
 
-RECENT = 12  # finished games on the first page
+RECENT = 4  # games of each list on the first page
 
 blueprint = Blueprint("home", __name__)
 
@@ -17,13 +16,15 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 def home() -> ResponseReturnValue:
     require_host()
-    stored = [game for game in site().referee.journal.games() if game.header["game"] in GAMES]
+    journal = site().referee.journal
+    latest = [stored for kind in GAMES for stored in journal.games(limit=1, kind=kind)]
+    last = max(latest, key=lambda stored: stored.sequence or 0, default=None)
     return render_template(
         "home.html",
         games=GAMES,
-        last=stored[0].header if stored else None,
-        last_options={game.header["game"]: game.header["options"] for game in reversed(stored)},
-        unfinished=[game for game in stored if game.result is None],
-        finished=[game for game in stored if game.result][:RECENT],
-        local_time=datetime.fromtimestamp,
+        last=last and last.header,
+        last_options={game.header["game"]: game.header.get("options") or {} for game in latest},
+        unfinished=[*summaries(journal.games("unfinished", RECENT + 1))],
+        finished=[*summaries(journal.games("finished", RECENT))],
+        damage=site().referee.damage,
     )

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from companion.table import Table
 from web.access import Refused, Viewer, admit
 from web.context import site
-from web.screen import screen
+from web.screen import hardware, screen
 from web.streams import changes, page_stream
 
 blueprint = Blueprint("live", __name__)
@@ -21,7 +21,9 @@ def live(game: str, tv: bool) -> ResponseReturnValue:
         shown = screen(site().referee, table, Viewer() if tv else _still(table))
         return {"rev": shown["rev"], "html": render_template("live.html", tv=tv, **shown)}
 
-    return page_stream(current, changes(table))
+    return page_stream(
+        current, changes(table), lambda: (table.tick, hardware(site().referee, table))
+    )
 
 
 def _still(table: Table) -> Viewer:

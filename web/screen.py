@@ -1,10 +1,12 @@
 """All that one screen is sent of a game, gathered in one step from its viewer's own view."""
 
 from collections.abc import Iterable
-from statistics import median
 from typing import Any
 
+from msgspec.structs import asdict
+
 from basics.text import Text, t
+from companion.history.summary import house_rules
 from companion.referee import Referee
 from companion.rules.actions import as_json
 from companion.rules.forms import Form
@@ -18,44 +20,48 @@ HISTORY = 8  # moves
 def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
     with table.lock:
         match, call = table.match, table.call
-        game, position = match.game, match.position
-        question = table.questions[0] if table.questions else None
         may_stand = viewer.host and call and call.foul.may_stand
-        lighter = [*DEPTHS][: [*DEPTHS].index(match.depth)] if not match.over else []
-        return {
+        return match_shown(match, viewer) | {
             "id": table.id,
             "rev": table.rev,
-            "viewer": viewer,
-            "game": game,
-            "players": match.players,
-            "depth": match.depth,
-            "lighter": lighter,
-            "over": match.over,
-            "prompt": match.prompt,
-            "result": match.result,
-            "view": game.view(position, viewer.seat),
-            "heat": game.race.heat(position) if game.race and match.refereed else None,
-            "refereed": match.refereed,
-            "forms": open_to(match, viewer),
-            "counting": offered(match.counting_forms, viewer),
-            "helpers": game.guide.helpers(position) if match.depth == "guide" else (),
-            "tallies": game.tallies(position),
-            "corrections": game.correction_forms(position) if match.depth == "referee" else (),
+            "house_rules": house_rules(match.game, asdict(table.header.options)),
             "foul": call and call.foul,
             "let_stand": as_json(match.without_secrets([call.action])[0])
             if call and may_stand
             else None,
-            "question": question,
+            "question": table.questions[0] if table.questions else None,
             "may_answer": may_answer(table, viewer),
             "notice": table.notice,
             "history": [match.tell(entry.action) for entry in table.entries[: -HISTORY - 1 : -1]],
             "finish": referee.desk.finish(table),
-            "reactions": _reactions(table),
+            "reactions": table.reactions() if match.over else {},
             "seated": [*referee.journal.seats(table.id)],
-            "hardware": _hardware(referee, table)
-            if match.refereed and (game.eyes or game.race)
-            else [],
+            "hardware": hardware(referee, table),
         }
+
+
+def match_shown(match: Match, viewer: Viewer) -> dict[str, Any]:
+    """The part that follows from the match alone."""
+    game, position = match.game, match.position
+    plays, corrects = viewer.host or viewer.seat, viewer.host and match.depth == "referee"
+    return {
+        "viewer": viewer,
+        "game": game,
+        "players": match.players,
+        "depth": match.depth,
+        "lighter": [*DEPTHS][: [*DEPTHS].index(match.depth)] if not match.over else [],
+        "over": match.over,
+        "prompt": match.prompt,
+        "result": match.result,
+        "view": game.view(position, viewer.seat),
+        "heat": game.race.heat(position) if game.race and match.refereed else None,
+        "refereed": match.refereed,
+        "forms": open_to(match, viewer) if plays else [],
+        "counting": offered(match.counting_forms, viewer) if plays else [],
+        "helpers": game.guide.helpers(position) if match.depth == "guide" else (),
+        "tallies": game.tallies(position) if viewer.host else (),
+        "corrections": game.correction_forms(position) if corrects else (),
+    }
 
 
 def open_to(match: Match, viewer: Viewer) -> list[Form]:
@@ -77,17 +83,10 @@ def may_answer(table: Table, viewer: Viewer) -> bool:
     return viewer.host or (viewer.seat is not None and not undoes)
 
 
-def _reactions(table: Table) -> dict[str, tuple[float, float, int]]:
-    """Each player's best and median seconds from the roll to a capture, and how many there were."""
-    times: dict[str, list[float]] = {}
-    for entry in table.entries:
-        if entry.reaction is not None:
-            times.setdefault(as_json(entry.action)["player"], []).append(entry.reaction)
-    return {player: (min(own), median(own), len(own)) for player, own in times.items()}
-
-
-def _hardware(referee: Referee, table: Table) -> list[tuple[bool, Text]]:
+def hardware(referee: Referee, table: Table) -> list[tuple[bool, Text]]:
     """For the camera and the board: whether it serves this game, in a few words."""
+    if not (table.match.refereed and (table.match.game.eyes or table.match.game.race)):
+        return []
     camera = referee.eyes.camera
     if camera is None or not camera.working:
         status = [(False, (camera and camera.trouble) or t("No camera: play on by taps."))]

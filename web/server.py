@@ -19,12 +19,13 @@ from waitress.server import create_server
 from basics.errors import BadInput
 from basics.text import t
 from companion.referee import Referee
+from companion.storage.backup import MAX_BACKUP
 from web.access import host_key
 from web.app import create_app
-from web.context import MAX_UPLOAD
 from web.streams import MAX_STREAMS
 
 SPARE_THREADS = 16  # for taps, when every stream is taken
+VANISHED = 15  # seconds without an acknowledgement, after which a phone counts as gone
 
 
 class Server:
@@ -41,6 +42,7 @@ class Server:
                 why = str(getattr(error, "strerror", None) or error).split(" (while")[0].lower()
                 problem = t("Cannot listen on {host}:{port}: {why}.", host=host, port=port, why=why)
             raise BadInput(problem) from None
+        _drop_the_vanished(self._socket)
         name = _own_address() if host in ("", "0.0.0.0", "::") else host
         self.address = (
             f"http://{f'[{name}]' if ':' in name else name}:{self._socket.getsockname()[1]}"
@@ -64,7 +66,7 @@ class Server:
             connection_limit=1000,
             asyncore_use_poll=True,
             channel_request_lookahead=1,  # so that a client that has gone is noticed
-            max_request_body_size=2 * MAX_UPLOAD,
+            max_request_body_size=MAX_BACKUP + 2**20,
         )
         threading.Thread(target=server.run, name="web", daemon=True).start()
         link = f"{self.address}{page}?key={quote(key, safe='')}"
@@ -72,12 +74,21 @@ class Server:
             segno.make(link).terminal(sys.stdout, border=2, compact=_prints_blocks())
         click.echo(t("Table Referee is at {link}", link=link))
         click.echo(t("Scan the code with the host’s phone. The host’s key is {key}", key=key))
+        if referee.damage:
+            click.echo(referee.damage, err=True)
         return link
 
     def wait(self) -> None:
         click.echo(t("Press Ctrl+C to stop."))
         while True:
             time.sleep(3600)
+
+
+def _drop_the_vanished(listener: socket.socket) -> None:
+    """A phone that leaves the Wi-Fi says no goodbye, and Linux would retry for a quarter hour."""
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+        with suppress(OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, option, VANISHED * 1000)
 
 
 def _prints_blocks() -> bool:

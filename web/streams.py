@@ -17,17 +17,24 @@ _places = threading.BoundedSemaphore(MAX_STREAMS)
 
 
 def event_stream(
-    current: Callable[[], object], wait: Callable[[], object], keep_alive: str = ": alive\n\n"
+    current: Callable[[], object],
+    wait: Callable[[], object],
+    version: Callable[[], object] = object,
+    keep_alive: str = ": alive\n\n",
 ) -> Response:
-    """Sends `current()` at once, and again whenever it differs after a `wait()`."""
+    """Sends `current()` at once, and again whenever it differs after a `wait()`.
+
+    It is not even worked out while `version()` stays the same.
+    """
     if not _places.acquire(blocking=False):
         raise Refused(503, t("Too many screens are open: close one."))
     gone = request.environ.get("waitress.client_disconnected", lambda: False)
 
     def events() -> Iterator[str]:
-        sent = None
+        sent = state = seen = None
         while not gone():
-            state = json.dumps(current())
+            if (now := version()) != seen or state is None:
+                seen, state = now, json.dumps(current())
             yield keep_alive if state == sent else f"data: {state}\n\n"
             sent = state
             wait()
@@ -37,9 +44,13 @@ def event_stream(
     return response
 
 
-def page_stream(current: Callable[[], object], wait: Callable[[], object]) -> Response:
+def page_stream(
+    current: Callable[[], object],
+    wait: Callable[[], object],
+    version: Callable[[], object] = object,
+) -> Response:
     """For a page, which cannot see comments but needs to know that the line is still alive."""
-    return event_stream(current, wait, "event: alive\ndata:\n\n")
+    return event_stream(current, wait, version, "event: alive\ndata:\n\n")
 
 
 def changes(table: Table) -> Callable[[], None]:

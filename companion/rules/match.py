@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ from companion.rules.results import Result
 DEPTHS: dict[Depth, Text] = {"score": t("Score"), "guide": t("Guide"), "referee": t("Referee")}
 
 
-class Match(Struct, frozen=True):
+class Match(Struct, frozen=True, dict=True):
     game: Game[Any]
     players: tuple[str, ...]
     position: Any
@@ -28,7 +29,7 @@ class Match(Struct, frozen=True):
     final: Result | None = None
     """The result of a final count, which outranks the position."""
 
-    @property
+    @cached_property
     def result(self) -> Result:
         return self.final or self.game.result(self.position)
 

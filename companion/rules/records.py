@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterable
+from io import StringIO
+from itertools import islice
 from typing import Annotated, Any
 
 import msgspec
@@ -71,22 +73,42 @@ def parse_action(raw: object, match: Match) -> Action:
     return _spelled(action, match)
 
 
-def replay(text: str) -> tuple[Match, list[tuple[int, Foul]]]:
-    """Judge a record: where it ends, and its fouled lines, which are left unapplied."""
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines:
+class Judged(Struct, frozen=True):
+    header: Header
+    actions: list[Action]
+    """Those that stand."""
+    match: Match
+    fouls: list[tuple[int, Foul]]
+    """With the numbers of their lines, which are left unapplied."""
+
+
+def judge(text: str, most_actions: int | None = None) -> Judged:
+    lines = ((n, line.strip()) for n, line in enumerate(StringIO(text), 1) if not line.isspace())
+    number, first = next(lines, (0, ""))
+    if not first:
         raise BadInput(t("The record is empty."))
-    with about(t("line {n}", n=lines[0][0])):
-        match = parse_header(parse_json(lines[0][1].strip())).start()
-    fouls = []
-    for number, line in lines[1:]:
+    with about(t("line {n}", n=number)):
+        header = parse_header(parse_json(first))
+        match = header.start()
+    rest = [*islice(lines, most_actions)]
+    if next(lines, None):
+        raise BadInput(t("The record has more than {n} actions.", n=len(rest)))
+    actions, fouls = [], []
+    for number, line in rest:
         with about(t("line {n}", n=number)):
-            action = parse_action(parse_json(line.strip()), match)
+            action = parse_action(parse_json(line), match)
         if foul := match.check(action):
             fouls.append((number, foul))
         else:
+            actions.append(action)
             match = match.apply(action)
-    return match, fouls
+    return Judged(header, actions, match, fouls)
+
+
+def replay(text: str) -> tuple[Match, list[tuple[int, Foul]]]:
+    """Where a record ends, and its fouled lines."""
+    judged = judge(text)
+    return judged.match, judged.fouls
 
 
 def write(header: Header, actions: Iterable[Action]) -> str:

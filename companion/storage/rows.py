@@ -1,0 +1,102 @@
+"""A game as it is stored, to and from the database's rows."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Struct
+
+_Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
+_Time: TypeAlias = Annotated[float, Meta(ge=0, le=2**35)]
+"""Unix time."""
+
+
+class Line(Struct, frozen=True, array_like=True):
+    rev: _Count
+    action: dict[str, Any] | None
+    request: str | None = None
+    reaction: Annotated[float, Meta(ge=-1e9, le=1e9)] | None = None
+
+
+class StoredGame(Struct, frozen=True):
+    id: Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}\Z")]
+    header: dict[str, Any]
+    started: _Time
+    invite: Annotated[str, Meta(min_length=8)]
+    rev: _Count = 0
+    result: dict[str, Any] | None = None
+    ended: _Time | None = None
+    deleted: _Time | None = None
+    sequence: _Time | None = None
+    """Orders the games. It is `started`, but for a clock that was set back, as a Pi's may be."""
+
+
+class WholeGame(Struct, frozen=True):
+    game: StoredGame
+    lines: list[Line]
+    seats: dict[str, str] = {}
+
+
+def in_force(lines: Iterable[Line]) -> list[Line]:
+    """The lines that no undo has taken back."""
+    kept: list[Line] = []
+    for line in lines:
+        if line.action is not None:
+            kept.append(line)
+        elif kept:
+            undone = kept[-1].rev
+            while kept and kept[-1].rev == undone:
+                kept.pop()
+    return kept
+
+
+def read_games(db: sqlite3.Connection, clause: str, *values: object) -> list[StoredGame]:
+    """From a database of any format."""
+    rows = db.execute(f"SELECT * FROM games {clause}", values)
+    names, games = [column[0] for column in rows.description], []
+    for row in rows:
+        fields = dict(zip(names, row, strict=True))
+        fields.pop("kind", None)
+        fields.update(header=value_of(fields["header"]), result=value_of(fields["result"]))
+        games.append(StoredGame(**fields))
+    return games
+
+
+def read_lines(db: sqlite3.Connection, game: str) -> list[Line]:
+    query = "SELECT rev, action, request, reaction FROM lines WHERE game = ? ORDER BY rowid"
+    return [Line(r[0], value_of(r[1]), *r[2:]) for r in db.execute(query, (game,))]
+
+
+def read_seats(db: sqlite3.Connection, game: str) -> dict[str, str]:
+    return dict(db.execute("SELECT player, token FROM seats WHERE game = ?", (game,)))
+
+
+def read_whole(db: sqlite3.Connection, game: str) -> WholeGame:
+    """Raises `LookupError` if there is no such game."""
+    stored = read_games(db, "WHERE id = ?", game)[0]
+    return WholeGame(stored, read_lines(db, game), read_seats(db, game))
+
+
+def write_game(db: sqlite3.Connection, game: StoredGame) -> None:
+    """Without a `sequence`, it becomes the newest."""
+    (newest,) = db.execute("SELECT coalesce(max(sequence), 0) FROM games").fetchone()
+    sequence = max(game.started, newest + 1e-5) if game.sequence is None else game.sequence
+    first = game.id, text_of(game.header), game.started, game.invite, game.rev, text_of(game.result)
+    db.execute(
+        "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*first, game.header["game"], game.ended, game.deleted, sequence),
+    )
+
+
+def write_lines(db: sqlite3.Connection, game: str, lines: Iterable[Line]) -> None:
+    rows = [(game, x.rev, text_of(x.action), x.request, x.reaction) for x in lines]
+    db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def text_of(value: object) -> str | None:
+    return None if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def value_of(text: str | None) -> Any:
+    return None if text is None else json.loads(text)

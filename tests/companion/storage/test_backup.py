@@ -1,0 +1,161 @@
+import json
+import random
+import zipfile
+from contextlib import closing, suppress
+from io import BytesIO
+
+import pytest
+
+from basics.errors import BadInput
+from companion.referee import Referee
+from companion.storage.backup import write_backup
+from tests.companion.storage.games import begin, do, everything, files_of, old_folder, won_by
+from tests.support import END, capture, draw, roll
+
+
+@pytest.fixture
+def other(tmp_path):
+    """Another machine, which has been in use."""
+    with closing(Referee(old_folder(tmp_path / "other"))) as other:
+        (other.folder / "ufo-farmer.pieces").write_bytes(b"lessons")
+        (other.folder / "pictures" / "a").mkdir(parents=True)
+        (other.folder / "pictures" / "a" / "1.jpg").write_bytes(b"a picture")
+        other.journal.set_setting("camera", {"format": 1, "zones": {}})
+        other.tables.set_deleted(begin(other).id, True)
+        yield other
+
+
+def backup_of(referee):
+    write_backup(referee.journal, referee.folder, file := BytesIO())
+    return file.getvalue()
+
+
+def edited(backup, name, change):
+    with zipfile.ZipFile(BytesIO(backup)) as old, zipfile.ZipFile(file := BytesIO(), "w") as new:
+        for member, content in ({name: b""} | {n: old.read(n) for n in old.namelist()}).items():
+            new.writestr(member, change(content) if member == name else content)
+    return file.getvalue()
+
+
+def with_contents(backup, **keys):
+    return edited(backup, "backup.json", lambda raw: json.dumps(json.loads(raw) | keys))
+
+
+def test_an_empty_install_gets_everything_but_the_key(other, referee, host):
+    assert host.post("/api/restore", data=backup_of(other)).json["restored"] == 6
+    assert everything(referee.journal) == everything(other.journal)
+    assert referee.journal.players(9) == other.journal.players(9)
+    settings = other.journal.settings()
+    assert settings.pop("key").encode() not in backup_of(other)
+    assert referee.journal.settings() == settings
+    assert referee.boards.wiring == other.boards.wiring
+    for name in ("ovni.toml", "farms-race.toml", "ufo-farmer.pieces", "pictures/a/1.jpg"):
+        assert (referee.folder / name).read_bytes() == (other.folder / name).read_bytes()
+    for stored in other.journal.games():
+        assert host.get(f"/games/{stored.id}").status_code == 200
+        assert referee.tables.get(stored.id).match == other.tables.get(stored.id).match
+
+
+def test_a_used_install_loses_nothing_and_its_game_keeps_the_board(other, referee, host):
+    won_by(referee, "blue")
+    table, secret = do(begin(referee), draw("red")), referee.journal.secret()
+    (referee.folder / "ovni.toml").write_text("links = [[7, 8]]")
+    own = everything(referee.journal)
+    said = host.post("/api/restore", data=backup_of(other)).json["say"]
+    assert "stay in use: ovni.toml." in said[-1] and "farms-race.toml" in said[-2]
+    assert everything(referee.journal) == own + everything(other.journal)
+    assert referee.boxes.load("ovni").links == ((7, 8),) and referee.journal.secret() == secret
+    assert referee.boards.table is do(table, roll(1, 1))
+    assert [(s.played, s.won) for s in referee.journal.players(9) if s.name == "blue"] == [(2, 1)]
+
+
+def test_an_old_backup_takes_no_move_away_and_brings_back_what_was_erased(referee, host):
+    table, erased, deleted = begin(referee), won_by(referee, "red").id, begin(referee).id
+    backup = host.get("/api/backup").data
+    do(table, draw("red"))
+    host.post(f"/api/games/{erased}/delete")
+    host.post("/api/erase-deleted")
+    host.post(f"/api/games/{deleted}/delete")
+    assert [host.post("/api/restore", data=backup).json["restored"] for _ in "12"] == [2, 0]
+    assert [host.get(f"/api/games/{g}").json["seq"] for g in (table.id, erased, deleted)] == [
+        1,
+        5,
+        0,
+    ]
+
+
+def test_a_game_that_went_on_elsewhere_catches_up_on_its_open_screens(other, referee):
+    theirs = do(begin(other), draw("red"))
+    referee.restore(BytesIO(backup_of(other)))
+    ours = referee.tables.get(theirs.id)
+    do(theirs, roll(3, 1), capture("blue", "pig"), END, {"do": "final"})
+    tick = ours.tick
+    assert referee.restore(BytesIO(backup_of(other))).games == [ours.id]
+    assert (ours.match, ours.result) == (theirs.match, theirs.result) and ours.tick > tick
+    ours.undo()
+    assert len(ours.entries) == 4
+
+
+def test_a_game_that_went_on_in_both_places_is_kept_twice(other, referee):
+    theirs = do(begin(other), draw("red"))
+    referee.restore(BytesIO(backup_of(other)))
+    ours = do(referee.tables.get(theirs.id), roll(1, 1))
+    do(theirs, roll(2, 2))
+    (copy,) = referee.restore(BytesIO(backup_of(other))).games
+    assert referee.tables.get(copy).match == theirs.match != ours.match
+    assert referee.restore(BytesIO(backup_of(other))).games == []
+
+
+def last_game(old, new):
+    return lambda backup: edited(backup, "games.jsonl", lambda raw: new.join(raw.rsplit(old, 1)))
+
+
+REFUSED = {
+    "empty": (lambda backup: b"", "not a backup"),
+    "cut short": (lambda backup: backup[:-200], "cut short"),
+    "newer": (lambda backup: with_contents(backup, format=2, settings=[]), "newer"),
+    "newer wiring": (lambda b: with_contents(b, settings={"wiring": {"format": 2}}), "newer"),
+    "odd wiring": (lambda b: with_contents(b, settings={"wiring": {"pads": "x"}}), "damaged"),
+    "odd secret": (lambda b: with_contents(b, settings={"secret": 5}), "damaged"),
+    "newer box": (lambda b: edited(b, "files/ovni.toml", lambda _: "format = 2"), "newer"),
+    "newer game": (last_game(b'"format":1', b'"format":2'), "newer"),
+    "odd winner": (last_game(b'"winners":["b"]', b'"winners":["z"]'), "damaged"),
+    "odd move": (last_game(b'"do":"peek"', b'"do":"poke"'), "poke"),
+    "a way out": (lambda b: edited(b, "files/../out.toml", lambda _: "x"), "not a backup"),
+    "the database": (lambda b: edited(b, "files/referee.sqlite", lambda _: "x"), "not a backup"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_backup_is_refused_before_anything_is_written(other, referee, host, name):
+    (spoil, cause), before = REFUSED[name], files_of(referee.folder).keys()
+    refused = host.post("/api/restore", data=spoil(backup_of(other)))
+    assert refused.status_code == 400 and cause in refused.json["error"]
+    assert (everything(referee.journal), referee.journal.settings()) == ([], {})
+    assert files_of(referee.folder).keys() == before
+
+
+def test_a_backup_that_unpacks_to_too_much_is_refused(other, referee, monkeypatch):
+    monkeypatch.setattr("companion.storage.backup.MAX_UNPACKED", 10_000)
+    with pytest.raises(BadInput, match="unpacks"):
+        referee.restore(BytesIO(backup_of(other)))
+
+
+def test_a_changed_byte_is_refused_or_harmless(other):
+    backup, rng = backup_of(other), random.Random(0)
+    for _ in range(80):
+        raw = bytearray(backup)
+        raw[rng.choice([rng.randrange(len(raw)), -rng.randrange(1, 500)])] ^= rng.randrange(1, 256)
+        with closing(Referee(None)) as fresh:
+            with suppress(BadInput):
+                fresh.restore(BytesIO(raw))
+            assert everything(fresh.journal) in ([], everything(other.journal))
+
+
+def test_erasing_pictures_leaves_none_in_the_folder_or_in_a_later_backup(other, referee, host):
+    referee.restore(BytesIO(backup_of(other)))
+    games = everything(referee.journal)
+    assert host.post("/api/erase-pictures").status_code == 200
+    assert {file.stem for file in referee.folder.iterdir()} == {"referee", "ovni", "farms-race"}
+    assert len(zipfile.ZipFile(BytesIO(host.get("/api/backup").data)).namelist()) == 4
+    assert everything(referee.journal) == games
