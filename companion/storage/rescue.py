@@ -75,15 +75,23 @@ def _games(db: sqlite3.Connection) -> Iterator[WholeGame]:
         lines[game].append(line)
     for game, player, token in _rows(db, "game, player, token", "seats"):
         seats[game][player] = token
+    all_read = _count(db, "NOT INDEXED") == sum(map(len, lines.values()))
     for number, game in _rows(db, "rowid, id", "games"):
-        indexed = 0
         with suppress(*_UNREADABLE):
-            (indexed,) = db.execute("SELECT count(*) FROM lines WHERE game = ?", (game,)).fetchone()
-        with suppress(*_UNREADABLE):
-            if len(lines[game]) >= indexed:
-                own = [Line(rev, value_of(action), *rest) for rev, action, *rest in lines[game]]
-                stored = read_games(db, "WHERE rowid = ?", number)[0]
+            stored = read_games(db, "WHERE rowid = ?", number)[0]
+            own = [Line(rev, value_of(action), *rest) for rev, action, *rest in lines[game]]
+            if (indexed := _count(db, "WHERE game = ?", game)) is None:
+                whole = all_read or len({line.rev for line in own}) == stored.rev
+            else:
+                whole = len(own) >= indexed
+            if whole:
                 yield checked(msgspec.json.encode(WholeGame(stored, own, seats[game])))
+
+
+def _count(db: sqlite3.Connection, clause: str, *values: object) -> int | None:
+    with suppress(*_UNREADABLE):
+        return int(db.execute(f"SELECT count(*) FROM lines {clause}", values).fetchone()[0])
+    return None
 
 
 def _rows(db: sqlite3.Connection, columns: str, table: str) -> Iterator[tuple[Any, ...]]:
