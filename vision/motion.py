@@ -1,4 +1,4 @@
-"""The cheap gate before recognition: where a small copy of the picture moves, or has changed."""
+"""The cheap gates before recognition: whether a picture stirs at all, and where."""
 
 from typing import TypeAlias
 
@@ -11,32 +11,68 @@ from vision.pictures import Picture
 
 Mask: TypeAlias = NDArray[np.bool_]
 
-SETTLE = 0.24  # seconds without motion
+SETTLE = 0.19  # seconds without motion
 CHANGE = 20  # of 255, in any one colour
+STIRRED = 4  # of a sentry's points
+ONE_LIGHT = 0.08  # in the log of the brightness: cells this alike have had the same change of light
 
 
 def thumbnail(picture: Picture, cell: int) -> Floats:
     """One pixel for each square of `cell` pixels."""
     rows, columns = max(1, picture.shape[0] // cell), max(1, picture.shape[1] // cell)
     whole = picture[: rows * cell, : columns * cell]
+    if cell % 2 == 0 and min(picture.shape[:2]) >= cell:  # halving is far quicker than the rest
+        whole = np.asarray(cv2.resize(whole, None, None, 0.5, 0.5, cv2.INTER_AREA), np.uint8)
     return cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA).astype(np.float32)
+
+
+def relighting(now: Floats, before: Floats) -> Floats:
+    """What each colour must be multiplied by, going by the largest part that changed alike."""
+    ratios = ((before[::4, ::4] + 4) / (now[::4, ::4] + 4)).reshape(-1, 3)
+    brightness = np.log(ratios[:, 1])
+    order = np.sort(brightness)
+    low = order[(np.searchsorted(order, order + ONE_LIGHT) - np.arange(len(order))).argmax()]
+    alike = np.abs(brightness - low - ONE_LIGHT / 2) <= ONE_LIGHT
+    return np.asarray(np.median(ratios[alike], axis=0), np.float32)
 
 
 def exposed_like(now: Floats, before: Floats) -> Floats:
     """The picture with a change of exposure or of the lamp's colour taken out."""
-    gain = np.median((before[::3, ::3] + 4) / (now[::3, ::3] + 4), axis=(0, 1))
-    return np.asarray((now + 4) * gain - 4, np.float32)
+    gain = relighting(now, before)
+    return np.asarray(
+        cv2.transform(now, np.column_stack([np.diag(gain), 4 * gain - 4])), np.float32
+    )
 
 
-def changed(now: Floats, before: Floats) -> Mask:
-    blue, green, red = cv2.split(cv2.absdiff(now, before))
-    return np.asarray(cv2.max(cv2.max(blue, green), red) > CHANGE)
+def changed(now: Floats | Picture, before: Floats | Picture) -> Mask:
+    return np.asarray(cv2.inRange(cv2.absdiff(now, before), (0, 0, 0), (CHANGE,) * 3) == 0)
 
 
 def grown(mask: Mask, cells: int) -> Mask:
     return np.asarray(
         cv2.dilate(mask.astype(np.uint8), np.ones((2 * cells + 1,) * 2, np.uint8)) > 0
     )
+
+
+def regions(mask: Mask) -> list[Mask]:
+    count, numbers = cv2.connectedComponents(mask.astype(np.uint8))
+    return [np.asarray(numbers == number) for number in range(1, count)]
+
+
+class Sentry:
+    """Looks at a grid of single points: nearly free, and enough to notice a hand."""
+
+    def __init__(self, picture: Picture, step: int) -> None:
+        self._size = max(1, picture.shape[1] // step), max(1, picture.shape[0] // step)
+        self._posted = self._points(picture)
+
+    def stirred(self, picture: Picture) -> bool:
+        """Whether the picture differs from the one on which it was posted."""
+        return int(np.count_nonzero(changed(self._points(picture), self._posted))) >= STIRRED
+
+    def _points(self, picture: Picture) -> Picture:
+        points = cv2.resize(picture, self._size, interpolation=cv2.INTER_NEAREST)
+        return np.asarray(cv2.blur(points, (3, 3)), np.uint8)
 
 
 class Motion:

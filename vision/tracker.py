@@ -1,144 +1,160 @@
 """Follows taught pieces from frame to frame, and recognises only what has changed."""
 
-from itertools import count
-from math import dist
-
 import cv2
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from calibration.zones import Zones
-from vision.motion import SETTLE, Mask, Motion, changed, exposed_like, grown, thumbnail
+from vision.bumps import Move, bump, may_be_bumped, moved
+from vision.motion import (
+    SETTLE,
+    Mask,
+    Motion,
+    Sentry,
+    changed,
+    exposed_like,
+    grown,
+    regions,
+    relighting,
+    thumbnail,
+)
 from vision.networks import Floats
 from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
-from vision.pieces.scale import find_at_any_size
-from vision.sighting import Piece, Sighting, Token
+from vision.settled import CELLS, Settled
+from vision.sighting import Sighting, Token
 
-CELLS = 6  # of the thumbnail, across one piece
-
-# In piece widths.
-NUDGE = 0.5
-CONTEXT = 1.5  # around a change, for the recogniser to see
-FOOTPRINT = 0.8  # from a piece's centre, with its shadow
-FOREIGN = 0.9  # squared: more unexplained change than this is something that is no piece
+RELIT = 0.15  # in the log of the brightness
+SPECK = 2  # cells: no piece changes so few
 
 # In seconds.
 REPEAT = 0.25
+ROUNDS = 2.0  # between proper looks at a table on which the sentry sees nothing
 FURNITURE = 3.0  # after which a thing that stands by itself, such as a mug, is part of the table
 ARM = 20.0  # the same for a thing that reaches in from the picture's edge
+COVER = 90.0  # and for one that seems to lie over pieces
 
 
 class _Obstacle(Struct):
     cells: Mask
-    since: float
+    until: float
 
 
 class Tracker:
-    """Starts from a first picture; `see` takes each later one."""
+    """Starts from a first picture; `see` takes each later one.
+
+    Places are reported as in the first picture, even after the camera has been bumped.
+    """
 
     def __init__(self, zones: Zones, pieces: PieceSet, first: Picture, seconds: float) -> None:
-        self._zones, self._pieces, self._ids = zones, pieces, count(1)
-        found, self._size = find_at_any_size(pieces, first)
-        self._cell = max(2, round(self._size / CELLS))
-        self._settled = thumbnail(first, self._cell)
-        """The table as it was when each cell was last recognised."""
-        self._motion = Motion(self._settled)
-        self._masks = _masks(zones, self._settled.shape[:2], self._cell)
+        self._zones, self._table = zones, Settled(pieces, first)
+        self._bumps: Move | None = None
+        self._masks = self._zone_masks()
+        self._motion = Motion(self._table.small)
         self._obstacles: list[_Obstacle] = []
-        self._tokens = [self._token(piece, 0, 0, []) for piece in found]
-        self._last = Sighting(float("-inf"), seconds, tuple(self._tokens))
+        self._sentry: Sentry | None = None
+        """Posted while nothing moves."""
+        self._looked = self._refreshed = seconds
+        self._bump_ruled_out = False
+        self._last = Sighting(float("-inf"), seconds, self._tokens())
+
+    @property
+    def pieces(self) -> PieceSet:
+        return self._table.pieces
+
+    @pieces.setter
+    def pieces(self, pieces: PieceSet) -> None:
+        self._table.pieces = pieces
+
+    def steadied(self, picture: Picture) -> Picture:
+        """As the camera would have taken it before any bump."""
+        if self._bumps is None:
+            return picture
+        size, back = (picture.shape[1], picture.shape[0]), cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        return np.asarray(cv2.warpPerspective(picture, self._bumps, size, flags=back), np.uint8)
 
     def see(self, picture: Picture, seconds: float) -> Sighting | None:
         """A sighting whenever the table looks different, and every so often while it does not."""
-        small = exposed_like(thumbnail(picture, self._cell), self._settled)
-        moving = self._motion.moving(small, seconds)
-        different = changed(small, self._settled)
-        self._obstacles = [o for o in self._obstacles if not (o.cells & moving).any()]
-        unsettled = np.zeros_like(moving)
-        patches, patch_of = cv2.connectedComponents(grown(different | moving, 2).astype(np.uint8))
-        for number in range(1, patches):
-            patch = np.asarray(patch_of == number)
-            if (patch & moving).any() or not self._settle(picture, small, patch, seconds):
-                unsettled |= patch & (different | moving)
-        hidden = frozenset(n for n, mask in self._masks.items() if (mask & unsettled).sum() > CELLS)
-        last, tokens = self._last, tuple(self._tokens)
+        last = self._last
+        tokens, hidden = last.tokens, last.hidden
+        if not self._sentry or seconds - self._looked >= ROUNDS or self._sentry.stirred(picture):
+            known, unsettled = self._table.tokens, self._look(picture, seconds)
+            hidden = frozenset(n for n, m in self._masks.items() if (m & unsettled).sum() > CELLS)
+            tokens = tokens if self._table.tokens is known else self._tokens()
         if (tokens, hidden) != (last.tokens, last.hidden):
             self._last = Sighting(seconds, max(seconds - SETTLE, last.seconds), tokens, hidden)
         elif seconds - last.seconds >= REPEAT:
             self._last = Sighting(seconds, last.since, tokens, hidden)
         return None if self._last is last else self._last
 
-    def _settle(self, picture: Picture, small: Floats, patch: Mask, seconds: float) -> bool:
+    def _look(self, picture: Picture, seconds: float) -> Mask:
+        """Takes in what has come to rest, and returns the cells that are moving or hidden."""
+        table, self._looked = self._table, seconds
+        raw = thumbnail(picture, table.cell)
+        small = exposed_like(raw, table.small)
+        moving, different = self._motion.moving(small, seconds), changed(small, table.small)
+        if different.any() and may_be_bumped(table.small, different):
+            if moving.sum() > different.sum() / 5:  # all of it may still be shaking
+                self._sentry, self._bump_ruled_out = None, False
+                return different | moving
+            if not self._bump_ruled_out and self._follow_bump(picture, raw):
+                return np.ones_like(moving)
+        self._obstacles = [o for o in self._obstacles if not (o.cells & moving).any()]
+        unsettled = np.zeros_like(moving)
+        for patch in regions(grown(different | moving, 2)) if (different | moving).any() else ():
+            if (patch & moving).any() or not self._settle(picture, raw, small, patch, seconds):
+                unsettled |= patch & (different | moving)
+        self._sentry = None if moving.any() else Sentry(picture, 2 * table.cell)
+        if not unsettled.any() and seconds - self._refreshed >= ROUNDS:  # drifting light
+            table.refresh(picture, raw)
+            self._motion, self._refreshed = Motion(raw), seconds
+        return unsettled
+
+    def _settle(
+        self, picture: Picture, raw: Floats, small: Floats, patch: Mask, seconds: float
+    ) -> bool:
         """Take in a change that has come to rest, unless something that is no piece made it."""
-        change = patch & changed(small, self._settled)
-        obstacle = next((o for o in self._obstacles if (o.cells & patch).any()), None)
-        reaches_in = patch[[0, -1]].any() or patch[:, [0, -1]].any()
-        if obstacle and seconds - obstacle.since < (ARM if reaches_in else FURNITURE):
+        table = self._table
+        obstacles = [other for other in self._obstacles if (other.cells & patch).any()]
+        if any(seconds < obstacle.until for obstacle in obstacles):
             return False
-        area = grown(patch, CELLS // 3)
-        before = [token for token in self._tokens if self._within(token.x, token.y, area)]
-        after = self._look(picture, area)
-        unexplained = change & ~self._footprints([*before, *after])
-        still_there = {token.id for token in before} <= {token.id for token in after}
-        only_light = still_there and len(before) >= 4
-        foreign = unexplained.sum() > FOREIGN * CELLS**2 and not only_light
-        if obstacle:
-            self._obstacles = [other for other in self._obstacles if other is not obstacle]
-        elif foreign and _outline(small, unexplained) > _outline(self._settled, unexplained):
-            self._obstacles.append(_Obstacle(patch, seconds))
+        self._obstacles = [o for o in self._obstacles if not (o.cells & patch).any()]
+        if (patch & changed(small, table.small)).sum() <= SPECK:
+            table.take(picture, small, patch, table.tokens)
+            return True
+        relit = abs(np.log(relighting(raw, table.small)[1])) > RELIT
+        reading = table.read(picture, small, patch, relit)
+        if reading.foreign and not obstacles:
+            reaches_in = patch[[0, -1]].any() or patch[:, [0, -1]].any()
+            wait = COVER if reading.covers else ARM if reaches_in else FURNITURE
+            self._obstacles.append(_Obstacle(patch, seconds + wait))
             return False
-        kept = [token for token in self._tokens if token not in before]
-        ids = {token.id for token in kept}
-        self._tokens = sorted([*kept, *(t for t in after if t.id not in ids)], key=lambda t: t.id)
-        self._settled[patch] = small[patch]
+        table.take(picture, small, patch, reading.tokens)
         return True
 
-    def _look(self, picture: Picture, area: Mask) -> list[Token]:
-        x, y, w, h = (value * self._cell for value in cv2.boundingRect(area.astype(np.uint8)))
-        margin = round(CONTEXT * self._size)
-        left, top = max(0, x - margin), max(0, y - margin)
-        part = picture[top : y + h + margin, left : x + w + margin]
-        unclaimed = list(self._tokens)
-        found = self._pieces.find(
-            part, self._size, lambda x, y: self._within(left + x, top + y, area)
+    def _follow_bump(self, picture: Picture, raw: Floats) -> bool:
+        move = bump(self._table.picture, picture)
+        self._bump_ruled_out = True
+        if move is not None:
+            self._table.follow(move, picture, raw)
+            self._bumps = move if self._bumps is None else move @ self._bumps
+            self._masks, self._obstacles, self._sentry = self._zone_masks(), [], None
+            self._motion = Motion(exposed_like(raw, self._table.small))
+        return move is not None
+
+    def _tokens(self) -> tuple[Token, ...]:
+        back = np.asarray(np.eye(3) if self._bumps is None else np.linalg.inv(self._bumps), float)
+        places = [[round(v, 1) for v in moved((t.x, t.y), back)] for t in self._table.tokens]
+        return tuple(
+            replace(token, x=x, y=y, zone=self._zones.at(x, y))
+            for token, (x, y) in zip(self._table.tokens, places, strict=True)
         )
-        return [self._token(piece, left, top, unclaimed) for piece in found]
 
-    def _token(self, piece: Piece, left: int, top: int, unclaimed: list[Token]) -> Token:
-        x, y, w, h = piece.box
-        at = left + x + w / 2, top + y + h / 2
-        near = [t for t in unclaimed if dist(at, (t.x, t.y)) <= NUDGE * self._size]
-        known = next((token for token in near if token.kind == piece.kind), None)
-        if known:
-            unclaimed.remove(known)
-        number = known.id if known else next(self._ids)
-        return Token(number, piece.kind, self._zones.at(*at), *at, (w + h) / 2, piece.sure)
-
-    def _within(self, x: float, y: float, area: Mask) -> bool:
-        rows, columns = area.shape
-        row, column = int(y // self._cell), int(x // self._cell)
-        return bool(area[min(row, rows - 1), min(column, columns - 1)])
-
-    def _footprints(self, tokens: list[Token]) -> Mask:
-        mask = np.zeros(self._settled.shape[:2], np.uint8)
-        for token in tokens:
-            centre = int(token.x // self._cell), int(token.y // self._cell)
-            cv2.circle(mask, centre, round(FOOTPRINT * token.size / self._cell), 1, -1)
-        return mask > 0
-
-
-def _masks(zones: Zones, shape: tuple[int, ...], cell: int) -> dict[str, Mask]:
-    masks = {}
-    for name, polygon in zones.zones.items():
-        mask = np.zeros(shape, np.uint8)
-        cv2.fillPoly(mask, [(np.array(polygon) // cell).astype(np.int32)], 1)
-        masks[name] = mask > 0
-    return masks
-
-
-def _outline(small: Floats, shape: Mask) -> float:
-    """How sharp the picture is along a shape's border: sharper once a thing has come than gone."""
-    border = grown(shape, 1) & grown(~shape, 1)
-    edges = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return float(edges[border].sum())
+    def _zone_masks(self) -> dict[str, Mask]:
+        masks, move = {}, np.eye(3) if self._bumps is None else self._bumps
+        for name, polygon in self._zones.zones.items():
+            corners = np.array([moved(corner, move) for corner in polygon]) // self._table.cell
+            mask = np.zeros(self._table.small.shape[:2], np.uint8)
+            masks[name] = cv2.fillPoly(mask, [corners.astype(np.int32)], 1) > 0
+        return masks

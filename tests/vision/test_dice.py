@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -7,6 +10,10 @@ from PIL import Image
 from companion.simulator.scene import Scene, Thing
 from tests.benchmarks.dice import measure
 from tests.photos import PHOTOS, needs_photos
+from tests.support import ROOT
+from tests.vision import cards
+from vision.dice.printed import read_cards
+from vision.dice.reader import read_dice
 from vision.throws import DiceTray
 
 MAT = {"dice": (100, 100, 500, 400)}
@@ -66,6 +73,25 @@ def test_only_dice_that_were_thrown_and_came_to_rest_in_the_zone_are_a_throw():
         {("white", 6), ("black", 2)},
         5,
     )
+
+
+@pytest.mark.parametrize("seed", [100, 101, 102, 103])
+def test_a_die_printed_on_a_card_is_not_a_die_and_one_thrown_onto_it_is(seed):
+    def values(dice):
+        return tuple(die.value for die in sorted(dice, key=lambda die: die.colour != "white"))
+
+    picture, printed, thrown = cards.scene(seed)
+    assert values(read_dice(picture)) == thrown
+    assert sorted(values(card.dice) for card in read_cards(picture)) == sorted(printed)
+
+
+def test_reading_dice_leaves_no_trace_for_anyone_to_collect(tmp_path):
+    table(("white 4", (900, 150))).save(tmp_path / "a.jpg")
+    (home := tmp_path / "home").mkdir()
+    plain = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "ORT_"))}
+    command = [sys.executable, "-m", "web", "dice", tmp_path / "a.jpg"]
+    subprocess.run(command, cwd=ROOT, env=plain | {"HOME": str(home)}, check=True)
+    assert list(home.iterdir()) == []
 
 
 @needs_photos

@@ -4,27 +4,19 @@ import json
 import zipfile
 
 import cv2
-import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from basics.errors import BadInput
-from calibration.zones import parse_zones
 from companion.simulator.scene import HEIGHT, WIDTH
 from companion.simulator.ufo_farmer import UfoScript
 from tests.benchmarks.pieces import measure
 from tests.photos import PHOTOS, needs_photos
+from tests.vision.tabletop import RATE, frame
 from vision.pieces import storage
 from vision.pieces.lessons import read_lessons
 from vision.pieces.piece_set import teach
-from vision.tracker import Tracker
 from web.cli import main
-
-RATE = 10  # frames a second
-
-
-def frame(scene):
-    return np.ascontiguousarray(np.asarray(scene.picture())[..., ::-1])
 
 
 @pytest.fixture(scope="module")
@@ -89,28 +81,13 @@ def test_watch_follows_a_whole_game_and_calls_its_foul(run, taught, tmp_path):
     assert (replayed.exit_code, json.loads(replayed.stdout)["scores"]) == (0, scores)
 
 
-def test_a_resting_hand_hides_a_zone_and_a_change_of_light_moves_nothing(taught):
-    scene = UfoScript().scene
-    tracker = Tracker(parse_zones({"zones": scene.zones()}), storage.load(taught), frame(scene), 0)
-
-    def settled(picture, start):
-        return [tracker.see(picture, start + step) for step in (0, 0.3, 2)][-1]
-
-    before = settled(frame(scene), 0)
-    lamp = settled((frame(scene) * (0.6, 0.7, 0.8)).astype(np.uint8), 3)
-    scene.hand = (640, 800), (640, 400)
-    hand = settled(frame(scene), 6)
-    assert (lamp.tokens, lamp.hidden) == (before.tokens, frozenset())
-    assert (hand.tokens, hand.hidden) == (before.tokens, {"field"})
-
-
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
         ({}, "not a video"),
         ({"--players": "red,pink"}, "pink/base"),
         ({"--players": "red,field"}, "zones"),
-        ({"--game": "reflex-capture"}, "cannot follow"),
+        ({"--game": "ovni"}, "cannot follow"),
         ({"--pieces": "zones.json"}, "not a set"),
         ({"--out": "zones.json"}, "is an input"),
     ],
@@ -158,9 +135,9 @@ def test_teach_names_what_is_wrong(run, taught, tmp_path, pieces, cause):
 
 
 @needs_photos
-@pytest.mark.parametrize(("source", "share"), [("chessmen", 0.8), ("cards", 0.6)])
+@pytest.mark.parametrize(("source", "share"), [("chessmen", 0.93), ("cards", 0.9)])
 def test_real_pieces(source, share):
     pieces = teach(read_lessons(PHOTOS / f"{source}-teach" / "labels.json"))
     counts = measure(pieces, PHOTOS / f"{source}-test")
     assert counts["right"] >= share * counts["labels"] > counts["wrong"]
-    assert counts["sure_wrong"] <= 0.2 * counts["sure_right"]
+    assert counts["sure_wrong"] <= 0.03 * counts["sure_right"]

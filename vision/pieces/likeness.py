@@ -21,6 +21,8 @@ ZOOMS = 1.15 ** np.arange(-3, 4)
 SHIFT = 2  # rough pixels, each way
 FITS = 3  # poses that are fitted, for each kind
 MAX_SLIDE = 0.13  # portrait widths
+SAME_PRINT = 0.8
+MAX_COMPARED = 4
 PRINT = 0.09  # portrait widths: slower changes than this are light and shade
 GRAIN = 0.04  # of the brightness: less contrast than this is no print
 
@@ -41,6 +43,25 @@ class Portraits:
 
     def __init__(self, faces: Picture, kinds: NDArray[np.intp]) -> None:
         self.faces, self.kinds = faces, kinds
+        self._uniform: dict[int, bool] = {}
+
+    def uniform(self, kind: int) -> bool:
+        """Whether the pieces of this kind all bear one print, as tokens do."""
+        if kind not in self._uniform:
+            own = self.faces[self.kinds == kind]
+            first, others = Portraits(own[:1], np.zeros(1, np.intp)), own[1:][-MAX_COMPARED:]
+            fits = [first.likeness_of(face, [0])[0] for face in others]
+            self._uniform[kind] = bool(fits and min(fits) >= SAME_PRINT)
+        return self._uniform[kind]
+
+    def parts(self, a: int, b: int) -> bool:
+        """Whether the print tells these two kinds apart."""
+        fits = (self.likeness_of(f, (a, b)) for f in self.faces[self.kinds == a][:MAX_COMPARED])
+        return all(own >= SAME_PRINT > other for own, other in fits)
+
+    def likeness_of(self, face: Picture, kinds: Sequence[int]) -> Floats:
+        picture = np.ascontiguousarray(face[..., :3])
+        return self.likeness(picture, FULL / 2, FULL / 2, FULL / SPAN, kinds)
 
     @staticmethod
     def of(
@@ -88,15 +109,9 @@ class Portraits:
             np.dstack([_grey(face[..., :3], HALF), _smaller(face[..., 3].astype(np.float32), HALF)])
             for face in self.faces
         ]
-        both = np.array(
-            [
-                [
-                    _smaller(cv2.warpAffine(s, _turn(a, HALF)[:2], (HALF,) * 2), ROUGH)
-                    for a in ANGLES
-                ]
-                for s in sheets
-            ]
-        ).reshape(len(sheets), len(ANGLES), -1, 2)
+        turns = [_turn(angle, HALF)[:2] for angle in ANGLES]
+        each = [_smaller(cv2.warpAffine(s, t, (HALF, HALF)), ROUGH) for s in sheets for t in turns]
+        both = np.array(each).reshape(len(sheets), len(ANGLES), -1, 2)
         grey, covers = both[..., 0], (both[..., 1] > 0.7).astype(np.float32)
         mean = (grey * covers).sum(-1, keepdims=True) / covers.sum(-1, keepdims=True).clip(1)
         grey = (grey - mean) * covers
@@ -122,10 +137,8 @@ def _fit(face: Picture, around: Floats, half: Floats, pose: NDArray[np.float64])
     """Slide a portrait until it fits best, and correlate the print of the two."""
     colours, cover = face[..., :3].astype(np.float32), face[..., 3].astype(np.float32)
     seen = cv2.warpPerspective(half, pose, (HALF, HALF), flags=_BACKWARDS)
-    mask = (_smaller(cover, HALF) > 0.7).astype(np.uint8)
-    slide = _slide(
-        *(_print(p, mask.astype(np.float32)) for p in (seen, _grey(colours, HALF))), mask
-    )
+    mask = (_smaller(cover, HALF) > 0.7).astype(np.float32)
+    slide = _slide(_print(seen, mask), _print(_grey(colours, HALF), mask), mask.astype(np.uint8))
     double = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
     fitted = double @ pose @ np.linalg.inv(double @ slide)
     laid = cv2.warpPerspective(around, fitted, (FULL, FULL), flags=_BACKWARDS)

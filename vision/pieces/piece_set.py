@@ -16,7 +16,7 @@ from vision.pieces.cut_outs import cut_outs
 from vision.pieces.features import ORIGIN, STRIDE, describe
 from vision.pieces.head import Head, learn
 from vision.pieces.lessons import Lesson
-from vision.pieces.likeness import FULL, SPAN, Portraits
+from vision.pieces.likeness import Portraits
 from vision.pieces.rehearsal import rehearse
 from vision.pieces.survey import Place, survey
 from vision.sighting import Piece
@@ -45,7 +45,7 @@ TELLING_FITS = 0.45, 0.75  # from where a fit says nothing to where it counts in
 GOOD_FIT = 0.7
 FIT_WEIGHT = 9.0
 BEST_FIT = 1.08  # a little over perfect, so that noise cannot part two kinds with one print
-SAME_PRINT = 0.8
+OTHER_PRINT = 0.6
 
 
 class PieceSet(Struct, frozen=True, eq=False):
@@ -66,7 +66,7 @@ class PieceSet(Struct, frozen=True, eq=False):
         return tuple(
             (kinds[a], kinds[b])
             for a, b in combinations(range(len(kinds)), 2)
-            if confusion[a, b] + confusion[b, a] >= 2 * CONFUSED and not self._print_parts(a, b)
+            if confusion[a, b] + confusion[b, a] >= 2 * CONFUSED and not self.portraits.parts(a, b)
         )
 
     def find(
@@ -99,13 +99,15 @@ class PieceSet(Struct, frozen=True, eq=False):
     def _kind(self, picture: Picture, at: Place, size: float, scores: Floats) -> tuple[str, bool]:
         """The likeliest kind, and whether it is beyond doubt."""
         rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
-        if len(rivals := rivals[:MAX_RIVALS]) == 1:
+        if len(rivals := rivals[:MAX_RIVALS]) == 1 and not self.portraits.uniform(rivals[0]):
             return self.kinds[rivals[0]], True
         fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
         weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
         odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
-        best, lead = odds.argmax(), scores[rivals[0]] - scores[rivals[1]]
+        best, lead = odds.argmax(), scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
         plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
+        if fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]):
+            plain = False
         return self.kinds[rivals[best]], bool(plain and odds[best] >= SURELY_KNOWN)
 
     def _turned_looks(self, picture: Picture, x: float, y: float) -> Floats:
@@ -121,14 +123,6 @@ class PieceSet(Struct, frozen=True, eq=False):
             )
             looks.append(describe(np.asarray(crop, np.uint8), working)[cells // 2, cells // 2])
         return self.head.judge(np.array(looks))[0]
-
-    def _print_parts(self, a: int, b: int) -> bool:
-        for face in self.portraits.faces[self.portraits.kinds == a][:3]:
-            picture = np.ascontiguousarray(face[..., :3])
-            own, other = self.portraits.likeness(picture, FULL / 2, FULL / 2, FULL / SPAN, (a, b))
-            if own < SAME_PRINT or other >= SAME_PRINT:
-                return False
-        return True
 
 
 def teach(

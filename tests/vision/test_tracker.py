@@ -1,0 +1,105 @@
+"""Following pieces through light, hands and bumps, on rendered scenes."""
+
+from math import dist
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.simulator.scene import HEIGHT, WIDTH, Thing
+from tests.vision.tabletop import Watched, frame, knocked, lesson, shaded
+from vision.pieces.piece_set import PieceSet, teach
+
+
+@pytest.fixture(scope="module")
+def pieces():
+    return teach([lesson()])
+
+
+@pytest.fixture
+def table(pieces):
+    return Watched(pieces)
+
+
+def summary(sighting):
+    return {(t.id, t.kind, t.zone, t.sure) for t in sighting.tokens}, sighting.hidden
+
+
+def token_at(sighting, place):
+    (token,) = (t for t in sighting.tokens if dist((t.x, t.y), place) < 8)
+    return token
+
+
+def test_no_change_of_light_moves_anything(table):
+    picture = frame(table.scene)
+    corner_lamp = np.linspace(0.55, 1.25, WIDTH)[None, :, None] * (0.75, 0.95, 1.1)
+    for light in (
+        (picture * (0.6, 0.7, 0.8)).astype(np.uint8),
+        (picture * corner_lamp).clip(0, 255).astype(np.uint8),
+        picture,
+        shaded(picture, [(0, 0), (700, 0), (560, HEIGHT), (0, HEIGHT)]),
+        picture,
+    ):
+        seen = table.show(light)
+        assert summary(seen) == summary(table.before)
+        assert all(token_at(seen, (t.x, t.y)).id == t.id for t in table.before.tokens)
+
+
+def test_a_hand_or_a_sleeve_hides_a_zone_and_does_not_empty_it(table):
+    sleeve = frame(table.scene)
+    sleeve[:, : WIDTH * 3 // 5] = (90, 60, 50)
+    table.scene.hand = (640, 800), (640, 400)
+    for picture, seconds in ((frame(table.scene), 25), (sleeve, 4), (sleeve * 0 + 6, 4)):
+        seen = table.show(picture, seconds)
+        assert seen.tokens == table.before.tokens and "field" in seen.hidden
+    table.scene.hand = None
+    assert summary(table.show()) == summary(table.before)
+
+
+def test_a_nudged_piece_keeps_its_identity_and_a_swapped_one_does_not(table):
+    animals = [thing for thing in table.scene.things if thing.kind != "ship"]
+    nudged, swapped, taken = animals[:3]
+    before = [token_at(table.before, thing.at) for thing in animals[:3]]
+    nudged.at, nudged.angle = (nudged.at[0] + 9, nudged.at[1]), nudged.angle + 40
+    swapped.kind = "wolf" if swapped.kind != "wolf" else "cow"
+    table.scene.things.remove(taken)
+    seen = table.show()
+    assert token_at(seen, nudged.at).id == before[0].id
+    assert token_at(seen, swapped.at).kind == swapped.kind
+    assert {t.id for t in table.before.tokens} - {t.id for t in seen.tokens} == {
+        token.id for token in before[1:]
+    }
+    assert (len(seen.tokens), seen.hidden) == (len(table.before.tokens) - 1, frozenset())
+
+
+@pytest.mark.parametrize("bump", [(0, 3, 2), (3, 35, -20)])
+def test_after_a_bump_places_and_zones_are_as_before(table, bump):
+    seen = table.show(knocked(frame(table.scene), *bump))
+    assert (seen.tokens, seen.hidden) == (table.before.tokens, frozenset())
+    ship = next(thing for thing in table.scene.things if thing.kind == "ship")
+    ship.at = next(thing for thing in table.scene.things if thing.kind != "ship").at
+    table.scene.things.sort(key=lambda thing: thing is ship)
+    token = token_at(table.show(knocked(frame(table.scene), *bump)), ship.at)
+    assert (token.kind, token.zone) == ("ship", "field")
+    steadied = table.tracker.steadied(knocked(frame(table.scene), *bump))
+    assert cv2.absdiff(steadied, frame(table.scene))[80:-80, 80:-80].mean() < 3
+
+
+def test_a_mug_becomes_furniture_and_an_untaught_token_is_never_sure(table):
+    table.scene.things.clear()
+    assert table.show().tokens == ()
+    mug = cv2.circle(frame(table.scene), (640, 360), 60, (235, 235, 240), -1)
+    cv2.circle(mug, (640, 360), 48, (30, 50, 80), -1)
+    assert table.show(mug).hidden == {"field"}
+    assert summary(table.show(mug, 5)) == (set(), frozenset())
+    table.scene.things.append(Thing("black 5", (500, 360)))
+    assert [token.sure for token in table.show().tokens] == [False]
+
+
+def test_a_still_table_is_not_recognised_again(table, monkeypatch):
+    looks = []
+    monkeypatch.setattr(PieceSet, "find", lambda *given: looks.append(given) or [])
+    picture = frame(table.scene)
+    for dusk in np.linspace(1, 0.6, 12):
+        seen = table.show((picture * dusk).astype(np.uint8))
+    assert (looks, seen.tokens, seen.since) == ([], table.before.tokens, table.before.since)

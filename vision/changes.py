@@ -1,0 +1,48 @@
+"""Says what a change in the picture is: light, a thing that came, or one that went."""
+
+import cv2
+import numpy as np
+
+from vision.motion import Mask, grown
+from vision.networks import Floats
+from vision.pictures import Picture
+
+INSIDE = 0.7  # of a piece's width: its outline would look the same on any other piece
+FACE = 20  # pixels across, for comparing
+FLAT = 0.03  # of the brightness: less contrast than this is noise
+SAME_GRAIN = 0.6  # correlation
+
+
+def likeness(now: Picture, before: Picture, x: float, y: float, size: float) -> float:
+    """How alike a piece's face is in two pictures, whatever the light. 1 is the same."""
+    side = max(2, round(size * INSIDE))
+    faces = []
+    for picture in (now, before):
+        patch = cv2.getRectSubPix(picture, (side, side), (x, y))
+        face = cv2.resize(patch, (FACE, FACE), interpolation=cv2.INTER_AREA).astype(np.float32)
+        faces.append(_grain(face, FACE // 3 * 2 + 1))
+    return _correlation(faces[0], faces[1], FLAT)
+
+
+def keeps_its_grain(now: Floats, before: Floats, shape: Mask) -> bool:
+    """Wood, cloth and print show through a shadow, and not through a sleeve."""
+    inside = ~grown(~shape, 2)
+    ours, theirs = (_grain(picture, 3)[inside] for picture in (now, before))
+    return bool(inside.any()) and _correlation(ours, theirs, FLAT / 6) >= SAME_GRAIN
+
+
+def has_come(now: Floats, before: Floats, shape: Mask) -> bool:
+    """A shape's border is sharper once a thing has come than once it has gone."""
+    border, square = grown(shape, 1) & grown(~shape, 1), np.ones((3, 3), np.uint8)
+    ours, theirs = (cv2.morphologyEx(p, cv2.MORPH_GRADIENT, square)[border] for p in (now, before))
+    return bool(ours.sum() > theirs.sum())
+
+
+def _grain(picture: Floats, side: int) -> Floats:
+    light = np.log(picture.clip(0) + 12)
+    return np.asarray(light - cv2.blur(light, (side, side)), np.float32)
+
+
+def _correlation(a: Floats, b: Floats, noise: float) -> float:
+    floor = noise**2 * a.size
+    return float((a * b).sum() / np.sqrt(((a * a).sum() + floor) * ((b * b).sum() + floor)))

@@ -1,0 +1,106 @@
+"""Looks for the four straight edges of a card around a point. It may touch another."""
+
+from itertools import product
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.networks import Floats, resized
+from vision.pictures import Picture
+
+UNIT = 12  # pixels: the picture is scaled until a die is this wide
+# In die widths.
+REACH = 7
+NARROWEST, WIDEST = 2.1, 7.0  # a card's shorter side
+LONGEST = 1.9  # times the shorter side
+EDGE = 7  # of 255 a pixel, in any one colour
+SEEN = 0.7  # of each side, at least
+LINES = 5  # tried on each side
+
+
+class Outline(NamedTuple):
+    corners: tuple[tuple[float, float], ...]
+    angle: float
+    """Of its sides, in degrees from 0 to 90."""
+
+    def holds(self, x: float, y: float) -> bool:
+        return bool(cv2.pointPolygonTest(np.array(self.corners, np.float32), (x, y), False) > 0)
+
+
+def around(picture: Picture, x: float, y: float, width: float, reach: float) -> Floats:
+    """What lies within `reach` dice of a point, at `UNIT` pixels a die."""
+    side = max(2, round(2 * reach * width))
+    patch = np.asarray(cv2.getRectSubPix(picture, (side, side), (x - 0.5, y - 0.5)), np.uint8)
+    return resized(patch, 2 * reach * UNIT / side).astype(np.float32)
+
+
+def slopes(patch: Floats) -> tuple[Floats, Floats]:
+    """Across and down, in whichever colour changes most."""
+    across, down = (cv2.Scharr(patch, -1, dx, 1 - dx, scale=1 / 32) for dx in (1, 0))
+    best = (across**2 + down**2).argmax(2)[..., None]
+    x, y = (np.take_along_axis(slope, best, 2)[..., 0] for slope in (across, down))
+    return np.asarray(x, np.float32), np.asarray(y, np.float32)
+
+
+def card_around(picture: Picture, x: float, y: float, width: float) -> Outline | None:
+    """The smallest card that holds a die of this width whole."""
+    patch, found = around(picture, x, y, width, REACH), []
+    middle = (len(patch) - 1) / 2
+    for angle in _directions(patch):
+        turn = cv2.getRotationMatrix2D((middle, middle), angle, 1)
+        upright = cv2.warpAffine(patch, turn, patch.shape[:2], borderMode=cv2.BORDER_REPLICATE)
+        if box := _rectangle(np.asarray(upright, np.float32)):
+            left, top, right, bottom = np.array(box) - middle
+            corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+            placed = corners @ turn[:, :2] * width / UNIT + (x, y)
+            outline = Outline(tuple((x, y) for x, y in placed.tolist()), angle)
+            found.append(((right - left) * (bottom - top), outline))
+    return min(found)[1] if found else None
+
+
+def _directions(patch: Floats) -> list[int]:
+    """The three commonest directions of edges near the middle."""
+    near = (REACH - 3) * UNIT
+    across, down = slopes(patch[near:-near, near:-near])
+    degrees = np.degrees(np.arctan2(down, across)).round().astype(int) % 90
+    counts = np.bincount(degrees.ravel(), np.hypot(across, down).clip(0, 4 * EDGE).ravel() ** 2, 90)
+    smooth = np.convolve(np.tile(counts, 3), [1, 2, 3, 4, 3, 2, 1], "same")[90:180]
+    return sorted(_crests(smooth), key=lambda angle: -smooth[angle])[:3]
+
+
+def _rectangle(patch: Floats) -> tuple[int, int, int, int] | None:
+    across, down = slopes(patch)
+    upright, level = _edges(across, down), _edges(down.T, across.T)
+    (lefts, rights), (tops, bottoms) = _lines(upright), _lines(level)
+    boxes = []
+    for left, right, top, bottom in product(lefts, rights, tops, bottoms):
+        short, long = sorted((right - left, bottom - top))
+        if NARROWEST <= short / UNIT <= WIDEST and long <= LONGEST * short:
+            sides = upright[top:bottom, [left, right]], level[left:right, [top, bottom]]
+            if min(side.mean(0).min() for side in sides) >= SEEN:
+                boxes.append((short * long, (left, top, right, bottom)))
+    return min(boxes)[1] if boxes else None
+
+
+def _edges(across: Floats, down: Floats) -> Floats:
+    """Where an upright edge runs, give or take a pixel."""
+    edges = (np.abs(across) > np.maximum(EDGE, 2.5 * np.abs(down))).astype(np.float32)
+    return np.asarray(np.maximum(edges, 0.95 * cv2.dilate(edges, np.ones((1, 3)))), np.float32)
+
+
+def _lines(edges: NDArray[np.floating]) -> tuple[list[int], list[int]]:
+    """Columns with an edge that runs past the middle, nearest first, on the left and the right."""
+    middle = len(edges) // 2
+    halves = edges[middle - 3 * UNIT // 2 : middle], edges[middle : middle + 3 * UNIT // 2]
+    seen = np.convolve(np.maximum(*(half.mean(0) for half in halves)), [0.25, 0.5, 0.25], "same")
+    crests = [column for column in _crests(seen) if seen[column] >= SEEN]
+    clear = 0.55 * UNIT
+    lefts = [column for column in reversed(crests) if column < middle - clear]
+    return lefts[:LINES], [column for column in crests if column > middle + clear][:LINES]
+
+
+def _crests(values: NDArray[np.floating]) -> list[int]:
+    tops = (values >= np.roll(values, 1)) & (values > np.roll(values, -1))
+    return [int(index) for index in np.flatnonzero(tops)]

@@ -1,0 +1,164 @@
+"""The table as it was last recognised, and how a change that has come to rest is taken in."""
+
+from itertools import count, product
+from math import dist
+
+import cv2
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vision.bumps import Move, moved
+from vision.changes import has_come, keeps_its_grain, likeness
+from vision.motion import Mask, changed, grown, regions, thumbnail
+from vision.networks import Floats
+from vision.pictures import Picture
+from vision.pieces.piece_set import PieceSet
+from vision.pieces.scale import find_at_any_size
+from vision.sighting import Piece, Token
+
+CELLS = 6  # of the thumbnail, across one piece
+
+# In piece widths.
+NUDGE = 0.5
+CONTEXT = 0.7  # around a change, for the recogniser to see
+CORE = 0.35  # from a piece's centre
+FOOTPRINT = 0.8  # the same, with its shadow
+# In piece areas, of change that no piece explains.
+STRANGE = 0.45  # may be a piece that is not recognised
+FOREIGN = 1.3  # is something else
+
+# Likeness of a piece's face to what it was.
+UNCHANGED = 0.85
+STILL_THERE = 0.55
+
+
+class Reading(Struct, frozen=True):
+    """What a patch of the picture holds now."""
+
+    tokens: list[Token]
+    """The whole table's."""
+    foreign: bool
+    """Whether something has come that is no piece, such as a hand."""
+    covers: bool
+    """Whether that may lie over pieces."""
+
+
+class Settled:
+    """Places are in the pixels of the picture as it is now. Tokens have no zone yet."""
+
+    def __init__(self, pieces: PieceSet, first: Picture) -> None:
+        self.pieces, self._ids = pieces, count(1)
+        found, self.size = find_at_any_size(pieces, first)
+        self.cell = 2 * max(1, round(self.size / CELLS / 2))
+        self.tokens = self._named([_token(piece, 0, 0) for piece in found], [])
+        self.refresh(first, thumbnail(first, self.cell))
+
+    def refresh(self, picture: Picture, small: Floats) -> None:
+        """Nothing has changed but the light."""
+        self.picture, self.small = picture.copy(), small.copy()
+
+    def follow(self, move: Move, picture: Picture, small: Floats) -> None:
+        """The camera was bumped. What has come into view is taken as it is."""
+        rows, columns = self.small.shape[:2]
+        scale = np.diag([self.cell, self.cell, 1])
+        within = np.linalg.inv(scale) @ move @ scale
+        known = cv2.warpPerspective(np.ones((rows, columns), np.uint8), within, (columns, rows))
+        size, edge = (picture.shape[1], picture.shape[0]), cv2.BORDER_REPLICATE
+        before = np.asarray(
+            cv2.warpPerspective(self.picture, move, size, borderMode=edge), np.uint8
+        )
+        self.refresh(before, thumbnail(before, self.cell))
+        self.take(picture, small, grown(np.asarray(known == 0), 1), self.tokens)
+        places = [moved((token.x, token.y), move) for token in self.tokens]
+        self.tokens = [replace(t, x=x, y=y) for t, (x, y) in zip(self.tokens, places, strict=True)]
+
+    def take(self, picture: Picture, small: Floats, patch: Mask, tokens: list[Token]) -> None:
+        self.tokens, self.small[patch] = tokens, small[patch]
+        x, y, w, h = cv2.boundingRect(patch.astype(np.uint8))
+        mask = patch[y : y + h, x : x + w].repeat(self.cell, 0).repeat(self.cell, 1)
+        part = np.s_[y * self.cell : (y + h) * self.cell, x * self.cell : (x + w) * self.cell]
+        np.copyto(self.picture[part], picture[part], where=mask[..., None])
+
+    def read(self, picture: Picture, small: Floats, patch: Mask, relit: bool) -> Reading:
+        """`relit`: the whole picture has just become lighter or darker."""
+        change = patch & changed(small, self.small)
+        touched = [t for t in self.tokens if (self._discs([t], CORE) & change).any()]
+        alike = {t: likeness(picture, self.picture, t.x, t.y, t.size) for t in touched}
+        doubted = [t for t in touched if alike[t] < UNCHANGED or not (t.kind and t.sure)]
+        kept = [token for token in self.tokens if token not in doubted]
+        found = self._named(self._look(picture, patch, kept), doubted)
+        missed = [t for t in doubted if not self._beside(t.x, t.y, found, NUDGE)]
+        found += [replace(t, sure=False) for t in missed if alike[t] >= STILL_THERE]
+        gone = [token for token in missed if alike[token] < STILL_THERE]
+        stayed = [token for token in touched if token not in missed]
+
+        # With the lamp off or the lens covered, the change of light alone hides the pieces.
+        covers = foreign = relit and len(gone) >= max(3, len(self.tokens) / 3)
+        unexplained = change & ~self._discs([*touched, *found], FOOTPRINT)
+        for shape in regions(unexplained) if unexplained.sum() > STRANGE * self._area else ():
+            if (area := shape.sum() / self._area) < STRANGE:
+                continue
+            under, through = (sum(self._amid(t, shape) for t in ts) for ts in (missed, stayed))
+            if through > under or keeps_its_grain(small, self.small, shape):
+                continue
+            if area < FOREIGN and has_come(small, self.small, shape):
+                found += self._named(self._stranger(shape), [])
+            elif area >= FOREIGN and (under or has_come(small, self.small, shape)):
+                foreign, covers = True, covers or under > 0
+        return Reading(sorted([*kept, *found], key=lambda token: token.id), foreign, covers)
+
+    @property
+    def _area(self) -> float:
+        return (self.size / self.cell) ** 2
+
+    def _look(self, picture: Picture, patch: Mask, kept: list[Token]) -> list[Token]:
+        x, y, w, h = (value * self.cell for value in cv2.boundingRect(patch.astype(np.uint8)))
+        margin = round(CONTEXT * self.size)
+        left, top = max(0, x - margin), max(0, y - margin)
+
+        def wanted(x: float, y: float) -> bool:
+            row, column = int((top + y) // self.cell), int((left + x) // self.cell)
+            inside = patch[min(row, patch.shape[0] - 1), min(column, patch.shape[1] - 1)]
+            return bool(inside) and not self._beside(left + x, top + y, kept, CORE)
+
+        part = picture[top : y + h + margin, left : x + w + margin]
+        return [_token(piece, left, top) for piece in self.pieces.find(part, self.size, wanted)]
+
+    def _named(self, found: list[Token], before: list[Token]) -> list[Token]:
+        """Nearest first, a token keeps the id of one of its kind that was about there."""
+        ids: dict[Token, int] = {}
+        for new, old in sorted(product(found, before), key=lambda pair: _between(*pair)):
+            free = new not in ids and old.id not in ids.values()
+            if free and new.kind == old.kind and _between(new, old) <= NUDGE * self.size:
+                ids[new] = old.id
+        return [replace(token, id=ids.get(token) or next(self._ids)) for token in found]
+
+    def _stranger(self, shape: Mask) -> list[Token]:
+        """A token of no kind, if the shape could be a piece's."""
+        x, y, w, h = (value * self.cell for value in cv2.boundingRect(shape.astype(np.uint8)))
+        plump = shape.sum() * self.cell**2 >= max(w, h) ** 2 / 2
+        return [_token(Piece("", (x, y, w, h), False), 0, 0)] if plump else []
+
+    def _amid(self, token: Token, shape: Mask) -> bool:
+        ring = self._discs([token], FOOTPRINT + 0.35) & ~self._discs([token], FOOTPRINT)
+        return bool((ring & shape).sum() > ring.sum() / 4)
+
+    def _beside(self, x: float, y: float, tokens: list[Token], widths: float) -> bool:
+        return any(dist((x, y), (t.x, t.y)) <= widths * self.size for t in tokens)
+
+    def _discs(self, tokens: list[Token], widths: float) -> Mask:
+        mask = np.zeros(self.small.shape[:2], np.uint8)
+        for token in tokens:
+            centre = int(token.x // self.cell), int(token.y // self.cell)
+            cv2.circle(mask, centre, round(widths * token.size / self.cell), 1, -1)
+        return mask > 0
+
+
+def _token(piece: Piece, left: int, top: int) -> Token:
+    x, y, w, h = piece.box
+    return Token(0, piece.kind, None, left + x + w / 2, top + y + h / 2, (w + h) / 2, piece.sure)
+
+
+def _between(a: Token, b: Token) -> float:
+    return dist((a.x, a.y), (b.x, b.y))
