@@ -88,6 +88,8 @@ class Settled:
         doubted = [t for t in touched if alike[t] < UNCHANGED or not (t.kind and t.sure)]
         kept = [token for token in self.tokens if token not in doubted]
         found = self._named(self._look(picture, patch, kept), doubted)
+        known = {t.id: t for t in doubted if t.sure and alike[t] >= STILL_THERE}
+        found = [t if t.sure else known.get(t.id, t) for t in found]  # a shadow has crossed it
         missed = [t for t in doubted if not self._beside(t.x, t.y, found, NUDGE)]
         found += [replace(t, sure=False) for t in missed if alike[t] >= STILL_THERE]
         gone = [token for token in missed if alike[token] < STILL_THERE]
@@ -105,7 +107,8 @@ class Settled:
             if area < FOREIGN and has_come(small, self.small, shape):
                 found += self._named(self._stranger(shape), [])
             elif area >= FOREIGN and (under or has_come(small, self.small, shape)):
-                foreign, covers = True, covers or under > 0
+                foreign = True
+                covers = covers or bool((self._discs(missed, FOOTPRINT) & grown(shape, 1)).any())
         return Reading(sorted([*kept, *found], key=lambda token: token.id), foreign, covers)
 
     @property

@@ -48,7 +48,7 @@ def test_no_change_of_light_moves_anything(table):
 def test_a_hand_or_a_sleeve_hides_a_zone_and_does_not_empty_it(table):
     sleeve = frame(table.scene)
     sleeve[:, : WIDTH * 3 // 5] = (90, 60, 50)
-    table.scene.hand = (640, 800), (640, 400)
+    table.scene.hand = (640, 800), next(t.at for t in table.scene.things if t.kind == "cow")
     for picture, seconds in ((frame(table.scene), 25), (sleeve, 4), (sleeve * 0 + 6, 4)):
         seen = table.show(picture, seconds)
         assert seen.tokens == table.before.tokens and "field" in seen.hidden

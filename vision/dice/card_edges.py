@@ -13,7 +13,7 @@ from vision.pictures import Picture
 UNIT = 12  # pixels: the picture is scaled until a die is this wide
 # In die widths.
 REACH = 7
-NARROWEST, WIDEST = 2.1, 7.0  # a card's shorter side
+NARROWEST, WIDEST = 2.1, 5.2  # a card's shorter side: anything wider is a mat or a tray
 LONGEST = 1.9  # times the shorter side
 EDGE = 7  # of 255 a pixel, in any one colour
 SEEN = 0.7  # of each side, at least
@@ -101,6 +101,6 @@ def _lines(edges: NDArray[np.floating]) -> tuple[list[int], list[int]]:
     return lefts[:LINES], [column for column in crests if column > middle + clear][:LINES]
 
 
-def _crests(values: NDArray[np.floating]) -> list[int]:
+def _crests(values: NDArray[np.number]) -> list[int]:
     tops = (values >= np.roll(values, 1)) & (values > np.roll(values, -1))
     return [int(index) for index in np.flatnonzero(tops)]
