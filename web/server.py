@@ -65,6 +65,7 @@ class Server:
             threads=MAX_STREAMS + SPARE_THREADS,
             connection_limit=1000,
             asyncore_use_poll=True,
+            log_socket_errors=False,  # phones come and go
             channel_request_lookahead=1,  # so that a client that has gone is noticed
             max_request_body_size=MAX_BACKUP + 2**20,
         )
