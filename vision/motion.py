@@ -14,6 +14,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 SETTLE = 0.19  # seconds without motion
 CHANGE = 20  # of 255, in any one colour
 STIRRED = 4  # of a sentry's points
+EDGES = 0.1  # of the cells
+AGREED = 0.35  # of those
 ONE_LIGHT = 0.08  # in the log of the brightness: cells this alike have had the same change of light
 
 
@@ -26,22 +28,24 @@ def thumbnail(picture: Picture, cell: int) -> Floats:
     return cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
-def relighting(now: Floats, before: Floats) -> Floats:
-    """What each colour must be multiplied by, going by the largest part that changed alike."""
-    ratios = ((before[::4, ::4] + 4) / (now[::4, ::4] + 4)).reshape(-1, 3)
-    brightness = np.log(ratios[:, 1])
+def exposed_like(now: Floats, before: Floats) -> Floats:
+    """The picture with a change of exposure or of the lamp's colour taken out.
+
+    That is judged on the largest group of edges that changed alike. Plain areas would not do:
+    a plain sleeve over a plain table looks just like another lamp.
+    """
+    old, new = (np.ascontiguousarray(picture[::3, ::3]) + 4 for picture in (before, now))
+    sharpness = cv2.morphologyEx(old[..., 1], cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    ratios = (old / new.clip(1))[sharpness >= np.quantile(sharpness, 1 - EDGES)]
+    brightness = np.log(ratios[:, 1].clip(0.001))
     order = np.sort(brightness)
     low = order[(np.searchsorted(order, order + ONE_LIGHT) - np.arange(len(order))).argmax()]
-    alike = np.abs(brightness - low - ONE_LIGHT / 2) <= ONE_LIGHT
-    return np.asarray(np.median(ratios[alike], axis=0), np.float32)
-
-
-def exposed_like(now: Floats, before: Floats) -> Floats:
-    """The picture with a change of exposure or of the lamp's colour taken out."""
-    gain = relighting(now, before)
-    return np.asarray(
-        cv2.transform(now, np.column_stack([np.diag(gain), 4 * gain - 4])), np.float32
-    )
+    alike = np.abs(brightness - low - ONE_LIGHT / 2) <= ONE_LIGHT * 0.51
+    if alike.mean() < AGREED:
+        return now
+    gain = np.median(ratios[alike], axis=0)
+    mapping = np.column_stack([np.diag(gain), 4 * gain - 4])
+    return np.asarray(cv2.transform(now, mapping), np.float32)
 
 
 def changed(now: Floats | Picture, before: Floats | Picture) -> Mask:

@@ -80,8 +80,7 @@ class Settled:
         part = np.s_[y * self.cell : (y + h) * self.cell, x * self.cell : (x + w) * self.cell]
         np.copyto(self.picture[part], picture[part], where=mask[..., None])
 
-    def read(self, picture: Picture, small: Floats, patch: Mask, relit: bool) -> Reading:
-        """`relit`: the whole picture has just become lighter or darker."""
+    def read(self, picture: Picture, small: Floats, patch: Mask) -> Reading:
         change = patch & changed(small, self.small)
         touched = [t for t in self.tokens if (self._discs([t], CORE) & change).any()]
         alike = {t: likeness(picture, self.picture, t.x, t.y, t.size) for t in touched}
@@ -92,11 +91,9 @@ class Settled:
         found = [t if t.sure else known.get(t.id, t) for t in found]  # a shadow has crossed it
         missed = [t for t in doubted if not self._beside(t.x, t.y, found, NUDGE)]
         found += [replace(t, sure=False) for t in missed if alike[t] >= STILL_THERE]
-        gone = [token for token in missed if alike[token] < STILL_THERE]
         stayed = [token for token in touched if token not in missed]
 
-        # With the lamp off or the lens covered, the change of light alone hides the pieces.
-        covers = foreign = relit and len(gone) >= max(3, len(self.tokens) / 3)
+        covers = foreign = False
         unexplained = change & ~self._discs([*touched, *found], FOOTPRINT)
         for shape in regions(unexplained) if unexplained.sum() > STRANGE * self._area else ():
             if (area := shape.sum() / self._area) < STRANGE:

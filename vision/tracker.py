@@ -16,7 +16,6 @@ from vision.motion import (
     exposed_like,
     grown,
     regions,
-    relighting,
     thumbnail,
 )
 from vision.networks import Floats
@@ -25,7 +24,6 @@ from vision.pieces.piece_set import PieceSet
 from vision.settled import CELLS, Settled
 from vision.sighting import Sighting, Token
 
-RELIT = 0.15  # in the log of the brightness
 SPECK = 2  # cells: no piece changes so few
 
 # In seconds.
@@ -103,7 +101,7 @@ class Tracker:
         self._obstacles = [o for o in self._obstacles if not (o.cells & moving).any()]
         unsettled = np.zeros_like(moving)
         for patch in regions(grown(different | moving, 2)) if (different | moving).any() else ():
-            if (patch & moving).any() or not self._settle(picture, raw, small, patch, seconds):
+            if (patch & moving).any() or not self._settle(picture, small, patch, seconds):
                 unsettled |= patch & (different | moving)
         self._sentry = None if moving.any() else Sentry(picture, 2 * table.cell)
         if not unsettled.any() and seconds - self._refreshed >= ROUNDS:  # drifting light
@@ -111,9 +109,7 @@ class Tracker:
             self._motion, self._refreshed = Motion(raw), seconds
         return unsettled
 
-    def _settle(
-        self, picture: Picture, raw: Floats, small: Floats, patch: Mask, seconds: float
-    ) -> bool:
+    def _settle(self, picture: Picture, small: Floats, patch: Mask, seconds: float) -> bool:
         """Take in a change that has come to rest, unless something that is no piece made it."""
         table = self._table
         obstacles = [other for other in self._obstacles if (other.cells & patch).any()]
@@ -123,8 +119,7 @@ class Tracker:
         if (patch & changed(small, table.small)).sum() <= SPECK:
             table.take(picture, small, patch, table.tokens)
             return True
-        relit = abs(np.log(relighting(raw, table.small)[1])) > RELIT
-        reading = table.read(picture, small, patch, relit)
+        reading = table.read(picture, small, patch)
         if reading.foreign and not obstacles:
             reaches_in = patch[[0, -1]].any() or patch[:, [0, -1]].any()
             wait = COVER if reading.covers else ARM if reaches_in else FURNITURE
