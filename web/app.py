@@ -34,6 +34,7 @@ from web.access import Refused, accept_key
 from web.context import Site
 from web.language import in_words
 from web.rate import RateLimit
+from web.remembering import RememberingTemplate
 
 MAX_BODY = 256 * 2**10
 
@@ -51,6 +52,7 @@ def create_app(referee: Referee, key: str, address: str = "", demo: bool = False
     app.extensions["site"] = Site(referee, key, address, demo, secrets.token_hex(4))
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players stay in their order
     app.jinja_options = {"finalize": in_words, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.template_class = RememberingTemplate
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(*language.CALLABLES, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.filters.update(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -69,6 +70,7 @@ class Server:
             channel_request_lookahead=1,  # so that a client that has gone is noticed
             max_request_body_size=MAX_BACKUP + 2**20,
         )
+        gc.freeze()  # or a full collection stalls every screen while it walks the libraries
         threading.Thread(target=server.run, name="web", daemon=True).start()
         link = f"{self.address}{page}?key={quote(key, safe='')}"
         with suppress(segno.DataOverflowError):

@@ -7,10 +7,13 @@ import sys
 from contextlib import ExitStack
 
 import pytest
+from jinja2 import Template
 
-from tests.companion.storage.games import begin, do
+from companion.rules import records
+from tests.companion.storage.games import STORED, begin, do
 from tests.support import KEY, Served, draw, until
 from web import live, rate
+from web.app import create_app
 
 SO_ATTACH_FILTER = 26
 SMALL_SERVER = """
@@ -65,6 +68,26 @@ def test_a_heartbeat_draws_nothing_but_the_hardware_still_shows(referee, host, m
         port = type("Port", (), {"trouble": None, "connected": True})
         monkeypatch.setattr(referee.boards.bridge, "status", lambda: [port])
         assert b"The board is listening" in next(events) and len(drawn) == 3
+
+
+@pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture", "ovni", "farms-race"])
+def test_remembered_html_is_what_would_have_been_drawn(referee, host, monkeypatch, game):
+    judged = records.judge((STORED / "1" / f"{game}.jsonl").read_text(encoding="utf-8"))
+    table, pages = referee.tables.start(judged.header), []
+
+    def both_languages(client):
+        asked = ({"Accept-Language": tag, "Authorization": f"Bearer {KEY}"} for tag in ("en", "pt"))
+        return [client.get(f"/games/{table.id}", headers=headers).text for headers in asked]
+
+    with monkeypatch.context() as patch:
+        patch.setattr("web.app.RememberingTemplate", Template)
+        forgetful = create_app(referee, KEY).test_client()
+    for number, action in enumerate(judged.actions[:40]):
+        table.act(action)
+        if number % 4 == 0:
+            pages.append(both_languages(host))
+            assert pages[-1] == both_languages(forgetful)
+    assert pages[0][0] != pages[0][1]
 
 
 def test_an_action_is_applied_once_and_scored_once(referee, host, monkeypatch):
