@@ -3,14 +3,13 @@
 from collections import Counter
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, field
 
 from basics.errors import BadInput
 from basics.text import t
+from companion.rules.boxes import VersionedBox
 from companion.rules.farms_race.maps import COLUMNS, Hex, Map
 from companion.rules.farms_race.pieces import SPY_CARDS, VP_SPIES, Building, Resource, SpyName
-
-FORMAT = 1
 
 CombatFace: TypeAlias = Literal["gun", "farmer", "blank"]
 
@@ -26,16 +25,14 @@ STAND_IN_SPIES: dict[SpyName, int] = {
 }
 
 
-class Box(Struct, frozen=True, forbid_unknown_fields=True):
-    format: Annotated[int, Meta(ge=1)] = FORMAT
+class Box(VersionedBox, frozen=True):
     die: Annotated[tuple[CombatFace, ...], Meta(max_length=6)] = ()
-    spies: dict[SpyName, Annotated[int, Meta(ge=0, le=SPY_CARDS)]] = {}
+    spies: dict[SpyName, Annotated[int, Meta(ge=0, le=SPY_CARDS)]] = field(default_factory=dict)
     """The action spies. They count only once they add up to the deck."""
     maps: Annotated[tuple[Map, ...], Meta(max_length=30)] = ()
 
     def __post_init__(self) -> None:
-        if self.format > FORMAT:
-            raise BadInput(t("It was saved by a newer version: update Table Referee."))
+        super().__post_init__()
         if len(self.die) not in (0, 6) or self.spies.keys() & VP_SPIES:
             raise BadInput(t("A die has six faces, and there is one of each VP spy."))
         if self.die and "gun" not in self.die:

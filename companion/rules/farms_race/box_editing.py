@@ -10,6 +10,7 @@ from basics.errors import BadInput
 from basics.text import Text, t
 from basics.typed import convert
 from companion.rules.actions import Action
+from companion.rules.boxes import validated
 from companion.rules.farms_race import fields
 from companion.rules.farms_race.actions import UseBox
 from companion.rules.farms_race.box import STAND_IN_SPIES, Box, CombatFace
@@ -108,7 +109,7 @@ class FarmsBox(BoxData[Position]):
             card, by = edit.spy
             parts["spies"] = box.spies | {card: max(0, box.spies.get(card, 0) + by)}
         parts |= {"maps": maps, "die": edit.die or box.die}
-        return convert(msgspec.json.decode(msgspec.json.encode(parts)), Box)
+        return validated(parts, Box)
 
 
 def _painted(layout: Map, edit: _Edit) -> Map:

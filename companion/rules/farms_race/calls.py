@@ -1,6 +1,7 @@
 """The sections of the Farms Race rulebook, and fouls against them."""
 
 from basics.text import Text, t
+from companion.rules.calling import Rulebook
 from companion.rules.fouls import Foul
 
 SET_UP = t("Starting the Game")
@@ -15,13 +16,8 @@ RESOURCES = t("Phase 3: Resources")
 TRADING = t("Trading")
 SCENARIOS = t("Rules for 2 Players")
 
-_TAKE_BACK = t("Take it back and choose again.")
 
-
-def foul(
-    rule: str, section: Text, who: str, what: Text, may_stand: bool = False, fix: Text = _TAKE_BACK
-) -> Foul:
-    return Foul(f"farms-race.{rule}", section, (who,) if who else (), what, fix, may_stand)
+foul = Rulebook("farms-race").foul
 
 
 def cannot_pay(who: str, section: Text) -> Foul:

@@ -57,7 +57,12 @@ def check_flip(position: Position, move: do.Flip) -> Foul | None:
         return None
     what = t("Every token with {n} humans has been flipped already.", n=move.humans)
     return calls.foul(
-        "no-such-token", calls.COMBAT, position.task.who, what, True, t("Look again at the table.")
+        "no-such-token",
+        calls.COMBAT,
+        position.task.who,
+        what,
+        may_stand=True,
+        fix=t("Look again at the table."),
     )
 
 
@@ -164,7 +169,11 @@ def check_retreat(position: Position, move: do.Retreat) -> Foul | None:
         return _no_refuge(position, who)
     if not combat.rounds:
         return calls.foul(
-            "early-retreat", calls.COMBAT, who, t("Nobody retreats before the first roll."), True
+            "early-retreat",
+            calls.COMBAT,
+            who,
+            t("Nobody retreats before the first roll."),
+            may_stand=True,
         )
     return None
 

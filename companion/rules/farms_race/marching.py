@@ -29,14 +29,22 @@ def check_march(position: Position, move: March) -> Foul | None:
         return calls.foul("one-action", calls.ACTIONS, who, what)
     if turn.rolled:
         return calls.foul(
-            "after-roll", calls.ACTIONS, who, t("Herds act before the resource roll."), True
+            "after-roll",
+            calls.ACTIONS,
+            who,
+            t("Herds act before the resource roll."),
+            may_stand=True,
         )
     if there not in position.map.neighbours(move.source):
         what = t("{a} and {b} are not neighbours.", a=move.source, b=there)
         return calls.foul("not-adjacent", calls.ACTIONS, who, what, may_stand=True)
     if any(herd.acted for herd in _movers(position, move)[0]):
         return calls.foul(
-            "acted", calls.ACTIONS, who, t("A herd moves or heals only once a turn."), True
+            "acted",
+            calls.ACTIONS,
+            who,
+            t("A herd moves or heals only once a turn."),
+            may_stand=True,
         )
     if there in turn.attacked and position.regions[there].owner != who:
         what = t("{place} has already been attacked this turn.", place=there)
@@ -108,11 +116,19 @@ def check_heal(position: Position, move: Heal) -> Foul | None:
         return calls.foul("no-herd", calls.ACTIONS, who, what)
     if position.turn.rolled:
         return calls.foul(
-            "after-roll", calls.ACTIONS, who, t("Herds act before the resource roll."), True
+            "after-roll",
+            calls.ACTIONS,
+            who,
+            t("Herds act before the resource roll."),
+            may_stand=True,
         )
     if Herd(injured=True) not in region.herds:
         return calls.foul(
-            "acted", calls.ACTIONS, who, t("A herd moves or heals only once a turn."), True
+            "acted",
+            calls.ACTIONS,
+            who,
+            t("A herd moves or heals only once a turn."),
+            may_stand=True,
         )
     return None
 

@@ -21,6 +21,7 @@ from companion.rules.farms_race import (
 )
 from companion.rules.farms_race.position import Kind, Position
 from companion.rules.farms_race.prompts import whose_move
+from companion.rules.farms_race.scoring import ahead
 from companion.rules.fouls import Foul
 
 
@@ -97,7 +98,7 @@ _SETTLES_ITSELF: dict[Kind, Callable[[Position], Position | None]] = {
     "free-nuke": nukes.no_free_target,
     "hand-over": spies.obvious_hand_over,
     "last-spies": lambda p: None if p.seats[p.task.who].spies else p.pop(),
-    "count-up": lambda p: replace(p, winners=turns.leaders(p)),
+    "count-up": lambda p: replace(p, winners=ahead(p)),
 }
 _LEAVE_THE_TURN_UNBEGUN: tuple[type[Action], ...] = (
     do.Fly,

@@ -51,6 +51,11 @@ def count_up(position: Position) -> Result:
     return _final(_table(position), "won" if len(position.players) == 2 else None)
 
 
+def ahead(position: Position) -> tuple[str, ...]:
+    """Who would win if the game ended now."""
+    return count_up(position).winners
+
+
 def _table(position: Position) -> dict[str, _Points]:
     counters = ("barns", "armories", "conquests", "vp_spies")
     return {

@@ -69,7 +69,7 @@ def check_choice(position: Position, move: Choose) -> Foul | None:
         return calls.foul("mutation", calls.SET_UP, who, what, may_stand=True)
     if move.mutation not in (None, "other") and any(o.mutation == move.mutation for o in others):
         return calls.foul(
-            "mutation", calls.SET_UP, who, t("Another player has that mutation."), True
+            "mutation", calls.SET_UP, who, t("Another player has that mutation."), may_stand=True
         )
     if move.mutation and position.map.scenario and not MUTATIONS[move.mutation].in_scenarios:
         what = t("That mutation is not used with two players.")

@@ -48,7 +48,9 @@ class Blackmail(Spy):
         if move.target in _richer(position, move.player):
             return None
         what = t("Blackmail needs a player with more VP in sight.")
-        return calls.foul("not-richer", calls.SPIES, move.player, what, move.target != move.player)
+        return calls.foul(
+            "not-richer", calls.SPIES, move.player, what, may_stand=move.target != move.player
+        )
 
     def play(self, position: Position, move: Play) -> Position:
         return position.push(Task("seize", move.player, other=move.target or ""))
@@ -248,7 +250,7 @@ def check_hand_over(position: Position, move: HandOver) -> Foul | None:
         return None if hand.may_hold((card,)) else calls.cannot_pay(move.player, calls.SPIES)
     what = t("{name} has that resource, and must give one.", name=move.player)
     return (
-        calls.foul("propaganda", calls.SPIES, move.player, what, True)
+        calls.foul("propaganda", calls.SPIES, move.player, what, may_stand=True)
         if card in hand.known
         else None
     )

@@ -7,6 +7,7 @@ from companion.rules.farms_race import calls
 from companion.rules.farms_race.actions import Discard, EndTurn, RedoTurn
 from companion.rules.farms_race.pieces import HAND_LIMIT, NEUTRAL, ROUNDS, TO_WIN
 from companion.rules.farms_race.position import Herd, Position, Task, Turn
+from companion.rules.farms_race.scoring import ahead
 from companion.rules.fouls import Foul
 from companion.rules.players import left_of
 
@@ -43,23 +44,13 @@ def between_moves(position: Position) -> Position | None:
     if position.map.scenario and not alive:
         return replace(position, winners=())
     if not position.map.scenario and len(alive) <= 1:
-        return replace(position, winners=alive or leaders(position))
+        return replace(position, winners=alive or ahead(position))
     return None if position.task.who in alive else end_turn(position)
 
 
 def won_outright(position: Position) -> tuple[str, ...]:
     reached = not position.map.scenario and max(map(position.points, position.players)) >= TO_WIN
-    return leaders(position) if reached else ()
-
-
-def leaders(position: Position) -> tuple[str, ...]:
-    """A scenario's tie goes to more VP tokens, and then to the second player."""
-    players = position.players
-    if len(players) == 2:
-        return (
-            max(players[::-1], key=lambda p: (position.points(p), position.count(p, "conquests"))),
-        )
-    return tuple(p for p in players if position.points(p) == max(map(position.points, players)))
+    return ahead(position) if reached else ()
 
 
 def check_discard(position: Position, move: Discard) -> Foul | None:
@@ -76,13 +67,13 @@ def check_end(position: Position, move: EndTurn) -> Foul | None:
     who = move.player
     if not position.turn.rolled:
         what, fix = t("{name} has not rolled for resources.", name=who), t("Roll first.")
-        return calls.foul("no-roll", calls.RESOURCES, who, what, True, fix)
+        return calls.foul("no-roll", calls.RESOURCES, who, what, may_stand=True, fix=fix)
     if (n := position.seats[who].hand.size) > HAND_LIMIT:
         what, fix = (
             t("{name} holds {n} resources.", name=who, n=n),
             t("Build, trade or discard down to seven."),
         )
-        return calls.foul("hand-limit", calls.TURN, who, what, True, fix)
+        return calls.foul("hand-limit", calls.TURN, who, what, may_stand=True, fix=fix)
     return None
 
 

@@ -156,7 +156,7 @@ def _check_abduction(position: Position, move: Abduct) -> Foul | None:
         what = t("Say which human it is: one of a colour that is still on the board.")
         if known != "unknown":
             what = t("The human in {city} is: {kind}.", city=box.city(source), kind=HUMANS[known])
-        return calls.foul("which-human", calls.ABDUCTORS, who, what, calls.LOOK_AGAIN)
+        return calls.foul("which-human", calls.ABDUCTORS, who, what, fix=calls.LOOK_AGAIN)
     if not controls(who, move.city, position.held):
         what = t("{name} has no majority over {city}.", name=who, city=box.city(move.city))
         return calls.foul("no-majority", calls.ABDUCTORS, who, what, may_stand=True)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, field
 
 from basics.errors import BadInput
 from basics.text import Text, t
+from companion.rules.boxes import VersionedBox
 from companion.rules.ovni.holdings import Mission
 from companion.rules.ovni.pieces import (
     ABILITY_CARDS,
@@ -20,8 +21,6 @@ from companion.rules.ovni.pieces import (
     Planet,
 )
 
-FORMAT = 1
-
 _NAMED_IN_THE_BOOK = {1: t("São Paulo"), 2: t("Washington"), 3: t("Madrid")}
 _LINKED_IN_THE_BOOK = (
     ({"berlim", "berlin"}, {"paris"}),
@@ -29,9 +28,10 @@ _LINKED_IN_THE_BOOK = (
 )
 
 
-class Box(Struct, frozen=True, forbid_unknown_fields=True):
-    format: Annotated[int, Meta(ge=1)] = FORMAT
-    cities: dict[City, Annotated[str, Meta(min_length=1, max_length=24)]] = {}
+class Box(VersionedBox, frozen=True):
+    cities: dict[City, Annotated[str, Meta(min_length=1, max_length=24)]] = field(
+        default_factory=dict
+    )
     links: tuple[tuple[City, City], ...] = ()
     all_links: bool = False
     """The owner says that no link is missing. Only then can a move be a foul for its path."""
@@ -42,8 +42,7 @@ class Box(Struct, frozen=True, forbid_unknown_fields=True):
     mission_cards: Annotated[tuple[Mission, ...], Meta(max_length=MISSION_CARDS)] = ()
 
     def __post_init__(self) -> None:
-        if self.format > FORMAT:
-            raise BadInput(t("It was saved by a newer version: update Table Referee."))
+        super().__post_init__()
         if any(a == b for a, b in self.links):
             raise BadInput(t("A link joins two different cities."))
         if self.planets and sorted(self.planets) != sorted(PLANETS):

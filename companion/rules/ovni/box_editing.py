@@ -10,6 +10,7 @@ from msgspec import Struct
 from basics.text import Text, t
 from basics.typed import convert, tidy
 from companion.rules.actions import Action
+from companion.rules.boxes import validated
 from companion.rules.forms import Field, Form
 from companion.rules.game import BoxData
 from companion.rules.ovni import fields
@@ -110,7 +111,7 @@ class OvniBox(BoxData[Position]):
         for key, card in added.items():
             kept = [x for index, x in enumerate(parts[key]) if (key, index) != edit.remove]
             parts[key] = [*kept, card] if card else kept
-        return convert(msgspec.json.decode(msgspec.json.encode(parts)), Box)
+        return validated(parts, Box)
 
 
 def _learned(box: Box, position: Position) -> Box:

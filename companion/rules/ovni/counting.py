@@ -17,7 +17,7 @@ def check_mission(position: Position, move: ShowMission) -> Foul | None:
     if move.card or position.held[move.player].missions:
         return _check_table(with_mission(position, move), move.player) if move.card else None
     what, fix = t("Everyone keeps at least one mission."), t("Show it, done or not.")
-    return calls.foul("no-mission", calls.MISSION, move.player, what, fix, may_stand=True)
+    return calls.foul("no-mission", calls.MISSION, move.player, what, fix=fix, may_stand=True)
 
 
 def mission(position: Position, move: ShowMission) -> Position:
@@ -32,7 +32,7 @@ def check_count(position: Position, move: Count) -> Foul | None:
     least = -MAX_ADJUSTMENT if move.counter == "adjustment" else 0
     if not least <= after <= MAX_ADJUSTMENT:
         what = t("That count cannot be {n}.", n=after)
-        return calls.foul("impossible", calls.SET_UP, move.colour, what, calls.LOOK_AGAIN)
+        return calls.foul("impossible", calls.SET_UP, move.colour, what, fix=calls.LOOK_AGAIN)
     return _check_table(count(position, move), move.colour)
 
 
@@ -49,7 +49,7 @@ def check_human(position: Position, move: SetHuman) -> Foul | None:
     if abducted < HUMANS_IN_BOX:
         return None
     what = t("All three humans of that colour have been abducted.")
-    return calls.foul("impossible", calls.SET_UP, position.mover, what, calls.LOOK_AGAIN)
+    return calls.foul("impossible", calls.SET_UP, position.mover, what, fix=calls.LOOK_AGAIN)
 
 
 def set_human(position: Position, move: SetHuman) -> Position:
@@ -72,4 +72,4 @@ def _check_table(position: Position, who: str) -> Foul | None:
     problem = impossible(position.held)
     if problem is None:
         return None
-    return calls.foul("impossible", calls.SET_UP, who, problem, calls.LOOK_AGAIN)
+    return calls.foul("impossible", calls.SET_UP, who, problem, fix=calls.LOOK_AGAIN)

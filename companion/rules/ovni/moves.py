@@ -56,13 +56,13 @@ def check(position: Position, action: Action) -> Foul | None:
         fix = t("Take it back. {next}", next=whose_move(position))
         if position.phase not in rule.phases:
             what = t("That does not belong in this phase.")
-            return calls.foul("phase", t("How to Play"), who, what, fix)
+            return calls.foul("phase", t("How to Play"), who, what, fix=fix)
         compared = isinstance(action, do.Nearer)
         if {who, getattr(action, "than", who)} != {
             *(position.queue if compared else [position.mover])
         }:
             return calls.foul(
-                "turn", t("How to Play"), who, t("{name} played out of turn.", name=who), fix
+                "turn", t("How to Play"), who, t("{name} played out of turn.", name=who), fix=fix
             )
     return rule.check(position, action) if rule.check else None
 

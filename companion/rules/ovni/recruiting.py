@@ -39,7 +39,9 @@ def check_deal(position: Position, move: Deal) -> Foul | None:
     if len(position.box.alien_cards) < ALIEN_CARDS or cards_left(position)[(*sorted(move.card),)]:
         return None
     what = t("The box data has no such card left.")
-    return calls.foul("no-such-card", calls.COMMANDS, position.mover, what, calls.LOOK_AGAIN, True)
+    return calls.foul(
+        "no-such-card", calls.COMMANDS, position.mover, what, fix=calls.LOOK_AGAIN, may_stand=True
+    )
 
 
 def deal(position: Position, move: Deal) -> Position:
@@ -71,7 +73,7 @@ def check_command(position: Position, move: Command) -> Foul | None:
     face_up = len(areas[index]) % 2 == 1
     if face_up != (move.value is not None) or (face_up and move.secret):
         what = t("The first and third tokens lie face down; the second and fourth, face up.")
-        return calls.foul("face", calls.COMMANDS, who, what, t("Turn it over."))
+        return calls.foul("face", calls.COMMANDS, who, what, fix=t("Turn it over."))
     if move.value and (foul := _not_held(position, colour, move.value)):
         return foul
     open_areas = (area for area in areas if len(area) < AREA_PLACES)

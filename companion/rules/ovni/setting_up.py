@@ -27,7 +27,7 @@ def check_lay_out(position: Position, move: LayOut) -> Foul | None:
     if cities_right and (move.track is None or set(move.track) == set(HUMANS)):
         return None
     what = t("The track takes one human of each colour, and the cities two.")
-    return calls.foul("humans", calls.SET_UP, position.mover, what, calls.LOOK_AGAIN)
+    return calls.foul("humans", calls.SET_UP, position.mover, what, fix=calls.LOOK_AGAIN)
 
 
 def lay_out(position: Position, move: LayOut) -> Position:
@@ -46,11 +46,13 @@ def check_abilities(position: Position, move: Abilities) -> Foul | None:
     who, deck = move.player, position.box.ability_cards
     if "force-field" in move.cards and DUMMY in position.held:
         what, fix = t("The force field is not used with two players."), t("Deal another card.")
-        return calls.foul("force-field", calls.ABILITY, who, what, fix, may_stand=True)
+        return calls.foul("force-field", calls.ABILITY, who, what, fix=fix, may_stand=True)
     dealt = Counter(card for cards in (*position.abilities.values(), move.cards) for card in cards)
     if len(deck) == ABILITY_CARDS and (dealt - Counter(deck)).keys() & move.cards:
         what = t("The box data has no such card left.")
-        return calls.foul("no-such-card", calls.ABILITY, who, what, calls.LOOK_AGAIN, True)
+        return calls.foul(
+            "no-such-card", calls.ABILITY, who, what, fix=calls.LOOK_AGAIN, may_stand=True
+        )
     if move.planet in position.planets.values():
         return calls.foul("planet", calls.SET_UP, who, t("That planet is another player’s."))
     return None
