@@ -91,7 +91,7 @@ def test_each_games_own_screens(served, screen):
     both(served.new_game("ufo-farmer"))
     for (header, actions, states), moments in (
         (ovni_game(2, 1), [lambda p: p.phase == "show", lambda p: p.phase == "act"]),
-        (farms_game(1, 60), [lambda p: p.combat]),
+        (farms_game(4, 60), [lambda p: p.combat]),
     ):
         game, done = served.call("/api/games", header.as_json())["id"], 0
         for moment in moments:
