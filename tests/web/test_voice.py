@@ -8,7 +8,9 @@ from html import unescape
 import pytest
 from playwright.sync_api import expect
 
+from basics.text import Text
 from companion.machine import espeak
+from companion.questions import Answer, Question, Row
 from tests.support import draw, lacking, roll
 from tests.web.pages import TV, says, tap
 from tests.web.test_api import FROM_PAGE, guest_of, new_game
@@ -68,6 +70,12 @@ def test_a_phone_that_knows_a_secret_says_only_what_the_tv_says(app, referee, ho
     host.post(f"{game}/actions", json={"do": "command", "player": "a", "area": "a", "secret": 6})
     assert lines(owner, page) == lines(host, f"{page}/tv") == ["b: place a command token."]
     assert owner.get(f"{page}/voice.wav?say=a has a 6").status_code == 204
+
+
+def test_a_question_is_said_in_place_of_the_prompt(referee, host):
+    page = new_game(host).removeprefix("/api")
+    referee.tables.get(page.split("/")[-1]).ask(Question(Text("Whose?"), (Row((Answer("a"),)),)))
+    assert 'data-kind="question"' in host.get(page).text and lines(host, page) == ["Whose?"]
 
 
 def test_gentle_mode_calls_a_foul_without_blame(host):
