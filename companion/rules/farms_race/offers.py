@@ -290,16 +290,16 @@ class Offers:
         give = Field("give", t("Gives"), fields.bundles())
         get = Field("get", t("And gets"), (Choice([], t("nothing")), *fields.bundles()))
         to = Field("target", t("To"), tuple(choice for choice in everyone if choice.value != seat))
-        label = t("A trade, gift or bribe")
         if seat is None:
             yield Form(
-                label,
+                t("Anyone’s trade, gift or bribe"),
                 {"do": "trade"},
                 (Field("player", t("From"), everyone), to, give, get),
                 aside=True,
             )
             return
         rows = (to, give) if position.options.hands == "app" else (to, give, get)
+        label = t("A trade, gift or bribe")
         yield Form(label, {"do": "trade", "player": seat}, rows, (seat,), aside=True)
         own = [p for p in position.controlled(seat) if position.regions[p].humans == FACE_DOWN]
         if own and mutation_of(position, seat).befriends_humans:
