@@ -9,7 +9,7 @@ from markupsafe import Markup
 from msgspec import Struct
 from werkzeug import Response
 
-from basics.text import Text, t
+from basics.text import t
 from companion import evening
 from companion.machine import espeak, network
 from companion.rules.players import named
@@ -33,7 +33,6 @@ class Occasion(Struct, frozen=True):
 
     gentle: bool
     has_rematch: bool
-    house_rules: list[tuple[Text, Text | str]]
 
 
 @blueprint.after_app_request
@@ -45,15 +44,11 @@ def _for_our_pages_alone(response: Response) -> Response:
 
 @blueprint.app_template_global()
 def occasion(game: str) -> Occasion:
-    table, referee = table_called(game), site().referee
-    house_rules = [
-        (field.label, choice.label)
-        for field in table.match.game.option_fields
-        for choice in field.choices[1:]
-        if choice.value == getattr(table.header.options, field.name)
-    ]
+    referee = site().referee
+    if (table := referee.tables.get(game)) is None:  # deleted, with a screen still on it
+        return Occasion(False, False)
     has_rematch = evening.rematch_of(referee, table) is not None
-    return Occasion(evening.evening(referee, table).gentle, has_rematch, house_rules)
+    return Occasion(evening.evening(referee, table).gentle, has_rematch)
 
 
 @blueprint.app_template_filter()

@@ -98,5 +98,6 @@ def install_service(name: str, port: int, data: Path, remove: bool) -> None:
     click.echo(t("Table Referee is at {link}", link=link))
     click.echo(t("Scan the code with the host’s phone. The host’s key is {key}", key=key))
     for own in network.addresses():
-        click.echo(t("It also answers at {link}", link=f"http://{own.ip}:{port}/?key={key}"))
+        link = f"http://{own.ip}:{port}/?key={key}"
+        click.echo(t("It also answers at {link}", link=link))
     click.echo(t("It starts by itself from now on."))

@@ -173,10 +173,8 @@ def _network(port: int) -> Iterator[Finding]:
     elif not _is_free(port):
         cure = t("If that is not the referee itself, choose another with --port.")
         yield Finding("note", t("Port {port} is in use, or is not open to you.", port=port), cure)
-    for own in addresses:
-        yield Finding(
-            "ok", t("Phones on the same network would open {link}", link=f"http://{own.ip}:{port}")
-        )
+    for link in (f"http://{own.ip}:{port}" for own in addresses):
+        yield Finding("ok", t("Phones on the same network would open {link}", link=link))
     if "ENABLED=yes" in _read("etc/ufw/ufw.conf"):
         cure = t("If phones cannot connect, run: sudo ufw allow {port}/tcp", port=port)
         yield Finding("note", t("A firewall is on."), cure)
