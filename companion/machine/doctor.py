@@ -70,22 +70,23 @@ def report(findings: str) -> str:
 
 
 def _camera() -> Iterator[Finding]:
-    from vision.camera import Camera, Task
-    from vision.devices import attached
+    from cv2_enumerate_cameras import enumerate_cameras
 
-    devices = attached()
+    from vision.camera import Camera, Task
+
+    devices = {str(found.index % 100): found.name for found in enumerate_cameras()}
     if not devices:
         cure = t("Plug a webcam in, or reseat a Pi camera’s ribbon with the power off.")
         yield Finding("note", t("No camera is attached. Taps and streams work without one."), cure)
-    for device in devices:
-        camera = Camera(device.source, Task, lambda *_: None)
+    for source, name in devices.items():
+        camera = Camera(source, Task, lambda *_: None)
         camera.start()
         try:
             camera.require_pictures()
-            yield Finding("ok", t("{camera} gives pictures.", camera=device.name))
+            yield Finding("ok", t("{camera} gives pictures.", camera=name))
         except BadInput as error:
             cure = t("Close whatever uses it, a running referee too, or plug it in again.")
-            yield Finding("problem", error.within(device.name).text, cure)
+            yield Finding("problem", error.within(name).text, cure)
         finally:
             camera.stop()
 

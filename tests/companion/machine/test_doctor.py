@@ -7,12 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
+import cv2_enumerate_cameras as devices
 import pytest
 
 from companion.machine import network, service
 from companion.referee import Referee
 from firmware_bridge import ports
-from vision import devices
 from web.access import host_key
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scratch system is a Linux")
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scratch sys
 @pytest.fixture
 def doctor(system, run, tmp_path, monkeypatch):
     """Each problem by its check. It may connect to nothing, and send nothing."""
-    monkeypatch.setattr(devices, "attached", list)
+    monkeypatch.setattr(devices, "enumerate_cameras", list)
     monkeypatch.setattr(ports, "likely_ports", dict)
     for way_out in ("connect", "connect_ex", "sendto"):
         monkeypatch.setattr(socket.socket, way_out, None)
@@ -67,8 +67,8 @@ def test_what_is_forbidden_is_named_with_its_group(doctor, system, monkeypatch, 
 
 
 def test_a_camera_is_tried(doctor, monkeypatch, tmp_path):
-    broken = SimpleNamespace(source=str(tmp_path / "none.mp4"), name="Old webcam")
-    monkeypatch.setattr(devices, "attached", lambda: [broken])
+    broken = SimpleNamespace(index=297, name="Old webcam")
+    monkeypatch.setattr(devices, "enumerate_cameras", lambda: [broken])
     assert "Old webcam" in doctor()["camera"]
 
 
