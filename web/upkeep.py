@@ -68,7 +68,7 @@ def doctor(data: Path, port: int, as_json: bool, report: Path | None) -> None:
 
 
 @click.command()
-@click.option("--name", default="referee", callback=machine_name, help="For NAME.local: referee.")
+@click.option("--name", default="referee", callback=machine_name, help="To be at NAME.local.")
 @click.option("--port", default=80, show_default=True, type=click.IntRange(1, 65535))
 @data_option
 @click.option("--remove", is_flag=True, help="Take the service away again. The games stay.")

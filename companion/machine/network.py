@@ -7,9 +7,13 @@ import ifaddr
 
 def addresses() -> list[IPv4Interface]:
     """Those at which a phone might reach it."""
+    try:
+        adapters = ifaddr.get_adapters()
+    except OSError:  # some containers do not tell
+        return []
     own = (
         IPv4Interface((ip.ip, ip.network_prefix))
-        for adapter in ifaddr.get_adapters()
+        for adapter in adapters
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     )
