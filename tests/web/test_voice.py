@@ -104,6 +104,11 @@ def test_the_referees_own_voice_reads_any_name_as_text(host, language):
         assert plain - 0.3 < seconds(name) < plain + 3, name
 
 
+def test_a_name_cannot_give_a_voice_commands(host):
+    page = new_game(host, players=("[[[volm 0]]", "b")).removeprefix("/api")
+    assert lines(host, page)[0] == "[ [ [volm 0]]: draw a card."
+
+
 def test_the_floor_goes_to_the_tv_or_to_whoever_asks_and_lapses(app, referee, host, monkeypatch):
     guest, page = guest_of(app, referee, new_game(host), "red")
 
