@@ -15,13 +15,13 @@ from vision.networks import Floats
 from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import find_at_any_size
-from vision.sighting import Piece, Token
+from vision.sighting import Box, Piece, Token
 
 CELLS = 6  # of the thumbnail, across one piece
 
 # In piece widths.
 NUDGE = 0.5
-CONTEXT = 0.7  # around a change, for the recogniser to see
+STACKED = 1.9  # a piece this much larger is one to stand on
 CORE = 0.35  # from a piece's centre
 FOOTPRINT = 0.8  # the same, with its shadow
 # In piece areas, of change that no piece explains.
@@ -51,7 +51,7 @@ class Settled:
         self.pieces, self._ids = pieces, count(1)
         found, self.size = find_at_any_size(pieces, first)
         self.cell = 2 * max(1, round(self.size / CELLS / 2))
-        self.tokens = self._named([_token(piece, 0, 0) for piece in found], [])
+        self.tokens = self._named([*map(_token, found)], [])
         self.refresh(first, thumbnail(first, self.cell))
 
     def refresh(self, picture: Picture, small: Floats) -> None:
@@ -86,10 +86,10 @@ class Settled:
         alike = {t: likeness(picture, self.picture, t.x, t.y, t.size) for t in touched}
         doubted = [t for t in touched if alike[t] < UNCHANGED or not (t.kind and t.sure)]
         kept = [token for token in self.tokens if token not in doubted]
-        found = self._named(self._look(picture, patch, kept), doubted)
+        found = self._named(self._look(picture, patch | self._discs(doubted, CORE), kept), doubted)
         known = {t.id: t for t in doubted if t.sure and alike[t] >= STILL_THERE}
         found = [t if t.sure else known.get(t.id, t) for t in found]  # a shadow has crossed it
-        missed = [t for t in doubted if not self._beside(t.x, t.y, found, NUDGE)]
+        missed = [t for t in doubted if not _beside(t.x, t.y, t.size, found, NUDGE)]
         found += [replace(t, sure=False) for t in missed if alike[t] >= STILL_THERE]
         stayed = [token for token in touched if token not in missed]
 
@@ -113,39 +113,35 @@ class Settled:
         return (self.size / self.cell) ** 2
 
     def _look(self, picture: Picture, patch: Mask, kept: list[Token]) -> list[Token]:
-        x, y, w, h = (value * self.cell for value in cv2.boundingRect(patch.astype(np.uint8)))
-        margin = round(CONTEXT * self.size)
-        left, top = max(0, x - margin), max(0, y - margin)
-
-        def wanted(x: float, y: float) -> bool:
-            row, column = int((top + y) // self.cell), int((left + x) // self.cell)
+        def wanted(x: float, y: float, size: float) -> bool:
+            row, column = int(y // self.cell), int(x // self.cell)
             inside = patch[min(row, patch.shape[0] - 1), min(column, patch.shape[1] - 1)]
-            return bool(inside) and not self._beside(left + x, top + y, kept, CORE)
+            return bool(inside) and not _beside(x, y, size, kept, CORE)
 
-        part = picture[top : y + h + margin, left : x + w + margin]
-        return [_token(piece, left, top) for piece in self.pieces.find(part, self.size, wanted)]
+        return [*map(_token, self.pieces.find(picture, self.size, wanted, self._box(patch)))]
+
+    def _box(self, shape: Mask) -> Box:
+        x, y, w, h = (value * self.cell for value in cv2.boundingRect(shape.astype(np.uint8)))
+        return x, y, w, h
 
     def _named(self, found: list[Token], before: list[Token]) -> list[Token]:
         """Nearest first, a token keeps the id of one of its kind that was about there."""
         ids: dict[Token, int] = {}
         for new, old in sorted(product(found, before), key=lambda pair: _between(*pair)):
             free = new not in ids and old.id not in ids.values()
-            if free and new.kind == old.kind and _between(new, old) <= NUDGE * self.size:
+            if free and new.kind == old.kind and _between(new, old) <= NUDGE * old.size:
                 ids[new] = old.id
         return [replace(token, id=ids.get(token) or next(self._ids)) for token in found]
 
     def _stranger(self, shape: Mask) -> list[Token]:
         """A token of no kind, if the shape could be a piece's."""
-        x, y, w, h = (value * self.cell for value in cv2.boundingRect(shape.astype(np.uint8)))
-        plump = shape.sum() * self.cell**2 >= max(w, h) ** 2 / 2
-        return [_token(Piece("", (x, y, w, h), False), 0, 0)] if plump else []
+        box = self._box(shape)
+        plump = shape.sum() * self.cell**2 >= max(box[2:]) ** 2 / 2
+        return [_token(Piece("", box, False))] if plump else []
 
     def _amid(self, token: Token, shape: Mask) -> bool:
         ring = self._discs([token], FOOTPRINT + 0.35) & ~self._discs([token], FOOTPRINT)
         return bool((ring & shape).sum() > ring.sum() / 4)
-
-    def _beside(self, x: float, y: float, tokens: list[Token], widths: float) -> bool:
-        return any(dist((x, y), (t.x, t.y)) <= widths * self.size for t in tokens)
 
     def _discs(self, tokens: list[Token], widths: float) -> Mask:
         mask = np.zeros(self.small.shape[:2], np.uint8)
@@ -155,10 +151,16 @@ class Settled:
         return mask > 0
 
 
-def _token(piece: Piece, left: int, top: int) -> Token:
+def _token(piece: Piece) -> Token:
     x, y, w, h = piece.box
-    return Token(0, piece.kind, None, left + x + w / 2, top + y + h / 2, (w + h) / 2, piece.sure)
+    return Token(0, piece.kind, None, x + w / 2, y + h / 2, (w + h) / 2, piece.sure)
 
 
 def _between(a: Token, b: Token) -> float:
     return dist((a.x, a.y), (b.x, b.y))
+
+
+def _beside(x: float, y: float, size: float, tokens: list[Token], widths: float) -> bool:
+    """Whether a token of about this size is there. One may well stand on a far larger one."""
+    alike = (t for t in tokens if 1 / STACKED < t.size / size < STACKED)
+    return any(dist((x, y), (t.x, t.y)) <= widths * size for t in alike)

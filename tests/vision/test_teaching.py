@@ -6,10 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.zones import Zones
 from vision.pieces import storage
 from vision.pieces.improving import improved
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import teach
+from vision.tracker import Tracker
 
 SIDE = 44
 SIGNS = {"hit": "X", "miss": "O", "shield": "U", "twin": "U"}  # symbol dice, two with one face
@@ -76,6 +78,29 @@ def test_an_answer_teaches_the_set_and_is_kept(dice, tmp_path):
     assert read(better, replacements(5).picture) == right
     assert read(better, table(["miss"], 6).picture) == [("miss", True)] * 2
     assert better.lessons[-1].picture.shape[1] < 2.5 * SIDE
+
+
+def test_cards_and_the_tokens_on_them_are_found_together_and_followed():
+    def scene(seed, kinds):
+        lesson, rng = table(kinds, seed), np.random.default_rng(seed)
+        picture = np.vstack([lesson.picture, table([], seed).picture])
+        card = cv2.boxPoints(((rng.uniform(150, 350), 360), (120, 170), rng.uniform(0, 180)))
+        cv2.fillPoly(picture, [card.astype(np.int32)], (150, 70, 60), cv2.LINE_AA)
+        cv2.polylines(picture, [card.astype(np.int32)], True, (230, 230, 230), 6, cv2.LINE_AA)
+        return Lesson(picture, (*lesson.labels, Label("card", cv2.boundingRect(card))))
+
+    pieces, later = teach([scene(n, ["hit", "miss"]) for n in (0, 1)]), scene(2, ["hit"])
+    assert sorted(piece.kind for piece in pieces.find(later.picture)) == ["card", "hit", "hit"]
+    tracker = Tracker(Zones({}), pieces, scene(2, []).picture, 0)
+    x, y, w, h = later.labels[-1].box
+    later.picture[y + h // 2 - 30 :, x + w // 2 - 30 :][:60, :60] = later.picture[30:90, 40:100]
+    seen = [tracker.see(later.picture, seconds) for seconds in (0.1, 0.5)][-1]
+    assert [(t.id, t.kind) for t in seen.tokens] == [
+        (1, "card"),
+        (2, "hit"),
+        (3, "hit"),
+        (4, "hit"),
+    ]
 
 
 def test_a_set_of_format_1_is_taught_again_from_its_lessons(monkeypatch):

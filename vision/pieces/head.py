@@ -99,8 +99,12 @@ def _samples(
             boxes[middle, :2] = np.log(np.array(label.box[2:]) / size)
             boxes[middle, 2:] = (centre - cells[middle]) / size
     table = np.flatnonzero((nearest > OFF_CENTRE) & (classes == 0))
-    chosen = np.concatenate([np.flatnonzero(classes), rng.permutation(table)[:TABLE_CELLS]])
-    return features.reshape(len(cells), -1)[chosen], classes[chosen], boxes[chosen]
+    flat = features.reshape(len(cells), -1)
+    # Bare table is soon learned: favour the cells that stand out from it.
+    unusual = np.abs(flat[table, ::8] - np.median(flat[::5, ::8], axis=0)).sum(1) + 1e-6
+    table = table[np.argsort(rng.exponential(size=len(table)) / unusual**2)[:TABLE_CELLS]]
+    chosen = np.concatenate([np.flatnonzero(classes), table])
+    return flat[chosen], classes[chosen], boxes[chosen]
 
 
 def _layer(inputs: int, outputs: int, rng: np.random.Generator) -> list[Floats]:

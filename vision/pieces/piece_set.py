@@ -3,146 +3,102 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import combinations
+from math import dist, sqrt
 from statistics import median
 
-import cv2
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from vision.networks import Floats, boxed, resized, softmax
 from vision.pictures import Picture
-from vision.pieces.cut_outs import cut_outs
-from vision.pieces.features import ORIGIN, STRIDE, describe
-from vision.pieces.head import Head, learn
+from vision.pieces.finder import Finder, trained
 from vision.pieces.lessons import Lesson
-from vision.pieces.likeness import Portraits
-from vision.pieces.rehearsal import rehearse
-from vision.pieces.survey import Place, survey
-from vision.sighting import Piece
+from vision.sighting import Box, Piece
 
-WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within this range
 PRACTICE_PIXELS = 20_000_000
-LOOK = 2.2  # piece sizes across a second look
-ANGLES = (0, 100, 190, 280)
-SURE_VOTES = 0.5
+ONE_FINDER = 2.0  # times, from its smallest kind to its largest
+CONTEXT = 0.9  # piece sizes round a part of a picture, for the finder to see
+SAME_PLACE = 0.3  # of the smaller piece's size
 
-# Of a piece's width or height, beyond the picture's edge.
-AT_THE_EDGE = 0.06
-CUT_OFF = 0.25
-
-# Probabilities.
-FOUND = 0.5
-SURELY_FOUND = 0.85
-SURELY_KNOWN = 0.98
-CONFUSED = 0.1
-
-# The head's scores and the portraits' fits are added as evidence, in natural logs.
-RIVAL = 9.0  # a kind this far behind the best is not laid over the piece
-CLEAR_LEAD = 6.0
-MAX_RIVALS = 5
-TELLING_FITS = 0.45, 0.75  # from where a fit says nothing to where it counts in full
-GOOD_FIT = 0.7
-FIT_WEIGHT = 9.0
-BEST_FIT = 1.08  # a little over perfect, so that noise cannot part two kinds with one print
-OTHER_PRINT = 0.6
+Wanted = Callable[[float, float, float], bool]
+"""Whether to look at a piece with this centre and about this size."""
 
 
 class PieceSet(Struct, frozen=True, eq=False):
     lessons: tuple[Lesson, ...]
-    size: float
-    """The usual piece's size in the lessons, in pixels."""
-    head: Head
-    portraits: Portraits
+    finders: tuple[Finder, ...]
+    """One for each size of piece, such as cubes and cards. The smallest is first."""
+
+    @property
+    def size(self) -> float:
+        """The usual size of the small pieces in the lessons, in pixels."""
+        return self.finders[0].size
 
     @property
     def kinds(self) -> list[str]:
-        return _kinds(self.lessons)
+        return sorted(kind for finder in self.finders for kind in finder.kinds)
 
     @property
     def look_alikes(self) -> tuple[tuple[str, str], ...]:
-        """Pairs of kinds that neither their shape and colour nor their print tells well apart."""
-        kinds, confusion = self.kinds, self.head.confusion
-        return tuple(
-            (kinds[a], kinds[b])
-            for a, b in combinations(range(len(kinds)), 2)
-            if confusion[a, b] + confusion[b, a] >= 2 * CONFUSED and not self.portraits.parts(a, b)
-        )
+        return tuple(pair for finder in self.finders for pair in finder.look_alikes)
 
     def find(
         self,
         picture: Picture,
         size: float | None = None,
-        wanted: Callable[[float, float], bool] = lambda x, y: True,
+        wanted: Wanted = lambda x, y, size: True,
+        part: Box | None = None,
     ) -> list[Piece]:
-        """The pieces in a picture where the usual one is `size` pixels, or as it was taught."""
-        size, working = size or self.size, _working(self.size)
-        scaled, scale = resized(picture, working / size), working / size
-        kept: dict[Place, Piece] = {}
-        for small in survey(self.head, scaled, working):
-            place = Place(small.votes, *(value / scale for value in small[1:]))
-            box, lost = boxed(picture, *place[1:])
-            if lost > CUT_OFF or not wanted(place.x, place.y) or any(map(place.same, kept)):
-                continue
-            looks = self._turned_looks(scaled, small.x, small.y)
-            if (found := 1 - softmax(looks)[:, 0].mean()) >= FOUND:
-                kind, known = self._kind(picture, place, size, looks[:, 1:].mean(0))
-                whole = lost <= AT_THE_EDGE and place.votes >= SURE_VOTES
-                kept[place] = Piece(kind, box, bool(known and whole and found >= SURELY_FOUND))
-        return sorted(kept.values(), key=lambda piece: piece.box[1::-1])
+        """The pieces in a picture, or a part of it, where `self.size` has become `size`."""
+        zoom, found = (size or self.size) / self.size, list[Piece]()
+        whole = 0, 0, picture.shape[1], picture.shape[0]
+        for finder in self.finders:
+            more = _found(finder, picture, finder.size * zoom, wanted, part or whole)
+            disputed = {p for old in found for new in more if _same(old, new) for p in (old, new)}
+            found = [replace(old, sure=False) if old in disputed else old for old in found]
+            found += [new for new in more if new not in disputed]
+        return sorted(found, key=lambda piece: piece.box[1::-1])
 
     def votes(self, picture: Picture, size: float) -> list[float]:
         """How strongly each likely piece shows at this size: about 1 for a plain one."""
-        working = _working(self.size)
-        return [p.votes for p in survey(self.head, resized(picture, working / size), working)]
-
-    def _kind(self, picture: Picture, at: Place, size: float, scores: Floats) -> tuple[str, bool]:
-        """The likeliest kind, and whether it is beyond doubt."""
-        rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
-        if len(rivals := rivals[:MAX_RIVALS]) == 1 and not self.portraits.uniform(rivals[0]):
-            return self.kinds[rivals[0]], True
-        fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
-        weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
-        odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
-        best, lead = odds.argmax(), scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
-        plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
-        if fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]):
-            plain = False
-        return self.kinds[rivals[best]], bool(plain and odds[best] >= SURELY_KNOWN)
-
-    def _turned_looks(self, picture: Picture, x: float, y: float) -> Floats:
-        """The scores of table and of each kind at several angles: a guess fails at some of them."""
-        working = _working(self.size)
-        cells = 2 * round(LOOK * working / STRIDE / 2)
-        middle, looks = cells // 2 * STRIDE + ORIGIN, []
-        for angle in ANGLES:
-            turn = cv2.getRotationMatrix2D((x, y), angle, 1)
-            turn[:, 2] += middle - np.array([x, y])
-            crop = cv2.warpAffine(
-                picture, turn, (cells * STRIDE,) * 2, borderMode=cv2.BORDER_REPLICATE
-            )
-            looks.append(describe(np.asarray(crop, np.uint8), working)[cells // 2, cells // 2])
-        return self.head.judge(np.array(looks))[0]
+        return [v for f in self.finders for v in f.votes(picture, f.size * size / self.size)]
 
 
 def teach(
     lessons: Sequence[Lesson], start: PieceSet | None = None, pixels: int = PRACTICE_PIXELS
 ) -> PieceSet:
     """With a `start` of the same kinds, far fewer pixels of practice are enough."""
-    sizes = [x.size for lesson in lessons for x in lesson.labels if x.kind]
-    size = start.size if start else median(sizes)
-    working, kinds = _working(size), _kinds(lessons)
-    scaled = {lesson.scaled(working / size): lesson for lesson in lessons}
-    pieces = cut_outs([*scaled])
-    practice = rehearse([*scaled], pieces, working, pixels)
-    head = learn(practice, kinds, working, start.head if start else None)
-    originals = [scaled[piece.lesson].picture for piece in pieces]
-    return PieceSet(tuple(lessons), size, head, Portraits.of(pieces, originals, kinds, working))
+    sizes: dict[str, list[float]] = {}
+    for label in (label for lesson in lessons for label in lesson.labels if label.kind):
+        sizes.setdefault(label.kind, []).append(label.size)
+    groups = _by_size({kind: median(own) for kind, own in sizes.items()})
+    plans = [(f.kinds, f.size, f.head) for f in start.finders] if start else []
+    fresh = [(kinds, median(x for kind in kinds for x in sizes[kind]), None) for kinds in groups]
+    share = round(pixels / len(plans or fresh) ** 0.7)
+    finders = (trained(lessons, kinds, size, share, head) for kinds, size, head in plans or fresh)
+    return PieceSet(tuple(lessons), tuple(finders))
 
 
-def _kinds(lessons: Sequence[Lesson]) -> list[str]:
-    return sorted({label.kind for lesson in lessons for label in lesson.labels if label.kind})
+def _by_size(sizes: dict[str, float]) -> list[tuple[str, ...]]:
+    """Split at the widest gap until each group is narrow enough."""
+    order = sorted(sizes, key=sizes.__getitem__)
+    if sizes[order[-1]] <= ONE_FINDER * sizes[order[0]]:
+        return [tuple(sorted(order))]
+    cut = int(np.diff(np.log([sizes[kind] for kind in order])).argmax()) + 1
+    halves = ({kind: sizes[kind] for kind in half} for half in (order[:cut], order[cut:]))
+    return [group for half in halves for group in _by_size(half)]
 
 
-def _working(size: float) -> float:
-    return min(max(size, WORKING_SIZES[0]), WORKING_SIZES[1])
+def _found(finder: Finder, picture: Picture, size: float, wanted: Wanted, part: Box) -> list[Piece]:
+    (x, y, w, h), margin = part, round(CONTEXT * size)
+    left, top = max(0, x - margin), max(0, y - margin)
+    seen = picture[top : y + h + margin, left : x + w + margin]
+    found = finder.find(seen, size, lambda x, y: wanted(left + x, top + y, size))
+    return [replace(p, box=(left + p.box[0], top + p.box[1], *p.box[2:])) for p in found]
+
+
+def _same(a: Piece, b: Piece) -> bool:
+    """Two finders' answers for one piece, as against a token that stands on a card."""
+    small, large = sorted(sqrt(p.box[2] * p.box[3]) for p in (a, b))
+    first, second = ((p.box[0] + p.box[2] / 2, p.box[1] + p.box[3] / 2) for p in (a, b))
+    return large < 1.5 * small and dist(first, second) < SAME_PLACE * small

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from vision.networks import Floats, resized
 from vision.pictures import Picture
 from vision.pieces.cut_outs import CutOut
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.surroundings import other_table, relit, stray_thing
 
 TILE = 5  # piece sizes across one practice picture
+LURE_CELLS = 4  # across a piece
 UPRIGHT = 0.5  # the share of pictures whose pieces are left nearly as they were shown
 # Between two centres, in the pieces' widths and heights.
 APART = 0.92
@@ -32,11 +34,14 @@ def rehearse(
         by_kind.setdefault(piece.label.kind, []).append(piece)
     kinds = list(by_kind.values())
     areas = np.array([lesson.picture.size for lesson in lessons])
+    lures = {lesson: _lures(lesson, size) for lesson in lessons}
     for index in range(pixels // side**2):
         upright = rng.random() < UPRIGHT
         if index % 2:
             lesson = lessons[rng.choice(len(lessons), p=areas / areas.sum())]
-            picture, labels = _window(lesson, pieces, side, upright, rng)
+            picture, labels = _window(
+                lesson, _aim(lesson, lures[lesson], rng), pieces, side, upright, rng
+            )
         else:
             picture, labels = other_table(side, size, rng), []
         for _ in range(rng.choice([0, 1, 4])):
@@ -44,7 +49,7 @@ def rehearse(
             if not any(_part(shows, label).any() for label in labels):
                 picture[shows] = layer[shows]
         nearest = OVERLAPPING if rng.random() < 0.5 else APART
-        places = _places(side, size, rng.choice([0, 8, 20]) if index % 2 else 22, rng)
+        places = _places(side, size, rng.choice([0, 0, 6, 18]) if index % 2 else 22, rng)
         kind = kinds[rng.integers(len(kinds))]
         for place in places:
             if rng.random() < 0.6:  # like pieces often stand together
@@ -82,13 +87,35 @@ def _moved(label: Label, piece: CutOut | None, centre: NDArray[np.floating], mov
     return Label(label.kind, box)
 
 
+def _lures(lesson: Lesson, size: float) -> Floats:
+    """A map of what stands out although it is no piece."""
+    small = resized(lesson.picture, LURE_CELLS / size).astype(np.float32)
+    contrast = np.abs(small - cv2.blur(small, (2 * LURE_CELLS + 1,) * 2)).max(2)
+    for x, y, w, h in (np.array(label.box) * LURE_CELLS / size for label in lesson.labels):
+        contrast[max(0, int(y) - 2) : int(y + h) + 3, max(0, int(x) - 2) : int(x + w) + 3] = 0
+    return np.asarray(contrast**3 + 1, np.float32)
+
+
+def _aim(lesson: Lesson, lures: Floats, rng: Generator) -> NDArray[np.float64]:
+    """At a piece, at something that might be taken for one, or anywhere."""
+    size, chance = np.array(lesson.picture.shape[1::-1]), rng.random()
+    if lesson.labels and chance < 0.35:
+        return _centre(lesson.labels[rng.integers(len(lesson.labels))])
+    if chance < 0.85:
+        odds = lures.ravel().cumsum(dtype=float)
+        row, column = divmod(int(odds.searchsorted(rng.random() * odds[-1])), lures.shape[1])
+        return np.asarray(size * (column, row) / lures.shape[::-1])
+    return rng.uniform(0, size)
+
+
 def _window(
-    lesson: Lesson, pieces: Sequence[CutOut], side: int, upright: bool, rng: Generator
+    lesson: Lesson,
+    centre: NDArray[np.float64],
+    pieces: Sequence[CutOut],
+    side: int,
+    upright: bool,
+    rng: Generator,
 ) -> tuple[Picture, list[Label]]:
-    height, width = lesson.picture.shape[:2]
-    centre = rng.uniform(0, (width, height))
-    if lesson.labels and rng.random() < 0.5:
-        centre = _centre(lesson.labels[rng.integers(len(lesson.labels))])
     move = _move(centre, rng.uniform(0.3 * side, 0.7 * side, 2), upright, rng)
     table = np.median(lesson.picture[::8, ::8], axis=(0, 1)).tolist()
     picture = cv2.warpAffine(lesson.picture, move, (side, side), borderValue=table)

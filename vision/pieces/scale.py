@@ -1,7 +1,8 @@
 """Finds pieces in a picture that may have been taken nearer or further than the lessons were."""
 
 from vision.pictures import Picture
-from vision.pieces.piece_set import WORKING_SIZES, PieceSet
+from vision.pieces.finder import WORKING_SIZES
+from vision.pieces.piece_set import PieceSet
 from vision.sighting import Piece
 
 OTHER_SIZES = (1.5, 0.65, 2.3, 0.42)  # times the taught size

@@ -16,38 +16,42 @@ from basics.errors import BadInput, about
 from basics.files import read_bytes, write_whole
 from basics.text import t
 from vision.pictures import decode_photo, to_jpeg
+from vision.pieces.finder import Finder
 from vision.pieces.head import Head
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.likeness import Portraits
 from vision.pieces.piece_set import PieceSet, teach
 
 FORMAT = 1
-METHOD = 2
+METHOD = 3
 """Raise this when features or head change: sets are then taught again from their lessons."""
 MAX_SET_BYTES = 256 * 2**20
 LESSON_QUALITY = 97
 
-_CACHED = [f"cache/{name}.npy" for name in (*Head.__struct_fields__, "faces", "kinds")]
+_ARRAYS = (*Head.__struct_fields__, "faces", "kinds")
 
 
 class _Contents(Struct):
     format: int
     method: int
-    size: Annotated[float, Meta(ge=1)]
     labels: list[tuple[Label, ...]]
+    finders: list[tuple[tuple[str, ...], Annotated[float, Meta(ge=1)]]] = []
+    """Each one's kinds and size. Part of the cache."""
 
 
 def save(pieces: PieceSet, path: Path) -> None:
-    contents = _Contents(FORMAT, METHOD, pieces.size, [lesson.labels for lesson in pieces.lessons])
+    labels = [lesson.labels for lesson in pieces.lessons]
+    contents = _Contents(FORMAT, METHOD, labels, [(f.kinds, f.size) for f in pieces.finders])
     packed = BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("set.json", msgspec.json.encode(contents))
         for index, lesson in enumerate(pieces.lessons):
             archive.writestr(f"lessons/{index}.jpg", to_jpeg(lesson.picture, None, LESSON_QUALITY))
-        portraits = pieces.portraits.faces, pieces.portraits.kinds
-        for name, weights in zip(_CACHED, (*astuple(pieces.head), *portraits), strict=True):
-            with archive.open(name, "w") as file:
-                np.save(file, weights)
+        for index, finder in enumerate(pieces.finders):
+            arrays = *astuple(finder.head), finder.portraits.faces, finder.portraits.kinds
+            for name, array in zip(_cached(index), arrays, strict=True):
+                with archive.open(name, "w") as file:
+                    np.save(file, array)
     write_whole(path, packed.getvalue())
 
 
@@ -76,7 +80,15 @@ def _unpacked(archive: zipfile.ZipFile) -> PieceSet:
         Lesson(decode_photo(archive.read(f"lessons/{index}.jpg")), labels)
         for index, labels in enumerate(contents.labels)
     )
-    if contents.method != METHOD or not set(_CACHED) <= set(archive.namelist()):
+    needed = {name for index in range(len(contents.finders) or 1) for name in _cached(index)}
+    if contents.method != METHOD or not needed <= set(archive.namelist()):
         return teach(lessons)
-    *head, faces, kinds = (np.load(BytesIO(archive.read(name))) for name in _CACHED)
-    return PieceSet(lessons, contents.size, Head(*head), Portraits(faces, kinds))
+    finders = []
+    for index, (kinds, size) in enumerate(contents.finders):
+        *head, faces, numbers = (np.load(BytesIO(archive.read(name))) for name in _cached(index))
+        finders.append(Finder(kinds, size, Head(*head), Portraits(faces, numbers)))
+    return PieceSet(lessons, tuple(finders))
+
+
+def _cached(finder: int) -> list[str]:
+    return [f"cache/{finder}/{name}.npy" for name in _ARRAYS]

@@ -1,0 +1,134 @@
+"""Finds the kinds of a set that are of about one size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+import cv2
+import numpy as np
+from msgspec import Struct
+
+from vision.networks import Floats, boxed, resized, softmax
+from vision.pictures import Picture
+from vision.pieces.cut_outs import cut_outs
+from vision.pieces.features import ORIGIN, STRIDE, describe
+from vision.pieces.head import Head, learn
+from vision.pieces.lessons import Lesson
+from vision.pieces.likeness import Portraits
+from vision.pieces.rehearsal import rehearse
+from vision.pieces.survey import Place, survey
+from vision.sighting import Piece
+
+WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within this range
+LOOK = 2.2  # piece sizes across a second look
+ANGLES = (0, 100, 190, 280)
+SURE_VOTES = 0.5
+
+# Of a piece's width or height, beyond the picture's edge.
+AT_THE_EDGE = 0.06
+CUT_OFF = 0.25
+
+# Probabilities.
+FOUND = 0.5
+SURELY_FOUND = 0.85
+SURELY_KNOWN = 0.98
+CONFUSED = 0.1
+
+# The head's scores and the portraits' fits are added as evidence, in natural logs.
+RIVAL = 9.0  # a kind this far behind the best is not laid over the piece
+CLEAR_LEAD = 6.0
+MAX_RIVALS = 5
+TELLING_FITS = 0.45, 0.75  # from where a fit says nothing to where it counts in full
+GOOD_FIT = 0.7
+FIT_WEIGHT = 9.0
+BEST_FIT = 1.08  # a little over perfect, so that noise cannot part two kinds with one print
+OTHER_PRINT = 0.6
+
+
+class Finder(Struct, frozen=True, eq=False):
+    kinds: tuple[str, ...]
+    size: float
+    """The usual piece's size in the lessons, in pixels."""
+    head: Head
+    portraits: Portraits
+
+    @property
+    def look_alikes(self) -> tuple[tuple[str, str], ...]:
+        """Pairs of kinds that neither their shape and colour nor their print tells well apart."""
+        kinds, confusion = self.kinds, self.head.confusion
+        return tuple(
+            (kinds[a], kinds[b])
+            for a, b in combinations(range(len(kinds)), 2)
+            if confusion[a, b] + confusion[b, a] >= 2 * CONFUSED and not self.portraits.parts(a, b)
+        )
+
+    def find(
+        self, picture: Picture, size: float, wanted: Callable[[float, float], bool]
+    ) -> list[Piece]:
+        """Its pieces in a picture where the usual one is `size` pixels."""
+        working = _working(self.size)
+        scaled, scale = resized(picture, working / size), working / size
+        kept: dict[Place, Piece] = {}
+        for small in survey(self.head, scaled, working):
+            place = Place(small.votes, *(value / scale for value in small[1:]))
+            box, lost = boxed(picture, *place[1:])
+            if lost > CUT_OFF or not wanted(place.x, place.y) or any(map(place.same, kept)):
+                continue
+            looks = self._turned_looks(scaled, small.x, small.y)
+            if (found := 1 - softmax(looks)[:, 0].mean()) >= FOUND:
+                kind, known = self._kind(picture, place, size, looks[:, 1:].mean(0))
+                whole = lost <= AT_THE_EDGE and place.votes >= SURE_VOTES
+                kept[place] = Piece(kind, box, bool(known and whole and found >= SURELY_FOUND))
+        return list(kept.values())
+
+    def votes(self, picture: Picture, size: float) -> list[float]:
+        """How strongly each likely piece shows at this size: about 1 for a plain one."""
+        working = _working(self.size)
+        return [p.votes for p in survey(self.head, resized(picture, working / size), working)]
+
+    def _kind(self, picture: Picture, at: Place, size: float, scores: Floats) -> tuple[str, bool]:
+        """The likeliest kind, and whether it is beyond doubt."""
+        rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
+        if len(rivals := rivals[:MAX_RIVALS]) == 1 and not self.portraits.uniform(rivals[0]):
+            return self.kinds[rivals[0]], True
+        fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
+        weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
+        odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
+        best, lead = odds.argmax(), scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
+        plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
+        if fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]):
+            plain = False
+        return self.kinds[rivals[best]], bool(plain and odds[best] >= SURELY_KNOWN)
+
+    def _turned_looks(self, picture: Picture, x: float, y: float) -> Floats:
+        """The scores of table and of each kind at several angles: a guess fails at some of them."""
+        working = _working(self.size)
+        cells = 2 * round(LOOK * working / STRIDE / 2)
+        middle, looks = cells // 2 * STRIDE + ORIGIN, []
+        for angle in ANGLES:
+            turn = cv2.getRotationMatrix2D((x, y), angle, 1)
+            turn[:, 2] += middle - np.array([x, y])
+            crop = cv2.warpAffine(
+                picture, turn, (cells * STRIDE,) * 2, borderMode=cv2.BORDER_REPLICATE
+            )
+            looks.append(describe(np.asarray(crop, np.uint8), working)[cells // 2, cells // 2])
+        return self.head.judge(np.array(looks))[0]
+
+
+def trained(
+    lessons: Sequence[Lesson], kinds: tuple[str, ...], size: float, pixels: int, start: Head | None
+) -> Finder:
+    """Pieces of other kinds count as table here."""
+    working, scaled = _working(size), {}
+    for lesson in lessons:
+        own = tuple(label for label in lesson.labels if label.kind in ("", *kinds))
+        scaled[Lesson(lesson.picture, own).scaled(working / size)] = lesson.picture
+    pieces = cut_outs([*scaled])
+    head = learn(rehearse([*scaled], pieces, working, pixels), kinds, working, start)
+    originals = [scaled[piece.lesson] for piece in pieces]
+    return Finder(kinds, size, head, Portraits.of(pieces, originals, kinds, working))
+
+
+def _working(size: float) -> float:
+    return min(max(size, WORKING_SIZES[0]), WORKING_SIZES[1])
