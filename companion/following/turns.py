@@ -1,0 +1,121 @@
+"""Holds back the tap or buzz that ends a turn, until the camera has accounted for that turn."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from basics.errors import about
+from basics.files import parse_json
+from basics.text import t
+from basics.typed import convert, fold_keys
+from companion.rules import records
+from companion.rules.actions import Action, Move
+from companion.rules.match import Match
+from companion.rules.turns import Attended, TurnEyes
+from companion.table import Fouled, Table
+from vision.sighting import Sighting
+
+# In seconds.
+WATCHING = 2.0  # since the last sighting: past that, a tap does without the camera
+INSIST = 3.0  # after which a second tap ends the turn whatever the camera makes of it
+HANDS = 1.5  # after which hidden pieces are worth a word
+
+_HANDS_AWAY = t("Take hands away so that I can check the turn, or end it again to go on unchecked.")
+
+
+class _Held(Struct, frozen=True):
+    action: Action
+    at: float
+    entries: int
+    undos: int
+
+
+class TurnEnds:
+    """Used under the table's lock."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._table: Table | None = None
+        self._seen_at = 0.0
+        self._held: _Held | None = None
+
+    def holds(self, table: Table, action: Action) -> bool:
+        """Whether the camera takes this tap over. If not, it is the caller's to journal."""
+        now = self._clock()
+        watching = table is self._table and now - self._seen_at <= WATCHING
+        if not watching or action != ending(table.match):
+            return False
+        if held := self._waiting(table):
+            return now - held.at < INSIST
+        self._held = _Held(action, now, len(table.entries), table.undos)
+        return True
+
+    def marked(self, table: Table, seen: Sighting) -> Sighting:
+        """The sighting, with word of whether the turn is over."""
+        if not isinstance(table.match.game.eyes, TurnEyes):
+            return seen
+        held = self._held = self._waiting(table) if table is self._table else None
+        self._table, self._seen_at = table, self._clock()
+        if held and seen.hidden and self._seen_at - held.at >= HANDS and not table.notice:
+            table.tell(_HANDS_AWAY)
+        elif table.notice == _HANDS_AWAY and not (held and seen.hidden):
+            table.tell(None)
+        return Attended(*(*astuple(seen), held is not None))
+
+    def _waiting(self, table: Table) -> _Held | None:
+        held, eyes = self._held, table.match.game.eyes
+        if held is None or held.undos != table.undos or not isinstance(eyes, TurnEyes):
+            return None
+        done = any(entry.action == held.action for entry in table.entries[held.entries :])
+        fouled = table.call and table.call.sensed and table.call.foul.rule not in eyes.reminders
+        return None if done or fouled else held
+
+
+class Tap(Struct, frozen=True):
+    action: Action
+    seconds: float = 0.0
+    """In the video, before which it is not made."""
+
+
+class _When(Struct):
+    seconds: float = 0.0
+
+
+class TapsOnFile(TurnEnds):
+    """For a video: each tap is made in its order, as soon as the game allows it."""
+
+    def __init__(self, clock: Callable[[], float], taps: Sequence[Tap] = ()) -> None:
+        super().__init__(clock)
+        self.left = list(taps)
+
+    def marked(self, table: Table, seen: Sighting) -> Sighting:
+        while self.left and self.left[0].seconds <= seen.seconds:
+            if table.match.check(action := self.left[0].action) or self._waiting(table):
+                break
+            del self.left[0]
+            if not self.holds(table, action):
+                with suppress(Fouled):
+                    table.act(action)
+        marked, end = super().marked(table, seen), type(ending(table.match))
+        told = self._held or any(isinstance(tap.action, end) for tap in self.left)
+        return marked if told else seen
+
+
+def ending(match: Match) -> Move | None:
+    eyes = match.game.eyes
+    return eyes.ending(match.position) if match.refereed and isinstance(eyes, TurnEyes) else None
+
+
+def parse_taps(text: str, match: Match) -> list[Tap]:
+    """A record's lines with no header, each with an optional `seconds`."""
+    taps = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            with about(t("line {n}", n=number)):
+                keys = fold_keys(parse_json(line))
+                seconds = convert(keys, _When).seconds
+                keys.pop("seconds", None)
+                taps.append(Tap(records.parse_action(keys, match), seconds))
+    return taps

@@ -1,0 +1,33 @@
+"""Games in which a turn's end cannot be seen, so that one tap or buzz has to tell it."""
+
+from abc import abstractmethod
+from typing import TypeVar
+
+from companion.rules.actions import Move
+from companion.rules.senses import Eyes
+from vision.sighting import Sighting
+
+P = TypeVar("P")
+M = TypeVar("M")
+
+
+class Attended(Sighting, frozen=True):
+    """A sighting at a table where someone can say that a turn is over."""
+
+    ended: bool = False
+
+
+def turn_ended(seen: Sighting) -> bool | None:
+    """Whether that has been said of the turn. `None` where nobody can, as in a bare video."""
+    return seen.ended if isinstance(seen, Attended) else None
+
+
+class TurnEyes(Eyes[P, M]):
+    """The tap is held back from the journal: `propose` offers it once the turn is accounted for."""
+
+    reminders: frozenset[str] = frozenset()
+    """Rules about forgotten things. A tap outlasts their calls; after any other, play goes on."""
+
+    @abstractmethod
+    def ending(self, position: P) -> Move | None:
+        """The action that would end the turn that is being played."""
