@@ -1,14 +1,13 @@
 """What a game makes of one photo of its final table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from basics.text import Text
 from companion.rules.actions import Action
-from vision.sighting import Token
+from vision.sighting import Sighting, Token
 
 P = TypeVar("P")
 
@@ -18,6 +17,8 @@ class Doubt(Struct, frozen=True):
 
     what: Text
     pieces: tuple[Token, ...] = ()
+    tally: tuple[str, str] | None = None
+    """The player and the key of the plain count that it bears on."""
 
 
 class Counted(Struct, frozen=True):
@@ -25,9 +26,15 @@ class Counted(Struct, frozen=True):
     """Of the game's `counts`: they bring its score form from what it says to what is seen."""
     doubts: tuple[Doubt, ...] = ()
     """Unsure pieces, pieces on a border, piles, and what no photo can show."""
+    tallies: dict[str, dict[str, int]] = {}
+    """By player and key, in a game with a plain final count."""
 
 
 class PhotoCount(ABC, Generic[P]):
     @abstractmethod
-    def read(self, position: P, tokens: Sequence[Token]) -> Counted:
-        """Tokens have the kinds and zones of the game's `Eyes`. Every action must be legal."""
+    def read(self, position: P, seen: Sighting) -> Counted:
+        """The sighting has the kinds and zones of the game's `Eyes`. Every action must be legal."""
+
+    def needs(self, zone: str) -> bool:
+        """Whether a zone must be marked on the photo. Seats are named `seat 1` and so on."""
+        return True
