@@ -45,7 +45,7 @@ def read_text(path: Path) -> str:
 def parse_json(text: str) -> object:
     """Plain JSON values. A key given twice is refused, since one of the two would be lost."""
     try:
-        parsed = json.loads(text, object_pairs_hook=_no_repeats)
+        parsed = json.loads(text, object_pairs_hook=_no_repeats, parse_constant=_no_number)
         json.dumps(parsed, ensure_ascii=False, allow_nan=False).encode()
     except json.JSONDecodeError as error:
         if "\n" in text.strip():
@@ -91,7 +91,7 @@ def write_whole(path: Path, content: bytes, parents: bool = False) -> None:
 
 def _parse_toml(text: str) -> object:
     try:
-        return _shallow(tomllib.loads(text))
+        return _shallow(tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
     except RecursionError:
         raise BadInput(_TOO_DEEP) from None
     except ValueError as error:
@@ -106,6 +106,10 @@ def _shallow(parsed: object) -> object:
             return parsed
         level = [v for nest in nests for v in (nest.values() if isinstance(nest, dict) else nest)]
     raise BadInput(_TOO_DEEP)
+
+
+def _no_number(word: str) -> object:
+    raise BadInput(t("Expected a number, got “{word}”.", word=word))
 
 
 def _no_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

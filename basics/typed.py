@@ -53,36 +53,44 @@ def _shape(kind: Any) -> shapes.Type:
     return shapes.type_info(kind)
 
 
-def _forgive(raw: object, shape: shapes.Type) -> object:
+def _forgive(raw: object, shape: shapes.Type, path: str = "") -> object:
     match shape, raw:
         case shapes.Metadata(), _:
-            return _forgive(raw, shape.type)
+            return _forgive(raw, shape.type, path)
         case shapes.UnionType(), _ if raw is not None:
-            return _forgive(raw, next(s for s in shape.types if not isinstance(s, shapes.NoneType)))
+            first = next(s for s in shape.types if not isinstance(s, shapes.NoneType))
+            return _forgive(raw, first, path)
         case shapes.StructType(), dict():
             fields = {field.encode_name: field.type for field in shape.fields}
             return {
-                key: _forgive(value, fields[key]) if key in fields else value
+                key: _forgive(value, fields[key], f"{path}.{key}") if key in fields else value
                 for key, value in fold_keys(raw).items()
             }
-        case shapes.DictType(), dict():
+        case shapes.DictType(key_type=keys, value_type=values), dict():
             fold_keys(raw)  # refuses two spellings of one key
             return {
-                _forgive(key, shape.key_type): _forgive(value, shape.value_type)
+                _forgive(key, keys, path): _forgive(value, values, f"{path}.{str(key)[:40]}")
                 for key, value in raw.items()
             }
         case shapes.CollectionType(), list():
-            return [_forgive(item, shape.item_type) for item in raw]
-        case shapes.TupleType(), list() if len(raw) == len(shape.item_types):
-            return [_forgive(item, s) for item, s in zip(raw, shape.item_types, strict=True)]
+            return [_forgive(item, shape.item_type, f"{path}[{n}]") for n, item in enumerate(raw)]
+        case shapes.TupleType(item_types=kinds), list() if len(raw) == len(kinds):
+            return [_forgive(item, kinds[n], f"{path}[{n}]") for n, item in enumerate(raw)]
         case shapes.LiteralType(), str():
             if fold(raw) not in shape.values:
                 known = ", ".join(map(str, shape.values))
-                raise BadInput(t("“{word}” is not one of: {known}.", word=raw[:60], known=known))
+                problem = t("“{word}” is not one of: {known}.", word=raw[:60], known=known)
+                raise _at(path, BadInput(problem))
             return fold(raw)
+        case shapes.IntType() | shapes.FloatType(), str() if not re.search(r"\d", raw):
+            raise _at(path, BadInput(t("Expected a number, got “{word}”.", word=raw[:60])))
         case shapes.StrType() | shapes.IntType() | shapes.FloatType() | shapes.BoolType(), str():
             return raw.strip()
     return raw
+
+
+def _at(path: str, error: BadInput) -> BadInput:
+    return error.within(path.removeprefix(".")) if path else error
 
 
 def _explained(problem: str, path: str) -> BadInput:
@@ -92,7 +100,7 @@ def _explained(problem: str, path: str) -> BadInput:
         error = BadInput(t("The key “{key}” is missing.", key=missing[1]))
     else:
         error = BadInput(t("{problem}.", problem=_plain(problem)))
-    return error.within(path) if path else error
+    return _at(path, error)
 
 
 def _plain(problem: str) -> str:

@@ -1,18 +1,24 @@
 """Each game's box data, as one TOML file in the data folder."""
 
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from basics.errors import about
-from basics.files import decode, parse_document, read_document, write_whole
-from basics.typed import convert
+from basics.errors import BadInput, about
+from basics.files import MAX_TEXT_BYTES, decode, parse_document, read_bytes, write_whole
+from basics.typed import convert, fold_keys
 from companion.rules.game import BoxData
 from companion.rules.games import GAMES
 from companion.rules.records import Header
+from companion.storage.database import NEWER
 from companion.table import Table
+
+
+class _Version(msgspec.Struct):
+    format: int = 1
 
 
 class Boxes:
@@ -20,10 +26,12 @@ class Boxes:
         self._folder = folder
 
     def load(self, game: str) -> Any:
-        file, kind = self._file(game), _rules(game).kind
-        raw = read_document(file) if file.exists() else {}
+        file = self._file(game)
+        if not file.exists():
+            return _rules(game).kind()
+        raw = read_bytes(file, MAX_TEXT_BYTES)
         with about(str(file)):
-            return convert(raw, kind)
+            return parse_box(game, raw)
 
     def export(self, game: str) -> bytes:
         return msgspec.toml.encode(self.load(game))
@@ -58,7 +66,11 @@ class Boxes:
 
 
 def parse_box(game: str, exported: bytes) -> Any:
-    return convert(parse_document(decode(exported)), _rules(game).kind)
+    text = unicodedata.normalize("NFC", decode(exported))  # the rules look cities up by name
+    keys, newest = fold_keys(parse_document(text)), _rules(game).kind().format
+    if convert(keys, _Version).format > newest:  # before any key of that version is misread
+        raise BadInput(NEWER)
+    return convert(keys, _rules(game).kind)
 
 
 def _rules(game: str) -> BoxData[Any]:

@@ -196,14 +196,8 @@ class Journal:
             with self._lock:
                 yield self._db
         except (OSError, sqlite3.Error) as error:
-            why, folder = database.why(self._file, error), self._file and self._file.parent
-            raise NotSaved(
-                t(
-                    "That was not saved in {folder}: {why}, then try again.",
-                    folder=str(folder),
-                    why=why,
-                )
-            ) from None
+            why = database.why(self._file, error)
+            raise NotSaved(t("That was not saved: {why}, then try again.", why=why)) from None
 
 
 def _raise_rev(db: sqlite3.Connection, game: str, rev: int) -> bool:

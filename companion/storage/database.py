@@ -131,9 +131,9 @@ def why(file: Path | None, error: Exception) -> Text | str:
     if _is_damage(error):
         return t("the database is damaged; restart the referee, which rescues what it can")
     if isinstance(error, FileNotFoundError):
-        return t("the folder is gone; put it back")
+        return t("the data folder is gone; put it back")
     if isinstance(error, PermissionError) or _code(error) == sqlite3.SQLITE_READONLY:
-        return t("the folder is read-only; make it writable")
+        return t("the data folder is read-only; make it writable")
     full = _code(error) == sqlite3.SQLITE_FULL
     with suppress(OSError):
         full = full or bool(file and shutil.disk_usage(file.parent).free < LITTLE_ROOM)

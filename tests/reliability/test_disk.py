@@ -118,7 +118,7 @@ def test_a_read_only_folder_refuses_the_action_and_the_start(tmp_path):
 def test_a_folder_that_is_gone_is_not_written_to_in_vain(referee, host, tmp_path):
     actions = f"/api/games/{begin(referee).id}/actions"
     referee.folder.rename(tmp_path / "unplugged")
-    assert "the folder is gone" in host.post(actions, json=draw("red")).json["error"]
+    assert "folder is gone" in host.post(actions, json=draw("red")).json["error"]
     (tmp_path / "unplugged").rename(referee.folder)
     assert host.post(actions, json=draw("red")).json["seq"] == 1
 

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import unicodedata
 from contextlib import suppress
 
 import pytest
@@ -63,6 +64,35 @@ def test_fuzzed_box_data_is_refused_or_starts_a_game(game):
             header = {"game": game, "players": ["a", "b"], "options": {"box": box}}
             read += bool(records.parse_header(header).start().forms())
     assert read > 10
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: unicodedata.normalize("NFD", text).encode(),
+        lambda text: text.replace(" = ", "\N{NO-BREAK SPACE}=  ").encode(),
+        lambda text: text.replace("launched = 6", 'Launched = " 6"').encode(),
+    ],
+)
+def test_box_data_as_people_save_it_gives_the_clean_box(saved):
+    box = parse_box("ovni", saved(sample("ovni.toml")))
+    assert box == parse_box("ovni", sample("ovni.toml").encode())
+    assert (box.cities[5], box.mission_cards[0].launched) == ("Tóquio", 6)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ('{"red": {"cow": "n/a"}}', "players.red.cow: Expected a number, got “n/a”."),
+        ('{"red": {"cow": NaN}}', "Expected a number, got “NaN”."),
+        ('{"red": {"cows": 1}}', "players.red: “cows” is not one of"),
+    ],
+)
+def test_a_bad_value_is_named_with_its_place(run, tmp_path, table, cause):
+    (tmp_path / "score.json").write_text(f'{{"players": {table}}}')
+    assert cause in run("score", "ufo-farmer", tmp_path / "score.json").stderr
 
 
 @pytest.mark.parametrize("form", ['{"a": %s}', "a = %s"])

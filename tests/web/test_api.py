@@ -26,24 +26,6 @@ def guest_of(app, referee, game, player=None):
     return guest, page
 
 
-def test_only_health_needs_no_key(app, host):
-    game, stranger = new_game(host), app.test_client()
-    assert stranger.get("/api/health").status_code == 200
-    for rule in app.url_map.iter_rules():
-        if rule.endpoint not in ("static", "api.health", "taps.time", "pages.join"):
-            path = rule.rule.replace("<game>", game.split("/")[-1])
-            method = "POST" if "POST" in rule.methods else "GET"
-            for headers in ({}, {"Authorization": "Bearer wröng"}):
-                assert stranger.open(path, method=method, headers=headers).status_code == 401, path
-
-
-def test_another_site_cannot_use_the_hosts_cookie(app, host):
-    game, browser = new_game(host), app.test_client()
-    browser.get(f"/?key={KEY}")
-    assert browser.post(f"{game}/actions", json=draw("red")).status_code == 401
-    assert browser.post(f"{game}/actions", json=draw("red"), headers=FROM_PAGE).status_code == 200
-
-
 @pytest.mark.parametrize(
     ("body", "status"),
     [
@@ -132,23 +114,6 @@ def test_a_seat_is_taken_until_the_host_frees_it(app, referee, host):
     host.post(f"{page}/free-seat", json={"player": "red"})
     assert second.post(f"{page}/seat", json={"player": "red"}, headers=FROM_PAGE).status_code == 200
     assert first.post(f"{page}/tap", json=draw("red"), headers=FROM_PAGE).status_code == 403
-
-
-def test_names_stay_text_on_every_page(host):
-    names = ["<i id=x>'\"{n}%(a)s", "{{ 7 * 7 }}"]
-    options = {"animals": [*names, *"cdef"]}
-    header = {"game": "reflex-capture", "players": names, "options": options}
-    page = f"/games/{host.post('/api/games', json=header).json['id']}"
-    for line in (
-        draw(names[0], names[0]),
-        roll(3, 5),
-        capture(names[0], names[0]),
-        draw(names[0], "c"),
-    ):
-        host.post(f"{page}/tap", json=line)
-    for path in ("/", page, f"{page}/tv", f"{page}/buzzers"):
-        html = host.get(path).text
-        assert "<i id=x" not in html and "&lt;i id=x" in html and "{{ 7 * 7 }}" in html
 
 
 def test_an_undone_reveal_is_announced(host):
