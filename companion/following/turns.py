@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from basics.errors import about
 from basics.files import parse_json
@@ -62,7 +62,7 @@ class TurnEnds:
             table.tell(_HANDS_AWAY)
         elif table.notice == _HANDS_AWAY and not (held and seen.hidden):
             table.tell(None)
-        return Attended(*(*astuple(seen), held is not None))
+        return Attended(**asdict(seen), ended=held is not None)
 
     def _waiting(self, table: Table) -> _Held | None:
         held, eyes = self._held, table.match.game.eyes
@@ -99,8 +99,8 @@ class TapsOnFile(TurnEnds):
                 with suppress(Fouled):
                     table.act(action)
         marked, end = super().marked(table, seen), type(ending(table.match))
-        told = self._held or any(isinstance(tap.action, end) for tap in self.left)
-        return marked if told else seen
+        ends = sum(isinstance(tap.action, end) for tap in self.left)
+        return marked if self._held or ends > 1 else seen  # a game's last turn has no next move
 
 
 def ending(match: Match) -> Move | None:
