@@ -216,6 +216,16 @@ def test_a_deleted_game_takes_no_move_frees_the_board_and_comes_back_whole(refer
     assert host.post("/api/games/nope/delete").status_code == 404
 
 
+def test_the_open_screens_of_a_deleted_game_say_so_and_outlast_its_erasing(referee, host):
+    game = won_by(referee, "red").id
+    with host.get(f"/games/{game}/live") as stream:
+        events = stream.iter_encoded()
+        next(events)
+        referee.tables.set_deleted(game, True)
+        referee.journal.erase_deleted()
+        assert b"has deleted this game" in next(events)
+
+
 def test_erasing_deleted_games_leaves_no_trace_of_them_and_all_of_the_rest(referee, host):
     kept = won_by(referee, "red")
     gone = won_by(referee, "red", ["red", "Forget-me"])

@@ -34,6 +34,8 @@ def test_a_game_is_replayed_deleted_brought_back_and_resumed(used, screen):
     expect(page.get_by_role("row", name="Zoë")).to_have_text("Zoë 🐄11 400500")
     follow(page, "Winner Zoë")
     sound(page, "Replay")
+    heading = page.get_by_role("heading", name="Files").bounding_box()
+    assert page.get_by_role("link", name="Moves as CSV").bounding_box()["y"] > heading["y"]
     told = page.locator(".told")
     page.get_by_role("slider").press("Home")
     expect(told).to_contain_text("Before the first move")
