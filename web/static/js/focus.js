@@ -9,8 +9,10 @@ export function keepFocus(game) {
     const now = document.activeElement;
     const lost = now === document.body || now.matches(':disabled, [aria-disabled="true"]');
     if (!byKeyboard || !lost || document.querySelector("dialog[open]")) return;
-    const next = NEXT.flatMap((selector) => [...game.querySelectorAll(selector)]);
-    next.find((control) => control.getClientRects().length)?.focus();
+    for (const control of NEXT.flatMap((selector) => [...game.querySelectorAll(selector)])) {
+      control.focus(); // one that is folded away refuses it
+      if (document.activeElement === control) return;
+    }
   }
 
   // A screen reader's click has no pointer either.
