@@ -1,1 +1,1 @@
-"""What a table is measured to be: zones and pad thresholds. Opens no device."""
+"""What a table is measured to be: lens, plane, zones and pad thresholds. Opens no device."""

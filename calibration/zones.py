@@ -26,7 +26,7 @@ class Zones(Struct, frozen=True):
     def at(self, x: float, y: float) -> str | None:
         """The smallest zone that holds the point, since a base may lie in its player's zone."""
         holding = (name for name, polygon in self.zones.items() if _holds(polygon, x, y))
-        return min(holding, key=lambda name: _area(self.zones[name]), default=None)
+        return min(holding, key=lambda name: area(self.zones[name]), default=None)
 
     def stretched(self, width: float, height: float) -> "Zones":
         return Zones(
@@ -73,36 +73,40 @@ def _polygon(raw: object) -> Polygon:
         raise BadInput(t("A zone needs at least three different corners."))
     if _crosses_itself(corners):
         raise BadInput(t("The outline crosses itself: list the corners in order around it."))
-    if _area(corners) == 0:
+    if area(corners) == 0:
         raise BadInput(t("The corners lie on one line."))
     return corners
 
 
-def _sides(polygon: Polygon) -> Iterator[tuple[Point, Point]]:
+def sides(polygon: Polygon) -> Iterator[tuple[Point, Point]]:
     return zip(polygon, polygon[1:] + polygon[:1], strict=True)
 
 
-def _turn(a: Point, b: Point, c: Point) -> float:
+def turn(a: Point, b: Point, c: Point) -> float:
     """Positive on one side of the line through a and b, negative on the other."""
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
-def _area(polygon: Polygon) -> float:
-    return abs(sum(_turn(polygon[0], a, b) for a, b in _sides(polygon))) / 2
+def area(polygon: Polygon) -> float:
+    return abs(sum(turn(polygon[0], a, b) for a, b in sides(polygon))) / 2
+
+
+def middle(polygon: Polygon) -> Point:
+    return sum(x for x, _ in polygon) / len(polygon), sum(y for _, y in polygon) / len(polygon)
 
 
 def _crosses_itself(polygon: Polygon) -> bool:
-    sides = list(_sides(polygon))
+    edges = list(sides(polygon))
     return any(
-        _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0
-        for index, (a, b) in enumerate(sides)
-        for c, d in sides[:index]
+        turn(a, b, c) * turn(a, b, d) < 0 and turn(c, d, a) * turn(c, d, b) < 0
+        for index, (a, b) in enumerate(edges)
+        for c, d in edges[:index]
     )
 
 
 def _holds(polygon: Polygon, x: float, y: float) -> bool:
     crossings = sum(
         (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay)
-        for (ax, ay), (bx, by) in _sides(polygon)
+        for (ax, ay), (bx, by) in sides(polygon)
     )
     return crossings % 2 == 1

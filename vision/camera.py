@@ -7,65 +7,49 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from pathlib import Path
-
-from msgspec import Struct
 
 from basics.errors import BadInput
 from basics.text import Text, t
-from calibration.zones import Zones
+from calibration.plane import Size
+from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
 from vision.sighting import Sighting, Throw
+
+__all__ = ["Camera", "Task"]
 
 # Seconds.
 RESTART = 2.0
 START = 25.0
 FROZEN = 60.0  # of silence; teaching a set again is the longest that it may be busy
-PREVIEW_EVERY = 0.15
-PREVIEW_FOR = 3.0
-IDLE_PREVIEW_EVERY = 2.0
-
-PREVIEW_WIDTH = 960
-SNAPSHOT_QUALITY = 95
+FRESH = 0.4  # an older picture could show what has since been covered
+PREVIEW_WAIT = 3.0
+PREVIEW_FOR = 1.0
 
 _log = logging.getLogger(__name__)
-
-
-class Task(Struct, frozen=True):
-    """What to look for. Any change starts the watching afresh."""
-
-    name: str = ""
-    zones: Zones = Zones({})
-    """In fractions of the picture's width and height."""
-    pieces: Path | None = None
-
-
-class _Preview(Struct, frozen=True):
-    jpeg: bytes
-    whole: bool = False
-
-
-class _Trouble(Struct, frozen=True):
-    text: Text
-    final: bool = False
 
 
 class Camera:
     def __init__(
         self,
         source: str,
-        task: Callable[[], Task],
-        on_seen: Callable[[Task, Sighting | Throw], None],
+        task: Callable[[], Task] = Task,
+        on_seen: Callable[[Task, Sighting | Throw], None] = lambda task, seen: None,
+        on_mended: Callable[[Mended], None] = lambda mended: None,
+        name: str = "",
+        small: bool = False,
     ) -> None:
-        self.source = source
+        """A webcam with a `name` is found by it, wherever it is plugged in."""
+        self.source, self.name, self._small = source, name, small
+        self.identity = name or source.split("@")[-1]  # an address may hold a password
         self.trouble: Text | None = None
         self.working = False
-        self._task, self._on_seen = task, on_seen
-        self._jpeg: bytes | None = None
+        self.size: Size | None = None
+        self._task, self._on_seen, self._on_mended = task, on_seen, on_mended
+        self._shots: dict[bool, Shot] = {}
+        self._arrival = threading.Condition()
         self._preview_asked = float("-inf")
-        self._snapshots: list[Future[bytes]] = []
+        self._awaiting_snapshot = 0
         self._tried, self._stopped = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
@@ -75,7 +59,7 @@ class Camera:
     def require_pictures(self) -> None:
         """Wait for the first picture; if none comes, stop and say why."""
         self._tried.wait(START)
-        if self._jpeg is None:
+        if self.size is None:
             self.stop()
             raise BadInput(self.trouble or t("The camera gave no picture in time."))
 
@@ -83,25 +67,38 @@ class Camera:
         self._stopped.set()
         if self._thread.is_alive():
             self._thread.join()
+        self._shots.clear()
 
     def preview(self) -> bytes | None:
-        """The latest picture. Fresh ones come for as long as someone keeps asking."""
+        """A small picture of this moment, or none. They are made only while someone asks."""
         self._preview_asked = time.monotonic()
-        return self._jpeg
+        return self._shot(False, self._preview_asked - FRESH, PREVIEW_WAIT)
 
     def snapshot(self) -> bytes:
-        """A fresh picture at the camera's full size."""
-        self._snapshots.append(wanted := Future[bytes]())
-        try:
-            return wanted.result(START)
-        except TimeoutError:
-            raise BadInput(self.trouble or t("The camera gave no picture in time.")) from None
+        """A picture at the camera's full size, taken after it was asked for."""
+        with self._arrival:
+            self._awaiting_snapshot += 1
+            jpeg = self._shot(True, time.monotonic(), START)
+            self._awaiting_snapshot -= 1
+        if jpeg is None:
+            raise BadInput(self.trouble or t("The camera gave no picture in time."))
+        return jpeg
+
+    def _shot(self, whole: bool, after: float, patience: float) -> bytes | None:
+        def fresh() -> bytes | None:
+            shot = self._shots.get(whole)
+            return shot.jpeg if shot and shot.taken >= after else None
+
+        with self._arrival:
+            self._arrival.wait_for(lambda: fresh() or self.trouble, patience)
+            return fresh()
 
     def _run(self) -> None:
         context = multiprocessing.get_context("spawn")
         while not self._stopped.is_set():
             ours, theirs = context.Pipe()
-            child = context.Process(target=_child, args=(self.source, theirs), daemon=True)
+            given = theirs, self.identity, self.source, self.name, self._small
+            child = context.Process(target=_child, args=given, daemon=True)
             child.start()
             theirs.close()
             final = False
@@ -109,72 +106,56 @@ class Camera:
                 final = self._talk(ours)
             child.kill()
             child.join()
-            self.working, self.trouble = False, self.trouble or t("The camera has stopped.")
+            with self._arrival:
+                self.working, self.trouble = False, self.trouble or t("The camera has stopped.")
+                self._arrival.notify_all()
             self._tried.set()
             if final or self._stopped.wait(RESTART):
                 return
 
     def _talk(self, pipe: Connection) -> bool:
-        """Answers each preview with the child's orders. True if it is not to be restarted."""
+        """Hears the child out. True if it is not to be restarted."""
         heard = time.monotonic()
         while not self._stopped.is_set() and time.monotonic() - heard < FROZEN:
             if not pipe.poll(0.1):
                 continue
             heard = time.monotonic()
-            match pipe.recv():
-                case _Trouble(text, final):
+            match report := pipe.recv():
+                case Trouble(text, final):
                     self.trouble = text
                     return bool(final)
-                case _Preview(jpeg, True):
-                    while self._snapshots:
-                        self._snapshots.pop().set_result(jpeg)
-                case _Preview(jpeg):
-                    self._jpeg, self.working, self.trouble = jpeg or self._jpeg, True, None
+                case Shot():
+                    with self._arrival:
+                        self._shots[report.whole] = report
+                        self._arrival.notify_all()
+                case Ready(size):
+                    self.size, self.working, self.trouble = size, True, None
                     self._tried.set()
                     watched = heard - self._preview_asked < PREVIEW_FOR
-                    pipe.send((self._task(), watched, bool(self._snapshots)))
-                case task, seen:
-                    try:
-                        self._on_seen(task, seen)
-                    except Exception:
-                        _log.exception("A sighting could not be handled")
+                    pipe.send(Orders(self._task(), watched, self._awaiting_snapshot > 0))
+                case _:
+                    self._pass_on(report)
         return False
 
+    def _pass_on(self, report: Mended | tuple[Task, Sighting | Throw]) -> None:
+        try:
+            if isinstance(report, Mended):
+                self._on_mended(report)
+            else:
+                self._on_seen(*report)
+        except Exception:
+            _log.exception("A sighting could not be handled")
 
-def _child(source: str, pipe: Connection) -> None:
+
+def _child(pipe: Connection, identity: str, source: str, name: str, small: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
     if hasattr(os, "nice"):
         os.nice(5)  # a buzzer's verdict goes first
+    from vision.shift import Shift  # loads OpenCV
+
     with suppress(EOFError, OSError):
         try:
-            pipe.send(_watch(source, pipe))
+            pipe.send(Shift(pipe, identity).work(source, name, small))
         except BadInput as error:
-            pipe.send(_Trouble(error.text))
+            pipe.send(Trouble(error.text))
     os._exit(0)  # a thread may be stuck inside the camera's driver
-
-
-def _watch(source: str, pipe: Connection) -> _Trouble:
-    from vision.pictures import to_jpeg
-    from vision.pieces.storage import load
-    from vision.sources import is_file, live_frames
-    from vision.watcher import Watcher
-
-    task, watcher, wanted, shape = Task(), None, True, (0, 0)
-    asked = shown = float("-inf")
-    for picture, seconds in live_frames(source):
-        if seconds - asked >= PREVIEW_EVERY:
-            show = wanted or seconds - shown >= IDLE_PREVIEW_EVERY
-            pipe.send(_Preview(to_jpeg(picture, PREVIEW_WIDTH) if show else b""))
-            asked, shown = seconds, seconds if show else shown
-            new_task, wanted, snapshot = pipe.recv()
-            if snapshot:
-                pipe.send(_Preview(to_jpeg(picture, quality=SNAPSHOT_QUALITY), whole=True))
-            if (new_task, picture.shape[:2]) != (task, shape):
-                task, shape = new_task, picture.shape[:2]
-                pieces = load(task.pieces) if task.pieces else None
-                watcher = Watcher(task.zones.stretched(shape[1], shape[0]), pieces)
-        for seen in watcher.see(picture, seconds) if watcher else ():
-            pipe.send((task, seen))
-    if is_file(source):
-        return _Trouble(t("The video has ended."), final=True)
-    return _Trouble(t("The camera stopped sending pictures."))

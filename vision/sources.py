@@ -1,26 +1,36 @@
-"""Frames from a webcam, a stream or a video file."""
+"""Frames from a webcam, a Pi's ribbon camera, a stream or a video file."""
 
 import os
+import subprocess
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 # FFmpeg and OpenCV would otherwise print over the one sentence that names the cause.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+# Without this, Windows takes up to a minute to open some webcams.
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 
 import cv2
 import numpy as np
 
 from basics.errors import BadInput
 from basics.files import read_bytes
-from basics.text import t
+from basics.text import Text, t
+from vision.devices import PI_CAMERA, backend, is_file, pi_program
 from vision.pictures import Picture
 
 WEBCAM_SIZE = 1920, 1080
+GLANCE_SIZE = 640, 360  # several webcams at full size are too much for one USB port
+PI_RATE = 20
+QUEUED = 4  # frames that a webcam's driver may still hold from its last use
 USUAL_RATE = 25.0  # frames a second, for a file that does not say
 TIMEOUT_MS = 5_000
+STALLED = 10.0  # seconds without a frame, after which a camera is taken to be unplugged
+MAX_JPEG = 16 * 2**20
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
@@ -46,9 +56,9 @@ def video_frames(path: Path) -> Iterator[tuple[Picture, float]]:
         raise BadInput(t("{file} is not a video that can be read.", file=str(path)))
 
 
-def live_frames(source: str) -> Iterator[tuple[Picture, float]]:
+def live_frames(source: str, small: bool = False) -> Iterator[tuple[Picture, float]]:
     """The newest frame whenever one is asked for, with its time on the monotonic clock."""
-    frames = _paced(Path(source)) if is_file(source) else _device_frames(source)
+    frames = _opened(source, GLANCE_SIZE if small else WEBCAM_SIZE)
     newest: list[tuple[Picture, float] | None] = [(next(frames), time.monotonic())]
     arrival = threading.Condition()
 
@@ -65,15 +75,39 @@ def live_frames(source: str) -> Iterator[tuple[Picture, float]]:
     threading.Thread(target=read, daemon=True).start()
     while True:
         with arrival:
-            arrival.wait_for(lambda: newest)
-            frame = newest.pop(0)
+            came = arrival.wait_for(lambda: newest, None if is_file(source) else STALLED)
+            frame = newest.pop(0) if came else None
         if frame is None:
             return
         yield frame
 
 
-def is_file(source: str) -> bool:
-    return not (source.isdecimal() or "://" in source or source.startswith("/dev/"))
+def jpegs(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Splits bare MJPEG. Of the pictures that end in one chunk, only the newest is given."""
+    pending = b""
+    for chunk in chunks:
+        pending, newest = pending[-MAX_JPEG:] + chunk, None
+        while (start := pending.find(b"\xff\xd8\xff")) >= 0:
+            scan = pending.find(b"\xff\xda", start)  # only from here on is the end mark unique
+            if scan < 0 or (end := pending.find(b"\xff\xd9", scan)) < 0:
+                break
+            newest, pending = pending[start : end + 2], pending[end + 2 :]
+        if newest:
+            yield newest
+
+
+def _opened(source: str, size: tuple[int, int]) -> Iterator[Picture]:
+    if is_file(source):
+        return _paced(Path(source))
+    if pi := PI_CAMERA.fullmatch(source):
+        problem = t("The Pi camera gives no pictures: check its ribbon, with the power off.")
+        return _required(_pi_frames(pi[1] or "0", size), problem)
+    if "://" in source:
+        waits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC]
+        capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, [*waits, TIMEOUT_MS])
+        problem = t("No pictures come from {url}: check the address.", url=source.split("@")[-1])
+        return _required(_frames(capture), problem)
+    return _webcam_frames(source, size)
 
 
 def _paced(path: Path) -> Iterator[Picture]:
@@ -83,29 +117,38 @@ def _paced(path: Path) -> Iterator[Picture]:
         yield picture
 
 
-def _device_frames(source: str) -> Iterator[Picture]:
-    if "://" in source:
-        waits = [
-            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-            TIMEOUT_MS,
-            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-            TIMEOUT_MS,
-        ]
-        capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, waits)
-        problem = t("No pictures come from {url}: check the address.", url=source.split("@")[-1])
-    else:
-        capture = cv2.VideoCapture(min(int(source), 99) if source.isdecimal() else source)
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # for full rate at 1080p
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_SIZE[0])
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_SIZE[1])
-        problem = t("There is no camera {n}, or another program is using it.", n=source)
-        if capture.isOpened():
-            problem = t(
-                "Camera {n} opens but gives no pictures. For a Pi’s ribbon camera, stream it with "
-                "rpicam-vid and give the stream’s address.",
-                n=source,
-            )
-    frames = _frames(capture)
+def _webcam_frames(source: str, size: tuple[int, int]) -> Iterator[Picture]:
+    capture = cv2.VideoCapture(min(int(source), 99) if source.isdecimal() else source, backend())
+    if not capture.isOpened():
+        raise BadInput(t("There is no camera {n}, or another program is using it.", n=source))
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # for full rate at 1080p
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+    problem = t(
+        "Camera {n} opens but gives no pictures. For a Pi’s ribbon camera, choose “Raspberry Pi” "
+        "on the camera page, or use --camera picamera.",
+        n=source,
+    )
+    return _required(islice(_frames(capture), QUEUED, None), problem)
+
+
+def _pi_frames(number: str, size: tuple[int, int]) -> Iterator[Picture]:
+    """OpenCV cannot read a ribbon camera. The program ends when nobody reads its output."""
+    if (program := pi_program()) is None:
+        raise BadInput(t("A Pi camera needs rpicam-vid: run “sudo apt install rpicam-apps”."))
+    options = f"--camera {number} --width {size[0]} --height {size[1]} --framerate {PI_RATE} "
+    options += "--codec mjpeg --quality 85 --timeout 0 --nopreview --flush --output -"
+    command = [program, *options.split()]
+    with subprocess.Popen(command, 0, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as camera:
+        output = camera.stdout
+        assert output
+        for jpeg in jpegs(iter(lambda: output.read(MAX_JPEG // 16), b"")):
+            picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+            if picture is not None:
+                yield np.asarray(picture, np.uint8)
+
+
+def _required(frames: Iterator[Picture], problem: Text) -> Iterator[Picture]:
     if (first := next(frames, None)) is None:
         raise BadInput(problem)
     yield first

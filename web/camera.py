@@ -1,50 +1,94 @@
-"""The camera's set-up pages."""
+"""The camera's set-up wizard: its pages, and the routes that choose and calibrate a camera."""
 
-from flask import Blueprint, Response, jsonify, render_template, request
+from io import BytesIO
+from typing import Annotated, Literal
+
+from flask import Blueprint, Response, jsonify, render_template, request, send_file
 from flask.typing import ResponseReturnValue
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from basics.errors import BadInput
 from basics.text import t
+from basics.typed import convert
+from calibration.plane import USUAL_WIDTH
 from calibration.zones import parse_zones
+from companion.setup.kit.contents import kit_of
+from companion.setup.sets import kinds_of
+from companion.setup.settings import Role
+from companion.setup.survey import LENS_VIEWS
+from companion.table import Table
+from vision.devices import is_local
+from web import teaching
 from web.access import Refused, require_host, table_called
-from web.context import MAX_UPLOAD, body, body_as, site
+from web.context import body, body_as, site
+from web.language import in_words
 
 STREAMS = ("http://", "https://", "rtsp://", "tcp://", "udp://")
+STEPS = {
+    "choose": t("Camera"),
+    "table": t("Table"),
+    "zones": t("Zones"),
+    "pieces": t("Pieces"),
+    "ready": t("Check"),
+}
+EXTRAS = ("lens", "dice")
 
 blueprint = Blueprint("camera", __name__)
 blueprint.before_request(require_host)
+blueprint.register_blueprint(teaching.blueprint)
+
+_Fraction = Annotated[float, Meta(ge=-1, le=2)]
 
 
 class _Source(Struct):
     source: str | None = None
+    role: Role = "table"
 
 
 class _Pause(Struct):
     paused: bool
 
 
-class _Shown(Struct):
-    kind: str | None = None
+class _Corners(Struct, forbid_unknown_fields=True):
+    corners: list[tuple[_Fraction, _Fraction]]
+    centimetres: Annotated[float, Meta(ge=10, le=400)] = USUAL_WIDTH / 10
+
+
+class _Paper(Struct):
+    paper: Literal["a4", "letter"] = "a4"
 
 
 @blueprint.get("/games/<game>/camera")
 def camera_page(game: str) -> ResponseReturnValue:
-    table, eyes = table_called(game), site().referee.eyes
-    rules = table.match.game
-    taught = eyes.pieces_file(rules).exists()
-    zones = eyes.zones(table)
-    return render_template(
-        "camera.html", id=game, game=rules, eyes=eyes, zones=zones, taught=taught
+    table = table_called(game)
+    return _page(
+        table, next((step for step, done in _progress(table).items() if not done), "ready")
     )
+
+
+def step_page(game: str) -> ResponseReturnValue:
+    return _page(table_called(game), request.path.rpartition("/")[2])
+
+
+for _step in (*STEPS, *EXTRAS):
+    blueprint.add_url_rule(f"/games/<game>/camera/{_step}", f"{_step}_page", step_page)
+
+
+@blueprint.get("/games/<game>/kit.pdf")
+def print_kit(game: str) -> ResponseReturnValue:
+    from companion.setup.kit.sheets import kit_pdf  # loads OpenCV
+
+    rules, paper = table_called(game).match.game, convert(request.args.to_dict(), _Paper).paper
+    return send_file(BytesIO(kit_pdf(rules, paper)), download_name=f"{rules.id}-kit-{paper}.pdf")
 
 
 @blueprint.post("/camera/source")
 def choose_camera() -> ResponseReturnValue:
-    source = body_as(_Source).source
-    if source is not None and not (source.isdecimal() or source.startswith(STREAMS)):
+    chosen = body_as(_Source)
+    source = chosen.source
+    if source is not None and not (is_local(source) or source.startswith(STREAMS)):
         raise BadInput(t("Give a webcam’s number, such as 0, or a stream’s address."))
-    site().referee.eyes.choose(source)
+    site().referee.eyes.cameras.choose(chosen.role, source)
     return jsonify(reload=True)
 
 
@@ -56,10 +100,29 @@ def pause_camera() -> ResponseReturnValue:
 
 @blueprint.get("/camera/preview.jpg")
 def preview() -> ResponseReturnValue:
-    camera = site().referee.eyes.camera
-    if not (jpeg := camera and camera.preview()):
+    """The table's camera, or `?role=dice`, or `?source=` for one that might be chosen."""
+    cameras = site().referee.eyes.cameras
+    if source := request.args.get("source"):
+        jpeg = cameras.glance(source)
+    else:
+        camera = cameras.running.get(convert(request.args.to_dict(), _Source).role)
+        jpeg = camera.preview() if camera else None
+    if not jpeg:
         raise Refused(404, t("No camera is running."))
     return Response(jpeg, mimetype="image/jpeg")
+
+
+@blueprint.post("/camera/tags")
+def find_tags() -> ResponseReturnValue:
+    site().referee.eyes.survey.find_tags()
+    return jsonify(reload=True)
+
+
+@blueprint.post("/camera/corners")
+def mark_corners() -> ResponseReturnValue:
+    marked = body_as(_Corners)
+    site().referee.eyes.survey.mark(tuple(marked.corners), marked.centimetres * 10)
+    return jsonify()
 
 
 @blueprint.post("/games/<game>/zones")
@@ -68,26 +131,62 @@ def draw_zones(game: str) -> ResponseReturnValue:
     return jsonify()
 
 
-@blueprint.post("/games/<game>/pieces")
-def use_pieces(game: str) -> ResponseReturnValue:
-    request.max_content_length = MAX_UPLOAD
-    site().referee.eyes.use_pieces(table_called(game).match.game, request.get_data())
+@blueprint.post("/games/<game>/camera/check")
+def check_picture(game: str) -> ResponseReturnValue:
+    problems = site().referee.eyes.survey.problems(table_called(game).match)
+    return jsonify(
+        problems=[{"kind": p.kind, "text": in_words(p.text), "spots": p.spots} for p in problems]
+    )
+
+
+@blueprint.post("/camera/lens/look")
+def look_for_board() -> ResponseReturnValue:
+    in_sight, views = site().referee.eyes.survey.look_for_board()
+    advice = t("Good. Now move it, and tilt it.") if in_sight else t("I do not see the board.")
+    return jsonify(views=views, advice=in_words(advice), reload=views == LENS_VIEWS)
+
+
+@blueprint.post("/camera/lens/forget")
+def forget_lens() -> ResponseReturnValue:
+    site().referee.eyes.survey.use_lens(None)
     return jsonify(reload=True)
 
 
-@blueprint.post("/games/<game>/teach/show")
-def show_pieces(game: str) -> ResponseReturnValue:
-    site().referee.eyes.show(table_called(game).match.game, body_as(_Shown).kind)
-    return jsonify(reload=True)
+def _progress(table: Table) -> dict[str, bool]:
+    """This game's steps, and which are done."""
+    eyes, game = site().referee.eyes, table.match.game
+    zones = [polygon for _, polygon in eyes.zones(table).values()]
+    done = {"choose": "table" in eyes.cameras.running, "table": eyes.survey.marked or any(zones)}
+    if zones:
+        done["zones"] = all(zones)
+    if game.eyes:
+        done["pieces"] = eyes.pieces_file(game).exists() and eyes.teaching.game != game.id
+    return done | {"ready": False}
 
 
-@blueprint.post("/games/<game>/teach/learn")
-def learn_pieces(game: str) -> ResponseReturnValue:
-    site().referee.eyes.learn(table_called(game).match.game)
-    return jsonify(reload=True)
-
-
-@blueprint.post("/camera/stop-teaching")
-def stop_teaching() -> ResponseReturnValue:
-    site().referee.eyes.teaching.stop()
-    return jsonify(reload=True)
+def _page(table: Table, step: str) -> str:
+    eyes, game, progress = site().referee.eyes, table.match.game, _progress(table)
+    if step not in progress and not (step == "lens" or (step == "dice" and game.race)):
+        step = "ready"
+    if step != "dice" and not progress["choose"]:
+        step = "choose"
+    order, page = [*progress], f"/games/{table.id}/camera"
+    following = order[order.index(step) + 1] if step in order[:-1] else "ready"
+    devices = eyes.cameras.listed() if step in ("choose", "dice") else []
+    return render_template(
+        f"camera/{step}.html",
+        id=table.id,
+        table=table,
+        game=game,
+        eyes=eyes,
+        camera=eyes.cameras.running.get("table"),
+        page=page,
+        step=step,
+        steps={name: (STEPS[name], done) for name, done in progress.items()},
+        following=f"{page}/{following}",
+        devices=devices,
+        kinds=kinds_of(table.match),
+        warnings=eyes.sets.warnings(table.match) if step == "pieces" else [],
+        kit=kit_of(game),
+        lens_views=LENS_VIEWS,
+    )

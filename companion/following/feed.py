@@ -1,163 +1,192 @@
-"""Points the camera at the game that it serves."""
+"""Points the cameras at the game that they serve."""
 
+import logging
+import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from math import dist
 from pathlib import Path
 from typing import Any
 
-import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
-
 from basics.errors import BadInput
-from basics.files import write_whole
 from basics.text import Text, t
+from calibration.plane import WHOLE, Plane
 from calibration.zones import Polygon, Zones
 from companion.captures.desk import Desk
 from companion.following.relay import Relay
 from companion.following.teaching import Teaching
+from companion.journal import NotSaved
 from companion.rules.game import Game
+from companion.setup.cameras import Cameras
+from companion.setup.layout import Slot, slots_of
+from companion.setup.sets import Sets, require_all
+from companion.setup.settings import Role, Saved
+from companion.setup.survey import Survey
 from companion.table import Table
 from companion.tables import Tables
-from vision.camera import Camera, Task
-from vision.sighting import DICE_ZONE, Sighting, Throw
+from vision.camera import Camera
+from vision.devices import Device
+from vision.orders import Task
+from vision.sighting import DICE_ZONE, Sighting, Throw, Token
 
-FORMAT = 1
+UNMOVED = 0.25  # piece widths
 
-
-class CameraSettings(Struct, frozen=True):
-    format: int = FORMAT
-    source: str | None = None
-    zones: dict[str, dict[str, Polygon]] = {}
-    """By game, named for seats so that they outlast the players. In fractions of the picture."""
+_log = logging.getLogger(__name__)
 
 
 class CameraFeed:
     def __init__(
         self, tables: Tables, desk: Desk, folder: Path, clock: Callable[[], float]
     ) -> None:
-        self._tables, self._folder = tables, folder
-        self.settings = msgspec.convert(
-            tables.journal.setting("camera", FORMAT) or {}, CameraSettings
-        )
-        self.camera: Camera | None = None
-        self.paused = False
+        self._tables = tables
+        saved = Saved(tables.journal)
+        self.cameras = Cameras(saved, self._camera)
+        self.survey = Survey(saved, self.cameras)
+        self.sets = Sets(folder)
         self.teaching = Teaching()
-        self._lessons = 0
+        self.paused = False
         self.relay = Relay(desk, clock)
+        self.relay.confirmed = self._confirmed
+        self._last: tuple[Task, Sighting] | None = None
+
+    @property
+    def camera(self) -> Camera | None:
+        """The one over the table, or else the one for dice."""
+        return self.cameras.running.get("table") or self.cameras.running.get("dice")
 
     @property
     def table(self) -> Table | None:
         return self._tables.newest_unfinished(lambda game: game.eyes or game.race)
 
     def start(self, source: str | None) -> None:
-        """A camera that is asked for must work. One that is merely remembered may come later."""
-        if source is not None:
-            self.choose(source, remember=False)
-        elif self.settings.source is not None:
-            self.camera = Camera(self.settings.source, self._task, self._see)
-            self.camera.start()
+        self.cameras.start(source)
 
     def stop(self) -> None:
-        if self.camera:
-            self.camera.stop()
-        self.camera = None
-
-    def choose(self, source: str | None, remember: bool = True) -> None:
-        if self.camera and self.camera.source == source:
-            self.stop()  # a webcam opens only once
-        camera = None if source is None else Camera(source, self._task, self._see)
-        if camera:
-            camera.start()
-            camera.require_pictures()
-        self.stop()
-        self.camera = camera
-        if remember:
-            self._save(replace(self.settings, source=source))
+        self.cameras.stop()
+        self.sets.close()
+        self.teaching.stop()
 
     def zones(self, table: Table) -> dict[str, tuple[Text, Polygon | None]]:
         """Each zone that the game needs, by its stored name: its label, and where it is drawn."""
-        drawn = self.settings.zones.get(table.match.game.id, {})
-        return {slot: (label, drawn.get(slot)) for slot, _, label in _slots(table)}
+        drawn = self.survey.layout(table.match) if self.survey.holds else {}
+        return {
+            slot: (label, self.survey.plane.in_picture(drawn[slot]) if slot in drawn else None)
+            for slot, _, label in self._slots(table)
+        }
 
     def draw(self, table: Table, zones: Zones) -> None:
-        if unknown := zones.zones.keys() - self.zones(table).keys():
-            raise BadInput(t("This game has no zone “{name}”.", name=min(unknown)))
-        game, drawn = table.match.game.id, self.settings.zones
-        self._save(replace(self.settings, zones={**drawn, game: drawn.get(game, {}) | zones.zones}))
+        self.survey.draw(table.match, zones.zones)
 
     def pieces_file(self, game: Game[Any]) -> Path:
-        return self._folder / f"{game.id}.pieces"
-
-    def use_pieces(self, game: Game[Any], raw: bytes) -> None:
-        from vision.pieces.storage import unpack  # loads OpenCV
-
-        require_kinds(game, unpack(raw).kinds)
-        write_whole(self.pieces_file(game), raw)
-        self._lessons += 1
-
-    def show(self, game: Game[Any], kind: str | None) -> None:
-        """Take what is on the table now as a lesson in one kind, or as the empty table."""
-        if self.camera is None or not self.camera.working:
-            raise BadInput(t("No camera is running."))
-        if kind is not None and kind not in _kinds(game):
-            raise BadInput(
-                t("“{word}” is not one of: {known}.", word=kind[:60], known=_kinds(game))
-            )
-        self.teaching.show(self.camera.snapshot(), kind)
-
-    def learn(self, game: Game[Any]) -> None:
-        if not game.eyes:
-            raise BadInput(t("The camera cannot follow the whole of {game} yet.", game=game.id))
-        self.teaching.learn(_kinds(game), self.pieces_file(game))
-        self._lessons += 1
+        return self.sets.file(game)
 
     def lacks(self, table: Table) -> Text | None:
         """Why a working camera is not following this game."""
-        game = table.match.game
+        if idle := self._idle(table):
+            return idle
+        game, lack = table.match.game, self._lacks_for_pieces(table)
+        if game.race and (game.eyes is None or game.eyes.optional):
+            dice = self.cameras.running.get("dice")
+            if dice:
+                return dice.trouble
+            if self.survey.holds and DICE_ZONE in self.survey.layout(table.match):
+                return None
+        return lack
+
+    def _idle(self, table: Table) -> Text | None:
         if self.table is not table:
             return t("The camera serves a newer game.")
-        if self.paused or (game.eyes and self.teaching.begun):
-            return t("The camera is paused.")
-        if not all(polygon for _, polygon in self.zones(table).values()):
+        if self.teaching.game == table.match.game.id:
+            return t("The camera is being taught the pieces.")
+        return t("The camera is paused.") if self.paused else None
+
+    def _lacks_for_pieces(self, table: Table) -> Text | None:
+        drawn = self.survey.layout(table.match)
+        if not self.survey.holds:
+            return t("The camera or its picture has changed: mark the table again.")
+        if not all(slot.stored in drawn for slot in self._slots(table)):
             return t("The camera needs its zones drawn.")
-        if game.eyes and not self.pieces_file(game).exists():
+        if not self.pieces_file(table.match.game).exists():
             return t("The camera has not been taught the pieces.")
         return None
 
-    def _save(self, settings: CameraSettings) -> None:
-        self._tables.journal.set_setting("camera", msgspec.to_builtins(settings))
-        self.settings = settings
+    def _slots(self, table: Table) -> list[Slot]:
+        """The zones of the camera over the table."""
+        slots = slots_of(table.match.game, table.match.players)
+        apart = table.match.game.race and "dice" in self.cameras.running
+        return [slot for slot in slots if not (apart and slot.stored == DICE_ZONE)]
 
-    def _task(self) -> Task:
+    def _camera(self, role: Role, device: Device) -> Camera:
+        task, see = partial(self._task, role), partial(self._see, role)
+        return Camera(device.source, task, see, self.survey.mend, device.name)
+
+    def _task(self, role: Role) -> Task:
+        table, plane = self.table, self.survey.plane
+        # The first camera adopts a plane that names none, but only once something is drawn on it.
+        kept = plane if role == "table" and (plane.camera or self._has_zones(table)) else None
+        if table is None or not table.match.refereed or self._idle(table):
+            return Task(plane=kept)
+        game, drawn = table.match.game, self.survey.layout(table.match)
+        if role == "dice":
+            return Task(table.id, Zones({DICE_ZONE: WHOLE})) if game.race else Task()
+        if not self.survey.holds:
+            return Task(plane=kept)
+        whole = game.eyes and not self._lacks_for_pieces(table)
+        zones = {
+            slot.name: plane.outline(drawn[slot.stored])
+            for slot in self._slots(table)
+            if whole or (game.race and slot.stored == DICE_ZONE and DICE_ZONE in drawn)
+        }
+        name = f"{table.id} {self.survey.edits} {self.sets.taught}"
+        pieces = self.pieces_file(game) if whole else None
+        return Task(name, Zones(zones), pieces, self.sets.improved, kept)
+
+    def _has_zones(self, table: Table | None) -> bool:
+        return bool(table and self.survey.layout(table.match))
+
+    def _see(self, role: Role, task: Task, seen: Sighting | Throw) -> None:
         table = self.table
-        if table is None or not table.match.refereed or self.lacks(table):
-            return Task()
-        game = table.match.game
-        zones = Zones({name: self.settings.zones[game.id][slot] for slot, name, _ in _slots(table)})
-        pieces = self.pieces_file(game) if game.eyes else None
-        return Task(f"{table.id} {self._lessons}", zones, pieces)
+        if table is not None and task.name == self._task(role).name:
+            if role == "table" and isinstance(seen, Sighting):
+                self._last = task, seen
+            with suppress(NotSaved):  # the table has been told, and the next sighting tries again
+                self.relay.see(table, seen)
 
-    def _see(self, task: Task, seen: Sighting | Throw) -> None:
-        table = self.table
-        if table is not None and task == self._task():
-            self.relay.see(table, seen)
+    def _confirmed(self, tokens: list[Token]) -> None:
+        if table := self.table:
+            work = partial(self._improve, table.match.game, tokens)
+            threading.Thread(target=work, name="improving", daemon=True).start()
+
+    def _improve(self, game: Game[Any], tokens: list[Token]) -> None:
+        from vision.pieces.lessons import Label
+
+        try:
+            picture = self.survey.picture()
+            if self._last is None:
+                return
+            (task, seen), (height, width), labels = self._last, picture.shape[:2], []
+            for token in tokens:
+                if _in_sight(token, seen):  # else it would learn the ship or hand that covers it
+                    # The tracker gives places as they were before any bump.
+                    place = (task.plane or Plane()).on_table(((token.x / width, token.y / height),))
+                    ((x, y),), size = self.survey.plane.in_picture(place), round(token.size)
+                    left, top = round(x * width - size / 2), round(y * height - size / 2)
+                    if 0 <= left <= width - size and 0 <= top <= height - size:
+                        labels.append(Label(token.kind, (left, top, size, size)))
+            if labels:
+                self.sets.improve(game, picture, labels)
+        except BadInput as error:
+            _log.warning("The pieces were not improved: %s", error.text)
 
 
-def _kinds(game: Game[Any]) -> tuple[str, ...]:
-    return tuple(game.eyes.kinds) if game.eyes else ()
+def _in_sight(token: Token, seen: Sighting) -> bool:
+    return token.zone not in seen.hidden and any(
+        other.id == token.id
+        and dist((other.x, other.y), (token.x, token.y)) <= UNMOVED * token.size
+        for other in seen.tokens
+    )
 
 
 def require_kinds(game: Game[Any], taught: list[str]) -> None:
-    if missing := tuple(k for k in _kinds(game) if k not in taught):
-        raise BadInput(t("The set of pieces lacks {kinds}: teach those too.", kinds=missing))
-
-
-def _slots(table: Table) -> list[tuple[str, str, Text]]:
-    """Each zone's stored name, its name in this game, and its label."""
-    game, players = table.match.game, table.match.players
-    slots = [(DICE_ZONE, DICE_ZONE, t("Where the dice land"))] if game.race else []
-    if game.eyes:
-        stored = game.eyes.zones(tuple(f"seat {n + 1}" for n in range(len(players))))
-        named = game.eyes.zones(players).items()
-        slots += [(slot, name, label) for slot, (name, label) in zip(stored, named, strict=False)]
-    return slots
+    require_all(game.eyes.kinds if game.eyes else (), taught)

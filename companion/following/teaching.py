@@ -1,55 +1,136 @@
-"""Teaching by showing: the empty table first, then the pieces of one kind at a time."""
+"""Gathers lessons in the browser: by showing a kind at a time, or by tapping pieces on photos."""
 
 from __future__ import annotations
 
-from pathlib import Path
+from collections.abc import Sequence
+from statistics import median
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from basics.errors import BadInput
 from basics.text import t
+from calibration.zones import Polygon
+from vision.sighting import Box
 
 if TYPE_CHECKING:
     from vision.pictures import Picture
     from vision.pieces.lessons import Lesson
+
+MOST_LESSONS = 40  # pictures in memory
+LARGEST_PHOTO = 2400  # pixels along its longer side
+USUAL_PIECE = 1 / 30  # of a picture's width, until one has been tapped
+
+
+class Tapped(Struct, frozen=True, forbid_unknown_fields=True):
+    kind: str
+    box: tuple[float, float, float, float]
+    """In fractions of the photo."""
 
 
 class Teaching:
     """OpenCV is loaded only once someone teaches."""
 
     def __init__(self) -> None:
-        self._empty: Picture | None = None
-        self._lessons: dict[str, Lesson] = {}
+        self.game: str | None = None
+        self.empty: Picture | None = None
+        self.photo: Picture | None = None
+        """The one that is being tapped."""
+        self.lessons: list[Lesson] = []
+        self._from_elsewhere: list[Lesson] = []
+        """Those in which pieces are not as large as the table's camera sees them."""
+        self._photo_is_own = False
 
     @property
-    def begun(self) -> bool:
-        return self._empty is not None
-
-    @property
-    def shown(self) -> set[str]:
-        return set(self._lessons)
+    def kinds(self) -> set[str]:
+        return {label.kind for lesson in self.lessons for label in lesson.labels}
 
     def count(self, kind: str) -> int:
-        return len(self._lessons[kind].labels) if kind in self._lessons else 0
+        return sum(label.kind == kind for lesson in self.lessons for label in lesson.labels)
 
-    def show(self, jpeg: bytes, kind: str | None) -> None:
+    def show(self, game: str, picture: Picture, kind: str | None, table: Polygon) -> None:
         """Without a kind, the table is empty."""
-        from vision.pictures import decode_photo
         from vision.pieces.showing import shown
 
         if kind is None:
-            self._empty = decode_photo(jpeg)
-        elif self._empty is None:
+            self._begin(game)
+            self.empty = picture
+        elif self.empty is None or game != self.game:
             raise BadInput(t("Begin with the empty table."))
         else:
-            self._lessons[kind] = shown(self._empty, decode_photo(jpeg), kind)
+            self._add(shown(self.empty, picture, kind, table))
 
-    def learn(self, kinds: tuple[str, ...], file: Path) -> None:
-        from vision.pieces import piece_set, storage
+    def open_photo(self, game: str, picture: Picture, is_own: bool) -> None:
+        from vision.networks import resized
 
-        if missing := tuple(kind for kind in kinds if kind not in self._lessons):
-            raise BadInput(t("The set of pieces lacks {kinds}: teach those too.", kinds=missing))
-        storage.save(piece_set.teach([self._lessons[kind] for kind in kinds]), file)
-        self.stop()
+        self._begin(game)
+        self.photo = resized(picture, min(1.0, LARGEST_PHOTO / max(picture.shape)))
+        self._photo_is_own = is_own
+
+    def box_at(self, x: float, y: float, size: float | None) -> tuple[float, ...]:
+        """The piece under a tap. All is in fractions of the photo, and `size` of its width."""
+        from vision.pieces.showing import tapped
+
+        photo = self._open_photo()
+        height, width = photo.shape[:2]
+        box = tapped(photo, x * width, y * height, max(8, (size or USUAL_PIECE) * width))
+        return tuple(value / side for value, side in zip(box, (width, height) * 2, strict=True))
+
+    def close_photo(self, pieces: Sequence[Tapped]) -> None:
+        """With no pieces, the photo is dropped."""
+        from vision.pieces.lessons import Label, Lesson
+
+        photo = self._open_photo()
+        if pieces:
+            self._add(Lesson(photo, tuple(Label(p.kind, _pixels(p, photo)) for p in pieces)))
+            self._from_elsewhere += [] if self._photo_is_own else self.lessons[-1:]
+        self.photo = None
+        if not self.lessons and self.empty is None:
+            self.stop()
+
+    def take_back(self) -> None:
+        self.lessons = self.lessons[:-1]
+
+    def to_learn(self, known: Sequence[Lesson], usual: float) -> list[Lesson]:
+        """All the lessons at one scale. `usual` is the pixels that a piece should be across."""
+        lessons = [*known, *(x for x in self.lessons if x not in self._from_elsewhere)]
+        for lesson in (x for x in self.lessons if x in self._from_elsewhere):
+            taught = [label for other in lessons for label in other.labels if label.kind]
+            ratios = [a.size / b.size for a in taught for b in lesson.labels if a.kind == b.kind]
+            own = median(label.size for label in lesson.labels)
+            wanted = median(label.size for label in taught) if taught else usual
+            lessons.append(lesson.scaled(min(2.0, median(ratios) if ratios else wanted / own)))
+        return lessons
 
     def stop(self) -> None:
-        self._empty, self._lessons = None, {}
+        self.game = self.empty = self.photo = None
+        self.lessons, self._from_elsewhere = [], []
+
+    def _begin(self, game: str) -> None:
+        if game != self.game:
+            self.stop()
+        self.game = game
+
+    def _add(self, lesson: Lesson) -> None:
+        if len(self.lessons) >= MOST_LESSONS:
+            raise BadInput(t("That is plenty of pictures. Learn these first."))
+        self.lessons.append(lesson)
+
+    def _open_photo(self) -> Picture:
+        if self.photo is None:
+            raise BadInput(t("Take or choose a photo first."))
+        return self.photo
+
+
+def _pixels(piece: Tapped, photo: Picture) -> Box:
+    from vision.pieces.lessons import MIN_PIECE
+
+    (x, y, w, h), (height, width) = piece.box, photo.shape[:2]
+    left, right = (round(min(max(value, 0), 1) * width) for value in (x, x + w))
+    top, bottom = (round(min(max(value, 0), 1) * height) for value in (y, y + h))
+    box = left, top, right - left, bottom - top
+    if min(box[2:]) < MIN_PIECE:
+        raise BadInput(
+            t("The box {box} is under {n} pixels across.", box=str(list(box)), n=MIN_PIECE)
+        )
+    return box

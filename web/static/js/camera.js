@@ -1,76 +1,121 @@
-// The camera's page: choosing a source and a set of pieces, and dragging out zones.
+// The camera's wizard. Each part wakes up only on the step that has its element.
 
 import "./controls.js";
+import { Editor, Outline, canvas } from "./outlines.js";
 import { keepFresh } from "./preview.js";
-import { post } from "./send.js";
+import { post, request } from "./send.js";
+import { tapPieces } from "./tapping.js";
 
-const SMALLEST = 0.02; // of the picture: anything less was a tap, not a drag
+const FIRST_CORNERS = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]];
+// In ms.
+const CHECK_EVERY = 3000;
+const LOOK_EVERY = 700;
 
-const game = `/games/${document.querySelector("main").dataset.id}`;
-const canvas = document.getElementById("canvas");
-const buttons = [...document.querySelectorAll("[data-zone]")];
-const boxes = new Map();
-let chosen;
+const { game, following } = document.querySelector("main").dataset;
+const each = (selector, start) => document.querySelectorAll(selector).forEach(start);
+const goOn = (answer) => answer && location.assign(following);
 
-function draw(button, polygon) {
-  const box = boxes.get(button);
-  box.hidden = !polygon;
-  if (!polygon) return;
-  const [xs, ys] = [0, 1].map((axis) => polygon.map((corner) => corner[axis]));
-  const inset = [Math.min(...ys), 1 - Math.max(...xs), 1 - Math.max(...ys), Math.min(...xs)];
-  box.style.inset = inset.map((part) => `${100 * part}%`).join(" ");
+/** Asks again and again while the page is in sight, and hands on each answer, refusals too. */
+async function keepAsking(url, pause, use, wanted = () => true) {
+  const answer = !document.hidden && wanted() && (await request(url, {}).then((r) => r.json(), () => null));
+  if (answer?.reload) return location.reload();
+  if (answer) use(answer);
+  setTimeout(() => keepAsking(url, pause, use, wanted), pause);
 }
 
-function choose(button) {
-  chosen = button;
-  for (const other of buttons) {
-    const polygon = JSON.parse(other.dataset.polygon);
-    other.setAttribute("aria-pressed", other === chosen);
-    other.classList.toggle("done", Boolean(polygon));
-    boxes.get(other).classList.toggle("chosen", other === chosen);
-    draw(other, polygon);
-  }
-}
+each("[data-preview]", keepFresh);
 
-const undrawn = () => buttons.find((button) => button.dataset.polygon === "null");
+each("#canvas img", (image) => {
+  const fit = () => image.naturalWidth && canvas.style.setProperty("--shape", image.naturalWidth / image.naturalHeight);
+  image.addEventListener("load", fit);
+  fit();
+});
 
-function place(event) {
-  const { left, top, width, height } = canvas.getBoundingClientRect();
-  const parts = [(event.clientX - left) / width, (event.clientY - top) / height];
-  return parts.map((part) => Math.min(Math.max(part, 0), 1));
-}
+each("#stream", (form) =>
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    post("/camera/source", { source: form.elements.source.value, role: form.dataset.role });
+  }),
+);
 
-function drag(start) {
-  const [x, y] = place(start);
-  const polygon = ([u, v]) => [[x, y], [u, y], [u, v], [x, v]];
-  canvas.setPointerCapture(start.pointerId);
-  canvas.onpointermove = (event) => draw(chosen, polygon(place(event)));
-  canvas.onpointerup = async (event) => {
-    canvas.onpointermove = canvas.onpointerup = null;
-    const [button, [u, v]] = [chosen, place(event)];
-    const large = Math.min(Math.abs(u - x), Math.abs(v - y)) > SMALLEST;
-    if (large && (await post(`${game}/zones`, { zones: { [button.dataset.zone]: polygon([u, v]) } }))) {
-      button.dataset.polygon = JSON.stringify(polygon([u, v]));
-    }
-    choose(undrawn() ?? button);
-  };
-}
-
-if (canvas) {
-  keepFresh(canvas.querySelector("img"));
-  buttons.forEach((button, index) => {
-    boxes.set(button, Object.assign(document.createElement("b"), { textContent: index + 1 }));
-    canvas.append(boxes.get(button));
-    button.addEventListener("click", () => choose(button));
+each("#corners", (form) => {
+  const marked = JSON.parse(form.dataset.corners);
+  const editor = new Editor([new Outline(marked ?? FIRST_CORNERS)]);
+  const width = form.elements.centimetres;
+  if (!marked) keepAsking("/camera/tags", CHECK_EVERY, () => {}, () => !editor.moved);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const asItWas = marked && !editor.moved && width.value === width.defaultValue;
+    goOn(asItWas || (await post("/camera/corners", { corners: editor.chosen.points, centimetres: width.value })));
   });
-  canvas.addEventListener("pointerdown", drag);
-  choose(undrawn() ?? buttons[0]);
-}
+});
 
-document.getElementById("stream").addEventListener("submit", (event) => {
-  event.preventDefault();
-  post("/camera/source", { source: event.target.elements.source.value });
+each("#zones", (list) => {
+  const buttons = [...list.children];
+  const proposals = JSON.parse(list.dataset.proposals);
+  const proposed = (turn, button) => proposals[turn % proposals.length][button.dataset.zone];
+  const outlines = buttons.map((button, n) => new Outline(JSON.parse(button.dataset.polygon) ?? proposed(0, button), n + 1));
+  const editor = new Editor(outlines, (chosen) =>
+    buttons.forEach((button, n) => button.setAttribute("aria-pressed", outlines[n] === chosen)),
+  );
+  let turn = 0;
+  buttons.forEach((button, n) =>
+    button.addEventListener("click", () => {
+      editor.choose(outlines[n]);
+      editor.whole.focus({ preventScroll: true });
+    }),
+  );
+  document.getElementById("turn").addEventListener("click", () => {
+    turn += 1;
+    buttons.forEach((button, n) => outlines[n].set(proposed(turn, button)));
+    editor.choose(editor.chosen);
+  });
+  document.getElementById("keep").addEventListener("click", async () => {
+    const zones = Object.fromEntries(buttons.map((button, n) => [button.dataset.zone, outlines[n].points]));
+    goOn(await post(`${game}/zones`, { zones }));
+  });
 });
-document.getElementById("pieces")?.addEventListener("change", ({ target }) => {
-  if (target.files[0]) post(`${game}/pieces`, target.files[0]);
+
+each("[data-outlines]", ({ dataset }) => JSON.parse(dataset.outlines).forEach((points) => points && new Outline(points)));
+
+each("#checks", (checks) => {
+  const line = (className, textContent) => Object.assign(document.createElement("p"), { className, textContent });
+  let said;
+  keepAsking(`${game}/camera/check`, CHECK_EVERY, ({ error, problems = [{ text: error, spots: [] }] }) => {
+    each(".glare", (shape) => shape.remove());
+    for (const [x, y, w, h] of problems.flatMap((problem) => problem.spots)) {
+      new Outline([[x, y], [x + w, y], [x + w, y + h], [x, y + h]]).shape.classList.add("glare");
+    }
+    const lines = problems.map(({ text }) => line("alert question", `⚠ ${text}`));
+    // A screen reader would repeat the same words every few seconds.
+    if (said === (said = problems.map(({ text }) => text).join())) return;
+    checks.replaceChildren(...(lines.length ? lines : [line("alert notice", `✓ ${checks.dataset.fine}`)]));
+  });
 });
+
+each("#views", (progress) =>
+  keepAsking("/camera/lens/look", LOOK_EVERY, ({ views = progress.value, advice, error }) => {
+    progress.value = views;
+    document.getElementById("advice").textContent = error ?? advice;
+  }),
+);
+
+each("#kinds", () => tapPieces(`${game}/teach/tapped`));
+
+each("[data-upload]", (input) =>
+  input.addEventListener("change", async () => {
+    if (input.files[0]) await post(input.dataset.upload, input.files[0]);
+    input.value = "";
+  }),
+);
+
+each("[data-learn]", (button) =>
+  button.addEventListener("click", async () => {
+    const { learn, body = "{}", sure } = button.dataset;
+    if (sure && !confirm(sure)) return;
+    const waiting = document.getElementById("learning");
+    waiting.showModal();
+    await post(learn, JSON.parse(body));
+    waiting.close();
+  }),
+);

@@ -1,0 +1,88 @@
+"""The printed ArUco tags: their patterns, finding them, and the table that four of them mark."""
+
+from collections.abc import Iterator
+from functools import cache
+from math import atan2, dist
+from statistics import mean
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from basics.errors import BadInput
+from basics.text import t, tn
+from calibration.plane import Plane, Size, across, require_table
+from calibration.zones import Polygon, middle, sides
+
+Pixels: TypeAlias = NDArray[np.uint8]
+
+TAGS = 1000
+CELLS = 6  # across a tag, with its black border
+CORNER_TAGS = range(4)
+CORNER_TAG_MM = 50.0
+
+
+def pattern(number: int) -> NDArray[np.bool_]:
+    """Which of a tag's cells are black."""
+    return np.asarray(dictionary().generateImageMarker(number, CELLS) == 0)
+
+
+@cache
+def dictionary() -> cv2.aruco.Dictionary:
+    return cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_1000)
+
+
+def size_of(picture: Pixels) -> Size:
+    return picture.shape[1], picture.shape[0]
+
+
+def grey(picture: Pixels) -> Pixels:
+    return np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+
+
+def find_tags(picture: Pixels) -> Iterator[tuple[int, NDArray[np.float32]]]:
+    """Each tag's number, and its corners in pixels."""
+    settings = cv2.aruco.DetectorParameters()
+    settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
+    settings.minMarkerPerimeterRate = 8 * CELLS / max(picture.shape)  # two pixels a cell
+    settings.perspectiveRemovePixelPerCell = 8
+    settings.perspectiveRemoveIgnoredMarginPerCell = 0.3  # small cells bleed into each other
+    settings.minMarkerDistanceRate = 0.05  # else the paper's edge, close by, hides the tag's
+    outlines, numbers, _ = cv2.aruco.ArucoDetector(dictionary(), settings).detectMarkers(picture)
+    for index, outline in enumerate(outlines):
+        yield int(numbers.flat[index]), np.asarray(outline, np.float32).reshape(4, 2)
+
+
+def corner_tags(picture: Pixels) -> dict[int, Polygon]:
+    """In fractions of the picture. A tag that is there twice marks nothing."""
+    found = [(n, outline) for n, outline in find_tags(picture) if n in CORNER_TAGS]
+    numbers = [n for n, _ in found]
+    return {
+        n: tuple((x, y) for x, y in (outline / size_of(picture)).tolist())
+        for n, outline in sorted(found, key=lambda tag: tag[0])
+        if numbers.count(n) == 1
+    }
+
+
+def marked_by_tags(plane: Plane, picture: Pixels) -> Plane:
+    """The table between the middles of the four tags, whichever lies in which corner."""
+    tags, size = corner_tags(picture), size_of(picture)
+    if len(tags) < len(CORNER_TAGS):
+        if not tags:
+            raise BadInput(t("I see no corner tags. Lay them flat, or drag the corners instead."))
+        raise BadInput(
+            tn(
+                "I see {n} of the four corner tags. Keep them all flat, whole and in the picture.",
+                "I see {n} of the four corner tags. Keep them all flat, whole and in the picture.",
+                len(tags),
+            )
+        )
+    places = tuple(middle(outline) for outline in tags.values())
+    x, y = middle(places)
+    corners = tuple(sorted(places, key=lambda p: atan2(p[1] - y, p[0] - x)))
+    require_table(corners)
+    side = mean(dist(*np.multiply(edge, size)) for tag in tags.values() for edge in sides(tag))
+    width = across(corners, size) * CORNER_TAG_MM / side
+    return replace(plane, corners=corners, marked=True, tags=tuple(tags.items()), width=width)

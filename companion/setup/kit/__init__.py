@@ -1,0 +1,1 @@
+"""The print kit: corner tags, zone mats, stickers, and stand-in pieces of our own drawing."""

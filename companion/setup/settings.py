@@ -1,0 +1,56 @@
+"""Which cameras are used, where the table is in the picture, and each game's zones on it."""
+
+import threading
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from calibration.plane import Plane
+from calibration.zones import Polygon
+from companion.journal import Journal
+from vision.devices import Device
+
+FORMAT = 2
+
+Role: TypeAlias = Literal["table", "dice"]
+Layout: TypeAlias = dict[str, Polygon]
+"""Zones named for seats, so that they outlast the players."""
+
+
+class CameraSettings(Struct, frozen=True):
+    format: int = FORMAT
+    cameras: dict[Role, Device] = {}
+    plane: Plane = Plane()
+    zones: dict[str, Layout] = {}
+    """On the table, under `GAME/PLAYERS`, or under `GAME` for any number of players."""
+
+
+class _Format1(Struct):
+    """Its zones are in fractions of the picture, which is the table until corners are marked."""
+
+    source: str | None = None
+    zones: dict[str, Layout] = {}
+
+
+class Saved:
+    """The settings in force. Pages and the camera both change them."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._lock = journal, threading.Lock()
+        stored = journal.setting("camera", FORMAT) or {"format": FORMAT}
+        if stored["format"] == FORMAT:
+            self.now = msgspec.convert(stored, CameraSettings)
+        else:
+            old = msgspec.convert(stored, _Format1)
+            self.now = CameraSettings(zones=old.zones)
+            if old.source is not None:
+                self.now = replace(self.now, cameras={"table": Device(old.source, "")})
+
+    def change(self, how: Callable[[CameraSettings], CameraSettings]) -> None:
+        with self._lock:
+            if (settings := how(self.now)) != self.now:
+                self._journal.set_setting("camera", msgspec.to_builtins(settings))
+                self.now = settings

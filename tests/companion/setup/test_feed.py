@@ -1,0 +1,187 @@
+"""Settings, zones and tasks, with cameras that are only pictures."""
+
+import json
+from contextlib import closing
+from itertools import combinations
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from basics.errors import BadInput
+from calibration.checks import mask_of
+from calibration.plane import WHOLE
+from calibration.zones import Zones, middle
+from companion.journal import Journal
+from companion.referee import Referee
+from companion.rules.games import GAMES
+from companion.rules.records import parse_header
+from companion.setup.layout import laid_out, slots_of
+from companion.setup.settings import Saved
+from tests.calibration.rig import BUMPED, SIZE, VIEW, corner_tags, filmed
+from vision import shift
+from vision.devices import Device
+from vision.orders import Mended, Orders
+from vision.pictures import to_jpeg
+from vision.sighting import Sighting, Token
+
+FORMAT_1 = json.loads(Path(__file__).with_name("camera-format-1.json").read_text())
+TAGGED = filmed(corner_tags())
+
+
+def plug(eyes, role="table", identity="webcam", size=SIZE):
+    eyes.cameras.running[role] = SimpleNamespace(
+        identity=identity,
+        size=size,
+        working=True,
+        trouble=None,
+        snapshot=lambda: to_jpeg(TAGGED),
+        stop=lambda: None,
+    )
+
+
+def start(referee, game, players=("red", "blue")):
+    return referee.new_game(parse_header({"game": game, "players": players}))
+
+
+@pytest.fixture
+def ufo(referee):
+    """A game of UFO Farmer, with the camera ready for it."""
+    eyes, table = referee.eyes, start(referee, "ufo-farmer")
+    plug(eyes)
+    eyes.survey.find_tags()
+    eyes.draw(table, Zones(eyes.survey.proposals(table.match)[0]))
+    eyes.pieces_file(table.match.game).touch()
+    return eyes, table
+
+
+def test_format_1_settings_open_whole_and_their_zones_stay_put_when_tags_are_added(tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        journal.set_setting("camera", FORMAT_1)
+        assert Saved(journal).now.cameras == {"table": Device("2", "")}
+    dice = FORMAT_1["zones"]["reflex-capture"]["dice"]
+    with closing(Referee(tmp_path)) as referee:
+        eyes, table = referee.eyes, start(referee, "reflex-capture")
+        plug(eyes)
+        task = eyes._task("table")
+        assert eyes.lacks(table) is None and task.pieces is None
+        assert task.zones.zones == {"dice": tuple(map(tuple, dice))}
+        eyes.survey.find_tags()
+    with closing(Referee(tmp_path)) as referee:
+        assert referee.eyes.survey.plane.tags
+        assert np.allclose(referee.eyes._task("table").zones.zones["dice"], dice)
+
+
+def test_newer_settings_are_refused_untouched(tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        journal.set_setting("camera", {"format": 3})
+        with pytest.raises(BadInput, match="newer"):
+            Saved(journal)
+        assert journal.setting("camera", 3) == {"format": 3}
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_games_zones_are_laid_out_apart_for_any_number_of_players(game):
+    for count in game.player_counts:
+        names = [slot.stored for slot in slots_of(game, tuple("abcdefgh"[:count]))]
+        for turns in (0, 1):
+            layout = laid_out(names, turns)
+            assert [*layout] == names
+            assert all(Zones(layout).at(*middle(zone)) in (n, "dice") for n, zone in layout.items())
+
+
+def test_zones_with_unknown_names_share_the_middle_and_seats_go_clockwise():
+    layout = laid_out(["moat", "keep", *(f"seat {n}{part}" for n in "1234" for part in ("", "/x"))])
+    masks = [mask_of(np.multiply(z, 0.99) + 0.005, np.zeros((999, 999))) for z in layout.values()]
+    assert all(mask.mean() > 0.03 for mask in masks)
+    assert not any((a & b).mean() > 0.001 for a, b in combinations(masks, 2))
+    near, left, far, right = (middle(layout[f"seat {n}"]) for n in "1234")
+    assert near[1] > 0.8 and left[0] < 0.2 and far[1] < 0.2 and right[0] > 0.8
+
+
+def test_another_camera_is_not_used_with_the_old_ones_calibration(ufo):
+    eyes, table = ufo
+    assert eyes.lacks(table) is None and "red/base" in eyes._task("table").zones.zones
+    for other in ({"identity": "other"}, {"size": (800, 600)}):
+        plug(eyes, **other)
+        assert "mark the table again" in str(eyes.lacks(table))
+        assert not eyes._task("table").zones.zones
+    plug(eyes)
+    assert eyes.lacks(table) is None
+
+
+def test_zones_are_kept_for_each_number_of_players(ufo, referee):
+    eyes, table = ufo
+    before, three = eyes.zones(table), start(referee, "ufo-farmer", ("a", "b", "c"))
+    assert "zones drawn" in str(eyes.lacks(three))
+    eyes.draw(three, Zones(eyes.survey.proposals(three.match)[1]))
+    assert eyes.lacks(three) is None and eyes.zones(table) == before
+
+
+def test_dice_may_have_a_camera_of_their_own(referee):
+    eyes, table = referee.eyes, start(referee, "reflex-capture")
+    plug(eyes)
+    eyes.draw(table, Zones({"dice": VIEW}))
+    plug(eyes, "dice", "close-up")
+    assert eyes._task("dice").zones.zones == {"dice": WHOLE} and eyes.lacks(table) is None
+    assert "dice" not in eyes._task("table").zones.zones
+
+
+@pytest.fixture
+def process(ufo, monkeypatch):
+    """The camera's process, run in step. Returns the watchers that it has started so far."""
+    eyes, started = ufo[0], []
+
+    def watcher(zones, pieces):
+        started.append(SimpleNamespace(zones=zones, relearned=(relearned := [])))
+        return SimpleNamespace(relearn=relearned.append)
+
+    monkeypatch.setattr(shift, "Watcher", watcher)
+    monkeypatch.setattr(shift, "load", lambda file: "pieces")
+    work, seconds = shift.Shift(SimpleNamespace(send=eyes.survey.mend), "webcam"), iter(range(99))
+
+    def see(picture):
+        for _ in range(3):
+            work._obey(Orders(eyes._task("table"), False, False), picture, next(seconds))
+        return started
+
+    return see
+
+
+def test_a_bump_or_an_improved_set_does_not_lose_track_of_the_table(ufo, process):
+    eyes, plane = ufo[0], ufo[0].survey.plane
+    process(TAGGED)
+    eyes.sets.improved += 1
+    (watcher,) = process(filmed(corner_tags(), BUMPED))
+    assert eyes.survey.plane.corners != plane.corners and watcher.relearned == ["pieces"]
+    assert len(process(filmed(corner_tags(), (*VIEW[2:], *VIEW[:2])))) == 2
+
+
+def test_a_camera_that_was_moved_while_off_is_mended_before_anything_is_watched(ufo, process):
+    eyes, table = ufo
+    (watcher,) = process(filmed(corner_tags(), BUMPED))
+    assert np.allclose(
+        watcher.zones.zones["field"], np.multiply(eyes.zones(table)["field"][1], SIZE)
+    )
+
+
+def test_a_mend_does_not_undo_corners_that_were_marked_meanwhile(ufo):
+    survey, old = ufo[0].survey, ufo[0].survey.plane
+    survey.mark(VIEW, 900)
+    survey.mend(Mended(old, replace(old, corners=BUMPED)))
+    assert survey.plane.corners == VIEW
+
+
+def test_an_answer_improves_the_set_only_from_pieces_that_are_still_in_sight(ufo, monkeypatch):
+    (eyes, table), lessons = ufo, []
+    monkeypatch.setattr(eyes.sets, "improve", lambda game, picture, labels: lessons.extend(labels))
+    cow, covered, hidden = (
+        Token(n, "cow", zone, 200.0 * n, 300, 40)
+        for n, zone in ((1, "field"), (2, "field"), (3, "red"))
+    )
+    tokens = replace(cow, kind="sheep"), replace(covered, id=9, kind="ship"), hidden
+    eyes._last = eyes._task("table"), Sighting(0, 0, tokens, frozenset({"red"}))
+    eyes._improve(table.match.game, [cow, covered, hidden])
+    assert [(label.kind, label.box) for label in lessons] == [("cow", (180, 280, 40, 40))]

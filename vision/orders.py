@@ -1,0 +1,52 @@
+"""What passes between a camera's process and the referee."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from basics.text import Text
+from calibration.plane import Plane, Size
+from calibration.zones import Zones
+
+
+class Task(Struct, frozen=True):
+    """What to look for."""
+
+    name: str = ""
+    """Another name starts the watching afresh."""
+    zones: Zones = Zones({})
+    """In fractions of the picture's width and height."""
+    pieces: Path | None = None
+    edition: int = 0
+    """Rises when the pieces' file has been improved, which need not interrupt the watching."""
+    plane: Plane | None = None
+    """To be kept true when the camera moves."""
+
+
+class Orders(Struct, frozen=True):
+    task: Task
+    preview: bool
+    snapshot: bool
+
+
+class Ready(Struct, frozen=True):
+    """There is a frame of this size. It is answered with `Orders`."""
+
+    size: Size
+
+
+class Shot(Struct, frozen=True):
+    jpeg: bytes
+    taken: float
+    """On the monotonic clock."""
+    whole: bool = False
+
+
+class Mended(Struct, frozen=True):
+    old: Plane
+    new: Plane
+
+
+class Trouble(Struct, frozen=True):
+    text: Text
+    final: bool = False

@@ -1,0 +1,79 @@
+"""The work of a camera's own process: frames in, and reports out through a pipe."""
+
+from math import dist
+from multiprocessing.connection import Connection
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from basics.text import t
+from calibration.lookout import Lookout
+from calibration.tags import size_of
+from vision.devices import is_file, where_now
+from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
+from vision.pictures import Picture, to_jpeg
+from vision.pieces.storage import load
+from vision.sources import live_frames
+from vision.watcher import Watcher
+
+ASK_EVERY = 0.15  # seconds
+PREVIEW_WIDTH = 960
+SNAPSHOT_QUALITY = 95
+FOLLOWED_BUMP = 0.06  # of the picture: the tracker follows one this small by itself
+
+
+class Shift:
+    def __init__(self, pipe: Connection, identity: str) -> None:
+        self._pipe, self._identity, self._lookout = pipe, identity, Lookout()
+        self._begun, self._latest = Task(), Task()
+        self._watcher: Watcher | None = None
+        self._size = 0, 0
+
+    def work(self, source: str, name: str, small: bool) -> Trouble:
+        asked = float("-inf")
+        for picture, seconds in live_frames(where_now(source, name), small):
+            if seconds - asked >= ASK_EVERY or size_of(picture) != self._size:
+                asked = seconds
+                self._pipe.send(Ready(size_of(picture)))
+                self._obey(self._pipe.recv(), picture, seconds)
+            for seen in self._watcher.see(picture, seconds) if self._watcher else ():
+                self._pipe.send((self._begun, seen))
+        if is_file(source):
+            return Trouble(t("The video has ended."), final=True)
+        return Trouble(t("The camera stopped sending pictures."))
+
+    def _obey(self, orders: Orders, picture: Picture, seconds: float) -> None:
+        if orders.preview:
+            self._pipe.send(Shot(to_jpeg(_reduced(picture)), seconds))
+        if orders.snapshot:
+            self._pipe.send(Shot(to_jpeg(picture, quality=SNAPSHOT_QUALITY), seconds, whole=True))
+        task, size = orders.task, size_of(picture)
+        if size != self._size or not _carries_on(self._begun, self._latest, task):
+            self._watcher, self._size, self._lookout = None, size, Lookout()
+            self._begun = task
+        elif self._watcher and task.pieces and task.edition != self._latest.edition:
+            self._watcher.relearn(load(task.pieces))
+        self._latest = task
+        plane = task.plane and self._lookout.see(task.plane, self._identity, picture, seconds)
+        if task.plane and plane and plane != task.plane:
+            self._pipe.send(Mended(task.plane, plane))
+        elif self._watcher is None and task.zones.zones:  # only once the zones are known to be true
+            pieces = load(task.pieces) if task.pieces else None
+            self._begun, self._watcher = task, Watcher(task.zones.stretched(*size), pieces)
+
+
+def _carries_on(begun: Task, latest: Task, task: Task) -> bool:
+    """Starting afresh forgets where each piece lay, so a bump is left to the tracker."""
+    if replace(task, zones=begun.zones, edition=begun.edition, plane=begun.plane) != begun:
+        return False
+    if task.zones == latest.zones:
+        return True
+    if not (task.pieces and task.plane and latest.plane) or task.plane == latest.plane:
+        return False
+    return max(map(dist, task.plane.corners, latest.plane.corners)) < FOLLOWED_BUMP
+
+
+def _reduced(picture: Picture) -> Picture:
+    scale = min(1.0, PREVIEW_WIDTH / picture.shape[1])
+    return np.asarray(cv2.resize(picture, None, None, scale, scale, cv2.INTER_AREA), np.uint8)

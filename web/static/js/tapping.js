@@ -1,0 +1,54 @@
+// Teaching from a photo: a tap boxes the piece under it, and a tap on a box removes it.
+
+import { canvas, onArrows, place, put, within } from "./outlines.js";
+import { post } from "./send.js";
+
+export function tapPieces(url) {
+  const kinds = [...document.querySelectorAll("[data-kind]")];
+  const [size, done] = ["size", "tapped"].map((id) => document.getElementById(id));
+  const aim = canvas.querySelector(".aim");
+  let [kind, aimed, pieces] = [kinds[0], [0.5, 0.5], []];
+
+  function draw(piece) {
+    const [left, top, width, height] = piece.box.map((part) => `${100 * part}%`);
+    Object.assign(piece.element.style, { left, top, width, height });
+  }
+
+  async function tap([x, y]) {
+    const tapped = pieces.find(({ box: [left, top, w, h] }) => Math.hypot((x - left) / w - 0.5, (y - top) / h - 0.5) < 0.4);
+    if (tapped) {
+      tapped.element.remove();
+      pieces = pieces.filter((piece) => piece !== tapped);
+    } else {
+      const button = kind;
+      const like = pieces.findLast((piece) => piece.kind === button.dataset.kind) ?? pieces.at(-1);
+      const answer = await post("/camera/teach/box", { x, y, size: like && Math.min(like.box[2], 0.5) });
+      if (!answer) return;
+      const element = Object.assign(document.createElement("span"), { className: "box" });
+      element.append(button.querySelector("svg").cloneNode(true));
+      canvas.append(element);
+      pieces.push({ kind: button.dataset.kind, box: answer.box, element });
+      draw(pieces.at(-1));
+    }
+    for (const piece of pieces) piece.found = piece.box;
+    size.value = 0;
+    size.disabled = done.disabled = !pieces.length;
+  }
+
+  size.addEventListener("input", () => {
+    const piece = pieces.at(-1);
+    const [[x, y, w, h], times] = [piece.found, Math.exp(size.value)];
+    piece.box = [x + (w * (1 - times)) / 2, y + (h * (1 - times)) / 2, w * times, h * times];
+    draw(piece);
+  });
+  for (const button of kinds) {
+    button.addEventListener("click", () => {
+      kind = button;
+      for (const other of kinds) other.setAttribute("aria-pressed", other === kind);
+    });
+  }
+  put(aim, aimed);
+  onArrows(aim, (by) => put(aim, (aimed = aimed.map((part, axis) => within(part + by[axis])))));
+  canvas.addEventListener("click", (event) => tap(event.target === aim ? aimed : place(event).map(within)));
+  done.addEventListener("click", () => post(url, { pieces: pieces.map(({ kind, box }) => ({ kind, box })) }));
+}
