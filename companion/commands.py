@@ -60,6 +60,7 @@ def score(game: str, file: Path, as_json: bool) -> None:
 @click.option("--zones", metavar="ZONES", required=True, type=_path, help="The table's zones.")
 @click.option("--out", metavar="RECORD", required=True, type=_path, help="The record to write.")
 @click.option("--option", "options", metavar="KEY=VALUE", multiple=True, help="A game's option.")
+@click.option("--taps", metavar="FILE", type=_path, help="What no camera sees, an action a line.")
 @_as_json
 def watch(
     video: Path,
@@ -69,6 +70,7 @@ def watch(
     zones: Path,
     out: Path,
     options: tuple[str, ...],
+    taps: Path | None,
     as_json: bool,
 ) -> None:
     """Referee a game from a video. Exits 1 if it holds a foul."""
@@ -76,13 +78,15 @@ def watch(
 
     chosen = dict(option.partition("=")[::2] for option in options)
     header = records.parse_header({"game": game, "players": players.split(","), "options": chosen})
-    if out.exists() and any(p.exists() and out.samefile(p) for p in (video, pieces, zones)):
+    if out.exists() and any(
+        p and p.exists() and out.samefile(p) for p in (video, pieces, zones, taps)
+    ):
         raise BadInput(t("{file} is an input: write the record to another file.", file=str(out)))
     if out.is_dir() or not out.parent.is_dir():
         raise BadInput(
             t("Cannot write {file}: name a file in a folder that exists.", file=str(out))
         )
-    watched = follow_video(video, header, pieces, zones)
+    watched = follow_video(video, header, pieces, zones, taps)
     table = watched.table
     write_whole(out, records.write(header, (entry.action for entry in table.entries)).encode())
     if as_json:
@@ -91,12 +95,13 @@ def watch(
             for call in watched.fouls
         ]
         asked = [{"seconds": round(s, 2), **reports.question_json(q)} for q, s in watched.questions]
-        click.echo(
-            json.dumps({**reports.standing(table.match), "fouls": fouls, "questions": asked})
-        )
+        told = [{"seconds": round(s, 2), "text": str(text)} for text, s in watched.notices]
+        report = {"fouls": fouls, "questions": asked, "notices": told}
+        click.echo(json.dumps(reports.standing(table.match) | report))
     else:
         said = [(call.seconds, call.foul.message) for call in watched.fouls]
         said += [(seconds, question.text) for question, seconds in watched.questions]
+        said += [(seconds, text) for text, seconds in watched.notices]
         said.sort(key=lambda pair: pair[0])
         _say(t("At {s} s: {what}", s=round(seconds, 1), what=what) for seconds, what in said)
         _say(reports.match_in_words(table.match))

@@ -14,6 +14,7 @@ from companion import reports
 from companion.referee import Referee
 from companion.rules import records
 from companion.simulator.devices import SimulatedBoard, SimulatedCamera
+from companion.simulator.film import Film
 from companion.simulator.reflex_capture import CaptureScript
 from companion.simulator.scene import HEIGHT, WIDTH
 from companion.simulator.script import Beat, Script
@@ -22,13 +23,24 @@ from companion.table import UNGUARDED, Fouled
 from vision.pieces import storage
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import teach
+from vision.sighting import DICE_ZONE
 
 SCRIPTS: dict[str, Callable[[], Script]] = {
     "reflex-capture": CaptureScript,
     "ufo-farmer": UfoScript,
 }
 PATIENCE = 30.0  # seconds that the players wait for the referee
-FIRST_LOOK = 3.0  # seconds for the camera to take in the table before anything moves
+FIRST_LOOK = 60.0  # seconds at most for the camera to take in the table before anything moves
+
+
+def filmed_lessons(script: Script, film: Film) -> list[Lesson]:
+    lessons = []
+    for scene in script.lessons():
+        film.aim(scene)
+        picture = np.ascontiguousarray(np.asarray(film.frame(0))[..., ::-1])
+        labels = tuple(Label(thing.name, film.box(thing.box)) for thing in scene.things)
+        lessons.append(Lesson(picture, labels))
+    return lessons
 
 
 class Demo:
@@ -38,7 +50,9 @@ class Demo:
                 t("There is no demo of {game}: try {known}.", game=game, known=(*SCRIPTS,))
             )
         self._script = SCRIPTS[game]()
-        self._camera, self._board = SimulatedCamera(self._script.scene), SimulatedBoard()
+        self._film = Film()
+        self._camera = SimulatedCamera(self._script.scene, self._film)
+        self._board = SimulatedBoard()
         self._stopped = threading.Event()
         self.referee = Referee(folder, [self._board.url])
         self.table = self.referee.tables.start(records.parse_header(self._script.header))
@@ -46,8 +60,11 @@ class Demo:
 
     def start(self) -> None:
         eyes = self.referee.eyes
-        drawn = parse_zones({"zones": self._script.scene.zones()}).stretched(1 / WIDTH, 1 / HEIGHT)
-        slots = dict(zip(eyes.zones(self.table), drawn.zones.values(), strict=True))
+        match, outlines = self.table.match, self._film.zones(self._script.scene)
+        drawn = parse_zones({"zones": outlines}).stretched(1 / WIDTH, 1 / HEIGHT).zones
+        names = [DICE_ZONE] if match.game.race else []
+        names += match.game.eyes.zones(match.players) if match.game.eyes else ()
+        slots = dict(zip(eyes.zones(self.table), map(drawn.get, names), strict=True))
         eyes.draw(self.table, parse_zones({"zones": slots}))
         self.referee.start(self._camera.url)
 
@@ -69,29 +86,28 @@ class Demo:
             say(line)
 
     def _teach(self, say: Callable[[Text], None]) -> None:
-        if scene := self._script.lesson():
-            say(notice := t("Teaching the camera the pieces, which takes a moment…"))
-            self.table.tell(notice)
-            picture = np.ascontiguousarray(np.asarray(scene.picture())[..., ::-1])
-            labels = tuple(Label(thing.kind, thing.box) for thing in scene.things)
-            file = self.referee.eyes.pieces_file(self.table.match.game)
-            storage.save(teach([Lesson(picture, labels)]), file)
-            self._stopped.wait(FIRST_LOOK)
+        say(notice := t("Teaching the camera the pieces, which takes a moment…"))
+        self.table.tell(notice)
+        file = self.referee.eyes.pieces_file(self.table.match.game)
+        storage.save(teach(filmed_lessons(self._script, self._film)), file)
+        deadline = time.monotonic() + FIRST_LOOK
+        while not self.referee.eyes.relay.following(self.table) and time.monotonic() < deadline:
+            if self._stopped.wait(0.1):
+                return
+        self.table.tell(None)
 
     def _act(self, beat: Beat, say: Callable[[Text], None], pace: float) -> bool:
         table, started = self.table, time.monotonic()
-        self._camera.show(self._script.scene)
         self._board.send(beat.lines)
+        if beat.seconds:
+            self._camera.show(self._script.scene)
         if beat.tap:
             try:
                 self.referee.act(table, records.parse_action(beat.tap, table.match), UNGUARDED)
             except Fouled:
                 return False
         with table.lock:
-            followed = table.lock.wait_for(
-                lambda: len(table.entries) >= (beat.actions or 0) and (table.call or not beat.foul),
-                PATIENCE,
-            )
+            followed = table.lock.wait_for(lambda: self._followed(beat), PATIENCE)
             said = [table.match.tell(entry.action) for entry in table.entries[self._told :]]
             self._told = len(table.entries)
             if beat.foul and table.call:
@@ -100,3 +116,11 @@ class Demo:
             say(line)
         self._stopped.wait(started + beat.seconds * pace - time.monotonic())
         return bool(followed)
+
+    def _followed(self, beat: Beat) -> bool:
+        """The players wait for a slow referee, and answer its questions."""
+        table, script = self.table, self._script
+        if beat.progress and table.questions:
+            table.answer([script.answer(table.questions[0], table.match)])
+        behind = beat.progress is not None and script.progress(table.match) < beat.progress
+        return not behind and (table.call is not None or not beat.foul)

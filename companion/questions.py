@@ -39,6 +39,10 @@ class Question(Struct, frozen=True):
         )
 
 
+class NoMove(Action, frozen=True, tag="no-move"):
+    """Stands in a call that is about the state of the table. It is never journalled."""
+
+
 class Call(Struct, frozen=True):
     """A foul before the table. Its action has not been applied."""
 

@@ -1,10 +1,21 @@
 """What the camera reports. Plain values, so that importing them needs no OpenCV."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from calibration.zones import Zones
 
 DICE_ZONE = "dice"
+CARD_ZONE = "circle"
+TILE_ZONE = "tiles"
+
+# In piece widths, from a token's centre.
+ON_BORDER = 0.35
+JUST_OUTSIDE = 1.0
 
 Box = tuple[int, int, int, int]
 """x, y, width and height in the picture's pixels."""
@@ -31,12 +42,42 @@ class Token(Struct, frozen=True):
     id: int
     """Stays with a token that lies still or is nudged; else it is new."""
     kind: str
+    """Empty for a thing of a piece's size that was not recognised."""
     zone: str | None
     x: float
     y: float
     size: float
     """The token's width, in the unit of its centre `x` and `y`."""
     sure: bool = True
+    beside: str | None = None
+    """Another zone that it may be meant for, since it lies on or just outside that border."""
+
+
+class Face(Struct, frozen=True):
+    """A card that lies face up. Its token has the kind of the taught picture on it."""
+
+    token: Token
+    dice: tuple[Die, ...]
+
+
+class Tile(Struct, frozen=True):
+    """One of the hexagons that are laid edge to edge in the tile zone."""
+
+    cell: tuple[int, int]
+    """Steps to the right, and steps down and to the right, from any one tile."""
+    x: float
+    y: float
+    look: int
+    """The same for tiles that look alike."""
+
+
+class Photo(Struct, frozen=True):
+    """A small copy of a sighting's picture. It may show what has since become a secret."""
+
+    jpeg: bytes
+    width: int
+    """Of the whole picture, in the unit of tokens and zones."""
+    zones: Zones
 
 
 class Sighting(Struct, frozen=True):
@@ -49,6 +90,18 @@ class Sighting(Struct, frozen=True):
     tokens: tuple[Token, ...] = ()
     hidden: frozenset[str] = frozenset()
     """Zones that a hand, or anything else that is no piece, hides in whole or part."""
+    faces: tuple[Face, ...] = ()
+    """The cards with printed dice that are in sight in the card zone."""
+    dice: tuple[Die, ...] = ()
+    """Those that lay in the dice zone when it was last still."""
+    throw: Throw | None = None
+    """The latest of a white and a black die, in that order, from any camera."""
+    photo: Photo | None = None
+    tiles: tuple[Tile, ...] = ()
+
+    @property
+    def lasted(self) -> float:
+        return self.seconds - self.since
 
 
 class Throw(Struct, frozen=True):
@@ -57,3 +110,14 @@ class Throw(Struct, frozen=True):
     dice: tuple[Die, ...]
     rested: float
     """When they stopped, on the source's clock: players can read them from then on."""
+
+
+def bordered(token: Token, zones: Zones) -> Token:
+    """The token with `beside` filled in: the nearest, where two are within reach."""
+    furthest = (ON_BORDER if token.zone else JUST_OUTSIDE) * token.size
+    for share in (1,) if token.zone else (0.1, 0.2, 0.3, 0.5, 0.75, 1):
+        reach = share * furthest
+        for dx, dy in ((reach, 0), (-reach, 0), (0, reach), (0, -reach)):
+            if (zone := zones.at(token.x + dx, token.y + dy)) not in (None, token.zone):
+                return replace(token, beside=zone)
+    return token

@@ -4,19 +4,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import t
 from calibration.zones import Zones
 from vision.motion import SETTLE
-from vision.pictures import Picture
+from vision.networks import resized
+from vision.pictures import Picture, to_jpeg
 from vision.pieces.piece_set import PieceSet
-from vision.sighting import DICE_ZONE, Sighting, Throw
+from vision.sighting import CARD_ZONE, DICE_ZONE, Photo, Sighting, Throw, Token, bordered
 from vision.sources import video_frames
+from vision.spread import Spread
 from vision.throws import DiceTray
 from vision.tracker import Tracker
 
 BLANK = 3  # of 255: a picture with less spread than this is a camera that is still starting
+PHOTO_WIDTH = 960  # pixels
+HAND_AT_REST = 0.5  # seconds, after which a picture with a hand in it is worth keeping
 
 
 class Watcher:
@@ -25,23 +30,53 @@ class Watcher:
         self._shape: tuple[int, ...] = ()
         self._tracker: Tracker | None = None
         self._tray: DiceTray | None = None
+        self._spread: Spread | None = None
+        self._bordered: dict[Token, Token] = {}
+        self._pictured: Sighting | None = None
+
+    def relearn(self, pieces: PieceSet) -> None:
+        """Use an improved set from now on, without losing track of the table."""
+        self._pieces = pieces
+        if self._tracker:
+            self._tracker.pieces = pieces
 
     def see(self, picture: Picture, seconds: float) -> Iterator[Sighting | Throw]:
         if picture.shape != self._shape:
             if picture[::16, ::16].std((0, 1)).max() < BLANK and self._pieces:
                 return
             self._start(picture, seconds)
-        if self._tray and (throw := self._tray.see(picture, seconds)):
+        tracker = self._tracker
+        sighting = tracker.see(picture, seconds) if tracker else None
+        if tracker and (sighting or self._tray):
+            picture = tracker.steadied(picture)
+        throw = self._tray.see(picture, seconds) if self._tray else None
+        if sighting:
+            yield self._filled_in(sighting, picture)
+        if throw:
             yield throw
-        if self._tracker and (sighting := self._tracker.see(picture, seconds)):
-            yield sighting
 
     def _start(self, picture: Picture, seconds: float) -> None:
-        self._shape = picture.shape
+        self._shape, self._pictured = picture.shape, None
         if outline := self._zones.zones.get(DICE_ZONE):
             self._tray = DiceTray(outline)
         if self._pieces:
             self._tracker = Tracker(self._zones, self._pieces, picture, seconds)
+            outline = self._zones.zones.get(CARD_ZONE)
+            self._spread = Spread(outline) if outline else None
+
+    def _filled_in(self, seen: Sighting, picture: Picture) -> Sighting:
+        known = self._bordered
+        self._bordered = {t: known.get(t) or bordered(t, self._zones) for t in seen.tokens}
+        seen = replace(seen, tokens=tuple(self._bordered.values()))
+        faces = self._spread.see(picture, seen) if self._spread else ()
+        seen = replace(seen, faces=faces, dice=self._tray.lying if self._tray else ())
+        if self._pictured and self._pictured.since == seen.since:
+            return replace(seen, photo=self._pictured.photo)
+        if seen.hidden and seen.lasted < HAND_AT_REST:
+            return seen
+        small = resized(picture, min(1, PHOTO_WIDTH / picture.shape[1]))
+        self._pictured = replace(seen, photo=Photo(to_jpeg(small), picture.shape[1], self._zones))
+        return self._pictured
 
 
 def watch_video(path: Path, zones: Zones, pieces: PieceSet) -> Iterator[Sighting | Throw]:

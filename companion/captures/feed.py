@@ -37,6 +37,8 @@ class BoardFeed:
     ) -> None:
         self._tables, self._desk, self._clock = tables, desk, clock
         self.bridge = Bridge(ports, self.hear, clock)
+        self.buzzed: Callable[[int], None] = lambda buzzer: None
+        """Hears each press, for games in which one ends a turn."""
         self._stirred: dict[tuple[str, int], float] = {}
         self._awaited: Awaited | None = None
         self._loaded: dict[int, list[int]] = {}
@@ -98,7 +100,10 @@ class BoardFeed:
             self._stirred[source] = self._clock()
         if awaited := self.awaited:
             self._learn(event, awaited)
-        elif (table := self.table) and (signal := self._signal(event, table)):
+            return
+        if isinstance(event, Buzz):
+            self.buzzed(event.seat)
+        if (table := self.table) and (signal := self._signal(event, table)):
             self._desk.hear(table, signal)
 
     def _learn(self, event: Event, awaited: Awaited) -> None:

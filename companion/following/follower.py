@@ -1,118 +1,278 @@
 """Follows one game from sighting to sighting: acts, waits, asks, or calls a foul."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from basics.text import Text, t
-from companion.following.explainer import Explanation, explain
-from companion.questions import Answer, Call, Question, Row
-from companion.rules.senses import Eyes
-from companion.table import Table
-from vision.sighting import Sighting
+from msgspec import Struct
 
-# Seconds for which the table must have looked the same.
-ASK_AFTER = 1.0
+from basics.text import Text, t
+from companion.following.explainer import Explanation, agreed, explain
+from companion.following.whistle import Charge, Whistle
+from companion.questions import Answer, Call, NoMove, Question, Row
+from companion.rules.actions import Action, Overrule
+from companion.rules.senses import Difference, Eyes
+from companion.table import Fouled, Stale, Table
+from vision.sighting import Sighting, Token
+
+# Seconds for which each must have been seen.
 FOUL_AFTER = 1.0
-PUZZLED_AFTER = 6.0
+UNDO_AFTER = 1.5
+ASK_AFTER = 3.0  # what the players do next settles most doubts sooner
+
+TAKEN_BACK = 3  # actions: how far back a table that was put back is recognised
+
+
+class Helpers(Struct, frozen=True):
+    """What the rest of the referee does for a follower. Each is called under the table's lock."""
+
+    before: Callable[[Action], None] = lambda action: None
+    """Delivers what other sensors still hold, if this action would overtake it."""
+    claims: Callable[[], Sequence[str]] = tuple
+    """The players who have buzzed for a piece, in order."""
+    confirmed: Callable[[list[Token]], None] = lambda tokens: None
+    """Hears what doubtful pieces really were."""
+
+
+class _Asked(Struct, frozen=True):
+    question: Question
+    explanations: list[Explanation]
+    hidden: frozenset[str]
 
 
 class Follower:
-    def __init__(self, table: Table, eyes: Eyes[Any, Any]) -> None:
-        self.table, self._eyes = table, eyes
+    def __init__(self, table: Table, eyes: Eyes[Any, Any], helpers: Helpers | None = None) -> None:
+        self.table, self.eyes, self._helpers = table, eyes, helpers or Helpers()
+        self.whistle = Whistle(table)
+        self.seen: Sighting | None = None
+        self.differences: tuple[Difference, ...] = ()
+        """Those that have lasted, or that go with a call."""
+        self.compared: Sighting | None = None
+        """The picture that they are from."""
         self._memory = eyes.blank
+        self._memories: dict[int, Any] = {}
+        """As they last were at each length of the record, for an undo to go back to."""
         self._undos = table.undos
-        self._last: float | None = None
-        self._overruled: float | None = None
-        """The `since` of a picture whose reading the table has corrected or dismissed."""
-        self._asked: tuple[Question, list[Explanation]] | None = None
-        self._called: Call | None = None
-        self._puzzle: Text | None = None
+        self._overruled: tuple[Token, ...] | None = None
+        """A picture whose reading the table has corrected or dismissed."""
+        self._asked: _Asked | None = None
+        self._doubt: tuple[int, float] | None = None
+        self._declined: Question | None = None
+        self._borne: set[Text] = set()
+        """Differences that people have looked at and left."""
+        self._notice: Text | None = None
 
     def see(self, seen: Sighting) -> None:
         with self.table.lock:
             self._note_replies()
-            self._last = seen.since
-            if self.table.match.refereed and seen.since != self._overruled:
-                self._follow(seen)
+            self.seen = seen
+            if self.table.match.refereed and _layout(seen) != self._overruled:
+                self._overruled = None
+                with suppress(Fouled):  # another sensor got in first, and the table has been told
+                    self._follow(seen)
+
+    def compare(self) -> tuple[Difference, ...]:
+        """How the last picture differs from the record."""
+        if self.seen is None or not self.table.match.refereed:
+            return ()
+        return tuple(self.eyes.differences(self.table.match.position, self._memory, self.seen))
+
+    def accept_table(self) -> None:
+        """Correct the record until it says what the camera sees."""
+        with self.table.lock:
+            table, seen = self.table, self._plain_sight()
+            if table.call and table.call.sensed and table.call.foul.may_stand:
+                table.act(Overrule(table.call.action))
+                self._explain(seen)
+            if table.match.refereed and self.compare():
+                for action in [*self.eyes.accept(table.match.position, self._memory, seen)]:
+                    table.act(action)
+            self._move_on(seen)
+
+    def accept_record(self) -> None:
+        """The camera is wrong, or the table is about to be put right: say no more about it."""
+        with self.table.lock:
+            seen = self._plain_sight()
+            self._move_on(seen)
+            self._overruled = _layout(seen)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether there are explanations to ask about."""
+        return self._doubt is not None
+
+    @property
+    def left_behind(self) -> bool:
+        """Whether the players have gone on, and only a person's word can bring the record along."""
+        seen, match = self.seen, self.table.match
+        if seen is None or seen.hidden or not match.refereed:
+            return False
+        return self.eyes.played_on(match.position, self._memory, seen)
+
+    def _plain_sight(self) -> Sighting:
+        if self.seen is None or self.seen.hidden or not self.table.match.refereed:
+            raise Stale(t("I cannot see the whole table just now. Take hands away and try again."))
+        return self.seen
+
+    def _move_on(self, seen: Sighting) -> None:
+        self._memory = self.eyes.excuse(self.table.match.position, self._memory, seen)
+        self._borne = {difference.what for difference in self.compare()}
+        self._declined = self._asked.question if self._asked else None
+        self.whistle.waive()
+        self._ask(None, seen)
+        self._wonder(())
 
     def _follow(self, seen: Sighting) -> None:
-        table, lasted = self.table, seen.seconds - seen.since
-        explanations = explain(self._eyes, table.match, self._memory, seen)
-        agreed = _agreed(explanations)
-        for action in explanations[0].actions[:agreed]:
-            table.act(action, sensed=True)
-            self._asked = self._called = None  # the action has cleared both
-        if len(explanations) > 1 or not explanations[0].sure:
-            if lasted >= ASK_AFTER and not seen.hidden:
-                self._ask(_which(explanations, agreed), explanations)
+        table = self.table
+        explanations = self._explain(seen)
+        if not table.match.refereed:
+            self.whistle.hear(None, seen)
+            self._wonder(())
             return
-        best, position = explanations[0], table.match.position
-        self._memory = self._eyes.remember(position, best.memory, seen)
-        if seen.hidden:
-            return
-        difference = self._eyes.difference(position, seen)
-        if difference and self._put_back(seen):
-            self._call(None)
-            if lasted >= ASK_AFTER:
-                self._ask(_undo_offer(table), [])
-            return
-        self._ask(None, [])
-        if best.foul is None or lasted >= FOUL_AFTER:
-            self._call(best.foul)
-        self._wonder(difference if lasted >= PUZZLED_AFTER and not best.foul else None)
+        differences = self.compare()
+        charge = self._charge(explanations, seen)
+        self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
+        if explanations[0].steps:
+            due = seen.seconds - self._in_doubt_since(seen) >= ASK_AFTER
+            self._ask(_which(explanations) if due else None, seen, explanations)
+            differences = ()
+        elif differences and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
+            self._ask(_undo_offer(table), seen)
+        else:
+            self._ask(None, seen)
+        self.whistle.hear(charge, seen)
+        if not seen.hidden:
+            self._borne &= {difference.what for difference in differences}
+            self.compared = seen
+            self._wonder(tuple(d for d in differences if self._worth_a_word(d, seen)))
+
+    def _explain(self, seen: Sighting) -> list[Explanation]:
+        """Applies what is beyond doubt, and gives the explanations of the rest."""
+        table = self.table
+        while True:
+            explanations = self._claimed(explain(self.eyes, table.match, self._memory, seen))
+            steps = agreed(explanations)
+            for step in steps:
+                self._memories[len(table.entries)], rev = self._memory, table.rev
+                self._helpers.before(step.action)
+                if table.rev != rev:
+                    break
+                table.act(step.action, sensed=True)
+                self._memory, self._asked = step.memory, None
+            if not steps or not table.match.refereed:
+                self._memory = self.eyes.remember(table.match.position, self._memory, seen)
+                return explanations
+
+    def _in_doubt_since(self, seen: Sighting) -> float:
+        """When the record's next move was first in doubt, whatever has moved since."""
+        length = len(self.table.entries)
+        if self._doubt is None or self._doubt[0] != length:
+            self._doubt = length, seen.since
+        return self._doubt[1]
+
+    def _claimed(self, explanations: list[Explanation]) -> list[Explanation]:
+        """Where the camera cannot tell whose move it was, the first to buzz made it."""
+        for player in self._helpers.claims() if len(explanations) > 1 else ():
+            own = [e for e in explanations if getattr(e.actions[0], "player", None) == player]
+            if len(own) == 1:
+                return [own[0].vouched_for()]
+        return explanations
+
+    def _charge(self, explanations: list[Explanation], seen: Sighting) -> Charge | None:
+        if explanations[0].foul and not explanations[0].steps:
+            foul, candidate = explanations[0].foul
+            return Charge(Call(foul, candidate.action, True), FOUL_AFTER, candidate.pieces)
+        if lapse := self.eyes.lapse(self.table.match.position, self._memory, seen):
+            return Charge(Call(lapse.foul, NoMove(), True), lapse.grace, lapse.pieces)
+        return None
 
     def _put_back(self, seen: Sighting) -> bool:
-        """Whether the table looks just as it did before the last action."""
-        before = self.table.before_last
-        return (
-            before is not None
-            and self._eyes.difference(before.position, seen) is None
-            and not any(self._eyes.propose(before.position, self._memory, seen))
-        )
+        """Whether the table is as if one of the last actions had not been, or had been another."""
+        entries = self.table.entries
+        if self.left_behind:
+            return False
+        if seen.hidden:
+            return self._asked is not None and not self._asked.explanations
+        for length in range(len(entries) - 1, max(-1, len(entries) - 1 - TAKEN_BACK), -1):
+            match = self.table.after(length)
+            memory = self._memories.get(length, self._memory)
+            instead = explain(self.eyes, match, memory, seen)[0]
+            if instead.foul or not instead.sure or entries[length].action in instead.actions:
+                continue
+            position = instead.match.position
+            memory = instead.steps[-1].memory if instead.steps else memory
+            memory = self.eyes.remember(position, memory, seen)
+            if len([*self.eyes.differences(position, memory, seen)]) < len(self.compare()):
+                return True
+        return False
 
     def _note_replies(self) -> None:
         """What people did since the last picture is not to be done again from that picture."""
-        table = self.table
+        table, asked = self.table, self._asked
+        answered = asked is not None and asked.question not in table.questions
+        last = _layout(self.seen) if self.seen else None
         if table.undos != self._undos:
-            self._undos, self._overruled = table.undos, self._last
-        if self._asked and self._asked[0] not in table.questions:
-            chosen = [e for e in self._asked[1] if e.match.position == table.match.position]
-            self._asked = None
+            self._undos = table.undos
+            self._memory = self._memories.get(len(table.entries), self._memory)
+            self._overruled = None if answered and asked and not asked.explanations else last
+        elif asked and answered:
+            chosen = [e for e in asked.explanations if e.match.position == table.match.position]
             if chosen:
-                self._memory = chosen[0].memory
+                step = chosen[0].steps[-1]
+                self._memory = step.memory
+                if doubtful := [token for token in step.pieces if not token.sure and token.kind]:
+                    self._helpers.confirmed(doubtful)
             else:
-                self._overruled = self._last
-        if self._called and table.call != self._called:
-            self._called, self._overruled = None, self._last
+                self._declined = asked.question
+                if asked.explanations and self.seen:
+                    self._memory = self.eyes.declined(table.match.position, self._memory, self.seen)
+        if answered:
+            self._asked = None
+        if self.whistle.dismissed and self.seen:
+            if self.whistle.evidence and self.whistle.evidence.charge.call.action == NoMove():
+                self._memory = self.eyes.excuse(table.match.position, self._memory, self.seen)
+            self.whistle.waive()
 
-    def _ask(self, question: Question | None, explanations: list[Explanation]) -> None:
-        if self._asked and self._asked[0] != question:
-            self.table.withdraw(self._asked[0])
-        if question and question not in self.table.questions:
+    def _ask(
+        self, question: Question | None, seen: Sighting, answers: Sequence[Explanation] = ()
+    ) -> None:
+        asked = self._asked
+        if asked and question is None and (answers or not seen.hidden <= asked.hidden):
+            return  # a hand or a nudge has settled nothing
+        if asked and asked.question != question:
+            self.table.withdraw(asked.question)
+            self._asked = None
+        if question is None and not answers and not seen.hidden and seen.lasted >= ASK_AFTER:
+            self._declined = None
+        if question and question != self._declined and question not in self.table.questions:
             self.table.ask(question)
-        self._asked = (question, explanations) if question else None
+            self._asked = _Asked(question, [*answers], seen.hidden)
 
-    def _call(self, call: Call | None) -> None:
-        if call != self.table.call and (call or self._called):
-            self.table.call_foul(call)
-        self._called = call
+    def _worth_a_word(self, difference: Difference, seen: Sighting) -> bool:
+        said = any(difference.what == other.what for other in self.differences)
+        due = said or seen.lasted >= difference.grace or self.whistle.evidence is not None
+        return due and difference.what not in self._borne
 
-    def _wonder(self, difference: Text | None) -> None:
-        puzzle = difference and t("{what} If I missed a move, tap it in.", what=difference)
-        if puzzle != self._puzzle and (puzzle or self.table.notice == self._puzzle):
-            self.table.tell(puzzle)
-        self._puzzle = puzzle
-
-
-def _agreed(explanations: list[Explanation]) -> int:
-    """How many first actions are sure, and the same in every explanation."""
-    sure = [e.actions if e.sure else e.actions[:-1] for e in explanations]
-    steps = list(zip(*sure, strict=False))
-    return next((n for n, step in enumerate(steps) if any(a != step[0] for a in step)), len(steps))
+    def _wonder(self, differences: tuple[Difference, ...]) -> None:
+        table = self.table
+        quiet = not differences or table.call or table.questions
+        notice = None if quiet else differences[0].what
+        changed, self.differences = differences != self.differences, differences
+        if notice != self._notice and (notice or table.notice == self._notice):
+            table.tell(notice)
+        elif changed:
+            table.refresh()
+        self._notice = notice
 
 
-def _which(explanations: list[Explanation], agreed: int) -> Question:
+def _layout(seen: Sighting) -> tuple[Token, ...]:
+    """What stays the same while hands come and go."""
+    return (*seen.tokens, *(face.token for face in seen.faces))
+
+
+def _which(explanations: list[Explanation]) -> Question:
     answers = [
-        Answer(t("{moves}", moves=tuple(map(e.match.tell, e.actions[agreed:]))), e.actions[agreed:])
+        Answer(t("{moves}", moves=tuple(map(e.match.tell, e.actions))), e.actions)
         for e in explanations
     ]
     return Question(t("I am not sure. What happened?"), (Row((*answers, Answer(t("Not that")))),))

@@ -1,44 +1,77 @@
 """Carries what the camera sees to the table that it serves."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
 
 from basics.text import t
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
-from companion.following.follower import Follower
+from companion.following.follower import Follower, Helpers
+from companion.following.turns import TurnEnds
+from companion.journal import NotSaved
 from companion.questions import Answer, Question, Row
 from companion.table import Table
 from firmware_bridge.events import Stamp
-from vision.sighting import Sighting, Throw
+from vision.sighting import Sighting, Throw, Token
 
 READABLE_EARLY = 0.25  # seconds: players can read a die that is still rocking, and frames come late
+SCATTERED = 1.5  # seconds after a throw, in which dice are only knocked about by grabbing hands
 
 
 class Relay:
     def __init__(self, desk: Desk, clock: Callable[[], float]) -> None:
+        self.confirmed: Callable[[list[Token]], None] = lambda tokens: None
+        """Hears what doubtful pieces really were, under the table's lock: it must not block."""
+        self.turns = TurnEnds(clock)
         self._desk, self._clock = desk, clock
         self._follower: Follower | None = None
+        self._throw: Throw | None = None
+        self._round = 0
+        """The one in which that throw was made."""
+        self._asked: Question | None = None
+
+    def following(self, table: Table) -> Follower | None:
+        follower = self._follower
+        return follower if follower and follower.table is table else None
 
     def see(self, table: Table, seen: Sighting | Throw) -> None:
-        if isinstance(seen, Throw):
-            self._thrown(table, seen)
-        elif eyes := table.match.game.eyes:
-            if self._follower is None or self._follower.table is not table:
-                self._follower = Follower(table, eyes)
-            self._follower.see(seen)
+        with suppress(NotSaved):  # the table has been told, and the next sighting tries again
+            if isinstance(seen, Throw):
+                self._thrown(table, seen)
+            elif eyes := table.match.game.eyes:
+                helpers = Helpers(
+                    partial(self._desk.before, table),
+                    lambda: self._desk.finish(table).claims,
+                    lambda tokens: self.confirmed(tokens),
+                )
+                self._follower = self.following(table) or Follower(table, eyes, helpers)
+                with table.lock:
+                    self._follower.see(self.turns.marked(table, replace(seen, throw=self._throw)))
 
     def _thrown(self, table: Table, throw: Throw) -> None:
         race = table.match.game.race
         white, black = ([d for d in throw.dice if d.colour == c] for c in ("white", "black"))
         if race is None or len(white) != 1 or len(black) != 1:
             return
-        dice, at = (white[0].value, black[0].value), throw.rested - READABLE_EARLY
-        if white[0].sure and black[0].sure:
-            stamp = Stamp("camera", round(at * 1e6), at, self._clock())
-            self._desk.hear(table, Signal("dice", stamp, dice=dice))
-            return
         with table.lock:
-            if race.heat(table.match.position).stage == "ready" and not table.questions:
+            follower, heat = self.following(table), race.heat(table.match.position)
+            stage, last = heat.stage, self._throw if self._round == heat.round else None
+            if follower and last and 0 <= throw.rested - last.rested < SCATTERED:
+                return
+            if self._asked in table.questions:
+                return  # the dice are only being knocked about, while the roll is in doubt
+            self._throw, self._round = Throw((*white, *black), throw.rested), heat.round
+            dice, at = (white[0].value, black[0].value), throw.rested - READABLE_EARLY
+            if follower and (stage == "idle" or follower.in_doubt):
+                return  # the follower takes it up, once it has read the card
+            if white[0].sure and black[0].sure:
+                stamp = Stamp("camera", round(at * 1e6), at, self._clock())
+                self._desk.hear(table, Signal("dice", stamp, dice=dice))
+            elif stage == "ready" and not table.questions:
                 text = t("Was that white {white}, black {black}?", white=dice[0], black=dice[1])
                 answers = Answer(t("Yes"), (race.roll(*dice),)), Answer(t("No: we will tap it in"))
-                table.ask(Question(text, (Row(answers),)))
+                self._asked = Question(text, (Row(answers),))
+                table.ask(self._asked)

@@ -1,23 +1,32 @@
 """Follows a whole game in a video, with nobody there to answer."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from basics.errors import BadInput
-from basics.text import t
-from calibration.zones import read_zones
-from companion.following.feed import require_kinds
+from basics.errors import BadInput, about
+from basics.files import read_text
+from basics.text import Text, t
+from calibration.zones import Zones, read_zones
+from companion.captures.desk import Desk
 from companion.following.follower import Follower
+from companion.following.relay import Relay
+from companion.following.turns import Tap, TapsOnFile, parse_taps
 from companion.journal import Journal
 from companion.questions import Question
 from companion.rules.fouls import Foul
+from companion.rules.match import Match
 from companion.rules.records import Header
-from companion.table import Table
+from companion.table import Fouled, Stale, Table
 from companion.tables import Tables
 from vision.pieces.storage import load
-from vision.sighting import Sighting
+from vision.sighting import CARD_ZONE, DICE_ZONE, Sighting, Throw
 from vision.watcher import watch_video
+
+CURTAIN = 12.0  # seconds for which the last picture is taken to stay, so that a last round ends
 
 
 class Called(Struct, frozen=True):
@@ -31,31 +40,76 @@ class Watched(Struct, frozen=True):
     table: Table
     fouls: list[Called]
     questions: list[tuple[Question, float]]
+    notices: list[tuple[Text, float]]
 
 
-def follow_video(video: Path, header: Header, pieces_file: Path, zones_file: Path) -> Watched:
-    table = Tables(Journal(None)).start(header)
-    game = table.match.game
-    if game.eyes is None:
-        raise BadInput(t("The camera cannot follow the whole of {game} yet.", game=game.id))
-    zones, needed = read_zones(zones_file), game.eyes.zones(header.players)
-    if len(needed) < len(game.eyes.zones(tuple(map(str, range(len(header.players)))))):
-        raise BadInput(t("A player has the name of one of the game’s zones: choose another."))
-    if missing := tuple(name for name in needed if name not in zones.zones):
-        raise BadInput(t("These zones are missing: {names}.", names=missing)).within(
-            str(zones_file)
-        )
-    pieces = load(pieces_file)
-    require_kinds(game, pieces.kinds)
+def follow_video(
+    video: Path, header: Header, pieces_file: Path, zones_file: Path, taps_file: Path | None = None
+) -> Watched:
+    match = header.start()
+    if (eyes := match.game.eyes) is None:
+        raise BadInput(t("The camera cannot follow the whole of {game} yet.", game=match.game.id))
+    zones, pieces = _zones(zones_file, match, eyes.zones(header.players)), load(pieces_file)
+    if missing := tuple(k for k in eyes.kinds_in(match.position) if k not in pieces.kinds):
+        raise BadInput(t("The set of pieces lacks {kinds}: teach those too.", kinds=missing))
+    taps = []
+    if taps_file:
+        text = read_text(taps_file)
+        with about(str(taps_file)):
+            taps = parse_taps(text, match)
+    return follow(header, watch_video(video, zones, pieces), taps)
 
-    watched, follower, standing = Watched(table, [], []), Follower(table, game.eyes), None
-    for seen in watch_video(video, zones, pieces):
-        if not isinstance(seen, Sighting):
-            continue
-        asked = list(table.questions)
-        follower.see(seen)
-        watched.questions.extend((q, seen.since) for q in table.questions if q not in asked)
-        if table.call and table.call.foul != standing:
-            watched.fouls.append(Called(table.call.foul, seen.since, len(table.entries) + 2))
-        standing = table.call.foul if table.call else None
+
+def follow(
+    header: Header, sightings: Iterable[Sighting | Throw], taps: Sequence[Tap] = ()
+) -> Watched:
+    """Where the players go on without a word from the referee, the table is taken to be right."""
+    watched = Watched(Tables(Journal(None)).start(header), [], [], [])
+    table, now, last = watched.table, 0.0, None
+    desk = Desk(lambda: now)
+    relay = Relay(desk, lambda: now)
+    relay.turns = TapsOnFile(lambda: now, taps)
+    for seen in sightings:
+        now = max(now, seen.seconds if isinstance(seen, Sighting) else seen.rested)
+        asked, notice = list(table.questions), table.notice
+        relay.see(table, seen)
+        desk.rule(table, float("inf"))
+        watched.questions.extend((q, now) for q in table.questions if q not in asked)
+        if table.notice and table.notice != notice:
+            watched.notices.append((table.notice, now))
+        if follower := relay.following(table):
+            _note_call(watched, follower)
+            _keep_up(follower)
+        last = seen if isinstance(seen, Sighting) else last
+    if last and not table.call:
+        relay.see(table, replace(last, seconds=last.seconds + CURTAIN))
     return watched
+
+
+def _note_call(watched: Watched, follower: Follower) -> None:
+    if evidence := follower.whistle.evidence:
+        foul = evidence.charge.call.foul
+        if all((foul, evidence.began) != (call.foul, call.seconds) for call in watched.fouls):
+            watched.fouls.append(Called(foul, evidence.began, len(watched.table.entries) + 2))
+
+
+def _keep_up(follower: Follower) -> None:
+    if follower.left_behind:
+        with suppress(Fouled, Stale):
+            if follower.table.questions:
+                follower.table.answer([0] * len(follower.table.questions[0].rows))  # the likeliest
+            elif not follower.in_doubt:
+                follower.accept_table()
+
+
+def _zones(file: Path, match: Match, needed: dict[str, Text]) -> Zones:
+    zones, eyes = read_zones(file).zones, match.game.eyes
+    seats = tuple(map(str, range(len(match.players))))
+    if eyes and (len(needed) < len(eyes.zones(seats)) or (match.game.race and DICE_ZONE in needed)):
+        raise BadInput(t("A player has the name of one of the game’s zones: choose another."))
+    if missing := tuple(name for name in needed if name not in zones):
+        raise BadInput(t("These zones are missing: {names}.", names=missing)).within(str(file))
+    used = {name: zones[name] for name in needed}
+    if match.game.race:
+        used = {DICE_ZONE: zones.get(DICE_ZONE) or zones[CARD_ZONE], **used}
+    return Zones(used)

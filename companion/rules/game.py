@@ -8,6 +8,7 @@ from basics.text import Text
 from companion.rules.actions import Action
 from companion.rules.forms import Field, Form, Prompt
 from companion.rules.fouls import Foul
+from companion.rules.photo_counts import PhotoCount
 from companion.rules.results import Result, Tally, leaders
 from companion.rules.senses import Eyes, Race
 
@@ -76,6 +77,7 @@ class Game(ABC, Generic[P]):
     box: BoxData[P] | None = None
     eyes: Eyes[P, Any] | None = None
     race: Race[P] | None = None
+    photo_count: PhotoCount[P] | None = None
 
     @abstractmethod
     def set_up(self, players: tuple[str, ...], options: Any) -> P: ...

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from basics.text import Text
 from companion.rules.actions import Action
-from vision.sighting import Sighting
+from companion.rules.fouls import Foul
+from vision.sighting import Sighting, Token
 
 P = TypeVar("P")
 M = TypeVar("M")
@@ -20,10 +21,42 @@ class Candidate(Struct, Generic[M], frozen=True):
     action: Action
     memory: M
     sure: bool = True
+    """If not, a legal action is asked about, and an illegal one is passed over."""
+    pieces: tuple[Token, ...] = ()
+    """Those that it concerns, each with the kind that this reading gives it."""
+
+
+class Lapse(Struct, frozen=True):
+    """A foul that lies in the state of the table, and in no one move."""
+
+    foul: Foul
+    grace: float
+    """Seconds for which it must have been seen."""
+    pieces: tuple[Token, ...] = ()
+
+
+class Difference(Struct, frozen=True):
+    """One way in which the table is not as the record has it, in public facts."""
+
+    what: Text
+    pieces: tuple[Token, ...] = ()
+    grace: float = 6.0
+    """Seconds after which it is worth a word to the table."""
+
+
+class Veil(Struct, frozen=True):
+    """All of a picture is painted over, but for these zones and pieces."""
+
+    zones: tuple[str, ...]
+    pieces: tuple[Token, ...]
+    why: Text
 
 
 class Eyes(ABC, Generic[P, M]):
-    """`M` is what is remembered between pictures. It may hold secrets, and is never shown."""
+    """`M` is what is remembered between pictures. It may hold secrets, and is never shown.
+
+    Pieces are told apart by where they lie, since ids start again whenever the camera does.
+    """
 
     kinds: dict[str, Text]
     """The pieces that must be taught, each with its name."""
@@ -44,12 +77,35 @@ class Eyes(ABC, Generic[P, M]):
         """Candidates for the next action. A half-finished move has none."""
 
     @abstractmethod
-    def difference(self, position: P, seen: Sighting) -> Text | None:
-        """How the visible table differs from the position, in public facts."""
-
-    @abstractmethod
     def remember(self, position: P, memory: M, seen: Sighting) -> M:
         """The memory once the picture has been explained as far as it can be."""
+
+    @abstractmethod
+    def differences(self, position: P, memory: M, seen: Sighting) -> Iterable[Difference]:
+        """What is left unexplained in the zones that are in sight."""
+
+    @abstractmethod
+    def accept(self, position: P, memory: M, seen: Sighting) -> Iterable[Action]:
+        """The corrections that make the record agree with the table."""
+
+    @abstractmethod
+    def excuse(self, position: P, memory: M, seen: Sighting) -> M:
+        """The memory once people have said that nothing now on the table is amiss."""
+
+    @abstractmethod
+    def played_on(self, position: P, memory: M, seen: Sighting) -> bool:
+        """Whether the players have evidently gone on to a later round without the referee."""
+
+    def declined(self, position: P, memory: M, seen: Sighting) -> M:
+        """The memory once people have turned down every explanation of this picture."""
+        return memory
+
+    def lapse(self, position: P, memory: M, seen: Sighting) -> Lapse | None:
+        return None
+
+    def veil(self, seen: Sighting) -> Veil | None:
+        """What a kept picture may show, in a game where it could give a secret away."""
+        return None
 
 
 class Heat(Struct, frozen=True):

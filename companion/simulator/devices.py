@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from io import BytesIO
 
+from companion.simulator.film import Film
 from companion.simulator.scene import Scene
 from firmware_bridge.protocol import WRAP, with_sum
 
@@ -43,14 +44,18 @@ class _Device(ABC):
 class SimulatedCamera(_Device):
     """An MJPEG stream, as a network camera sends."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, film: Film | None = None) -> None:
+        self._film = film
         self.show(scene)
         super().__init__()
         self.url = f"http://{self._address}/table.mjpg"
 
     def show(self, scene: Scene) -> None:
         jpeg = BytesIO()
-        scene.picture().save(jpeg, "JPEG", quality=85)
+        if self._film:
+            self._film.aim(scene)
+        picture = self._film.frame(time.monotonic()) if self._film else scene.picture()
+        picture.save(jpeg, "JPEG", quality=85)
         self._jpeg = jpeg.getvalue()
 
     def _serve(self, client: socket.socket) -> None:

@@ -1,12 +1,31 @@
 """What a simulated game is made of: beats, each a short stretch of time at the table."""
 
+import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from companion.simulator.scene import Scene
+from companion.questions import Question, first_foul
+from companion.rules import records
+from companion.rules.actions import Action
+from companion.rules.match import Match
+from companion.simulator.scene import HEIGHT, WIDTH, Arm, Point, Scene, Thing
+
+STEP = 0.1  # seconds between two poses of a hand
+PAUSE = 0.5  # seconds between two moves of tidy players
+OFF_TABLE = (-400.0, -400.0)
+
+Progress: TypeAlias = tuple[int, ...]
+Errand: TypeAlias = tuple[str, Sequence[tuple[Thing, Point]]]
+"""A player, and the things that one hand of theirs takes to new places, lowest first."""
+
+
+class Planted(Struct, frozen=True):
+    rule: str
+    player: str
 
 
 class Beat(Struct, frozen=True):
@@ -16,21 +35,142 @@ class Beat(Struct, frozen=True):
     lines: tuple[tuple[str, float], ...] = ()
     """What the board says, less its stamp, and how many seconds ago each thing happened."""
     tap: dict[str, Any] | None = None
-    actions: int | None = None
-    """How many actions the referee should have by the end: the players wait for a slow one."""
-    foul: bool = False
-    """The players wait for the referee to call it."""
+    """A record's line for what no camera can see."""
+    progress: Progress | None = None
+    """How far the game has come, now that the hands have left."""
+    foul: Planted | None = None
+    """The hands have left this foul on the table."""
 
 
 class Script(ABC):
-    """Players who get through a whole game, with one foul."""
+    """Players who get through a whole game. They know the rules, as real ones do."""
 
-    header: dict[str, Any]
     scene: Scene
+    shoulders: Sequence[Point]
 
-    def lesson(self) -> Scene | None:
-        """A table from which the camera is taught the pieces, if it needs to know them."""
-        return None
+    def __init__(
+        self, header: dict[str, Any], seed: int, messy: bool, fouls: Sequence[str]
+    ) -> None:
+        self.header, self.messy = header, messy
+        self.history = [records.parse_header(header).start()]
+        """The true game after each action so far."""
+        self.planted: Planted | None = None
+        """The foul that is on the table, from its first touch until it has been put right."""
+        self._players = self.match.players
+        self._random, self._fouls = random.Random(seed), list(fouls)
+
+    @property
+    def match(self) -> Match:
+        return self.history[-1]
+
+    @abstractmethod
+    def lessons(self) -> list[Scene]:
+        """Tables from which the camera is taught the pieces."""
 
     @abstractmethod
     def play(self) -> Iterator[Beat]: ...
+
+    @abstractmethod
+    def progress(self, match: Match) -> Progress:
+        """Rises with each move that shows on the table."""
+
+    def answer(self, question: Question, match: Match) -> int:
+        """What the players pick, when a referee that has come as far as `match` asks them."""
+        truths = [*map(self._upshot, self.history)]
+        answers = question.rows[0].answers
+        for pick, answer in enumerate(answers):
+            if answer.undo and self.progress(match) > self.progress(self.match):
+                return pick
+            legal = answer.actions and first_foul(match, answer.actions) is None
+            if legal and self._upshot(reduce(Match.apply, answer.actions, match)) in truths:
+                return pick
+        return len(answers) - 1
+
+    def _upshot(self, match: Match) -> object:
+        """What matters to the players about a state of the game."""
+        return match.game.view(match.position, None)
+
+    def _did(self, *actions: Action) -> None:
+        for action in actions:
+            foul = self.match.check(action)
+            assert foul is None, foul
+            self.history.append(self.match.apply(action))
+
+    def _sometimes(self, odds: float) -> bool:
+        return self.messy and self._random.random() < odds
+
+    def _plants(self, foul: str, odds: float = 0.25) -> bool:
+        """Whether now is the time for one of the fouls that are still to come."""
+        if foul not in self._fouls or (self.messy and self._random.random() >= odds):
+            return False
+        self._fouls.remove(foul)
+        return True
+
+    def _pause(self) -> Iterator[Beat]:
+        seconds = self._random.uniform(0.6, 1.1) if self.messy else PAUSE
+        yield Beat(seconds, progress=self.progress(self.match))
+
+    def _offend(
+        self, planted: Planted, moves: Sequence[tuple[Thing, Point]], seconds: float = 3.0
+    ) -> Iterator[Beat]:
+        """A foul that is left for the referee to call, and is then taken back."""
+        back = [(thing, thing.at) for thing, _ in moves]
+        self.planted = planted
+        yield from self._reach((planted.player, moves))
+        yield Beat(seconds, foul=planted)
+        yield from self._reach((planted.player, back))
+        yield Beat(1)
+        self.planted = None
+
+    def _reach(self, *errands: Errand) -> Iterator[Beat]:
+        """Hands go out together, take their things, put them down, and go back."""
+        routes, paths = [], []
+        for player, moves in errands:
+            seat = self._players.index(player)
+            home = self.shoulders[seat]
+            own = [[home if at == OFF_TABLE else at for at in (t.at, to)] for t, to in moves]
+            routes.append((seat, (home, *own[0], home)))
+            paths += [(t, a, b, to) for (t, to), (a, b) in zip(moves, own, strict=True)]
+        poses = ((0.5, 1.0), (0.35, 0.7, 1.0), (0.5,)) if self.messy else ((1.0,), (1.0,), ())
+        for leg, shares in enumerate(poses):
+            for share in shares:
+                for thing, start, end, place in paths if leg == 1 else ():
+                    thing.at = place if share == 1 else between(start, end, share)
+                    self.scene.things.remove(thing)
+                    self.scene.things.append(thing)
+                moving = [Arm(at[0], between(at[leg], at[leg + 1], share), n) for n, at in routes]
+                self.scene.arms += moving
+                yield Beat(STEP)
+                del self.scene.arms[-len(moving) :]
+
+    def _fidget(self, things: Sequence[Thing]) -> Iterator[Beat]:
+        """What people do between moves. None of it is a foul."""
+        player, thing = self._random.choice(self._players), self._random.choice(things)
+        (x, y), wobble = thing.at, self._random.uniform
+        if self._sometimes(0.05):
+            yield from self._reach((player, [(thing, (x + wobble(-7, 7), y + wobble(-7, 7)))]))
+            yield Beat(0.6)
+        elif self._sometimes(0.02):
+            yield from self._reach((player, [(thing, OFF_TABLE)]))
+            yield Beat(wobble(0.5, 2))
+            yield from self._reach((player, [(thing, (x + wobble(-4, 4), y + wobble(-4, 4)))]))
+            yield Beat(0.6)
+        elif self._sometimes(0.01):
+            self.scene.arms.append(self._sleeve())
+            yield Beat(wobble(2, 7))
+            self.scene.arms.clear()
+            yield Beat(0.6)
+        elif not self.scene.lamp and self._sometimes(0.015):
+            self.scene.lamp = True
+            yield Beat(1)
+        elif not self.scene.bumped and self._sometimes(0.015):
+            self.scene.bumped = True
+            yield Beat(1)
+
+    def _sleeve(self) -> Arm:
+        seat = self._random.randrange(len(self._players))
+        return Arm(self.shoulders[seat], (WIDTH / 2, HEIGHT / 2), seat, HEIGHT // 2)
+
+
+def between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -20,10 +20,12 @@ from companion.rules.reflex_capture.actions import (
     Forfeit,
     Options,
     RemoveCard,
+    Reread,
     Roll,
     SetCards,
     SetDeck,
 )
+from companion.rules.reflex_capture.eyes import CaptureEyes
 from companion.rules.reflex_capture.guide import CaptureGuide
 from companion.rules.reflex_capture.position import Position, apply, set_up
 from companion.rules.reflex_capture.race import CaptureRace
@@ -50,17 +52,18 @@ class ReflexCapture(Game[Position]):
     )
     piece_names = ("animals", t("The six animals in your box"), Options().animals)
     moves = (Draw, Roll, Capture, Drop, EndRound, Forfeit)
-    corrections = (SetCards, SetDeck, AddCard, RemoveCard)
+    corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread)
     guide = CaptureGuide()
+    eyes = CaptureEyes()
     race = CaptureRace()
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:
         return set_up(players, options)
 
     def spelled(self, position: Position, action: Action) -> Action:
-        if isinstance(action, Capture | Drop):
-            return replace(action, animal=_animal(action.animal, position))
-        if isinstance(action, Draw | Forfeit | AddCard | RemoveCard):
+        if isinstance(action, Capture | Drop | Reread):
+            action = replace(action, animal=_animal(action.animal, position))
+        if isinstance(action, Draw | Forfeit | AddCard | RemoveCard | Reread):
             card = replace(action.card, animal=_animal(action.card.animal, position))
             return replace(action, card=card)
         return action

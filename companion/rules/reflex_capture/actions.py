@@ -58,6 +58,8 @@ class Roll(Action, frozen=True, tag="roll"):
     white: Pips
     black: Pips
     player: str | None = None
+    unseen: bool = False
+    """Nobody saw it: these pips stand for any roll that wins the cards that were collected."""
 
 
 class Capture(Move, frozen=True, tag="capture"):
@@ -74,6 +76,13 @@ class EndRound(Action, frozen=True, tag="end-round"):
 
 class Forfeit(Move, frozen=True, tag="forfeit"):
     card: Card
+
+
+class Reread(Action, frozen=True, tag="reread"):
+    """A card in the circle shows another animal than the record says."""
+
+    card: Card
+    animal: str
 
 
 class SetCards(Move, frozen=True, tag="set-cards"):

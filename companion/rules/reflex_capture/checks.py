@@ -10,6 +10,7 @@ from companion.rules.reflex_capture.actions import (
     EndRound,
     Forfeit,
     RemoveCard,
+    Reread,
     Roll,
     animal_name,
 )
@@ -37,7 +38,7 @@ def check(position: Position, action: Action) -> Foul | None:
             return _foul("phase", _PLAY, (position.farmer,), what, whose_move(position))
         case Forfeit():
             return _forfeit(position, action)
-        case RemoveCard(card) if card not in position.circle:
+        case RemoveCard(card) | Reread(card) if card not in position.circle:
             what = t("That card is not in the circle.")
             return _foul("no-such-card", _PLAY, (), what, t("Pick one that is."))
     return None
@@ -47,7 +48,7 @@ def _draw(position: Position, move: Draw) -> Foul | None:
     who, fix = (move.player,), t("Put the card back. {next}", next=whose_move(position))
     if position.phase == "forfeit":
         what = t("{name} drew before every penalty was paid.", name=move.player)
-        return _foul("penalty-unpaid", _ERRORS, (*who, *position.owed), what, fix)
+        return _foul("penalty-unpaid", _ERRORS, (*who, *position.owed), what, fix, may_stand=True)
     if position.phase != "draw":
         what = t("{name} drew a card before this round was over.", name=move.player)
         return _foul("phase", _PLAY, who, what, fix)
@@ -59,6 +60,8 @@ def _draw(position: Position, move: Draw) -> Foul | None:
 
 def _roll(position: Position, move: Roll) -> Foul | None:
     who = (move.player or position.roller,)
+    if position.phase == "capture" and move.unseen:
+        return None  # it puts right a roll that was misread
     if position.phase == "capture":
         what, fix = t("The dice were already rolled this round."), t("The first roll counts.")
         return _foul("second-roll", _PLAY, who, what, fix, may_stand=True)

@@ -20,6 +20,7 @@ from companion.rules.reflex_capture.actions import (
     Forfeit,
     Options,
     RemoveCard,
+    Reread,
     Roll,
     SetCards,
     SetDeck,
@@ -87,7 +88,7 @@ def apply(position: Position, action: Action) -> Position:
     match action:
         case Draw(player, card):
             circle, deck = (*position.circle, card), max(0, position.deck - 1)
-            return replace(position, phase="roll", farmer=player, circle=circle, deck=deck)
+            return replace(position, phase="roll", farmer=player, circle=circle, deck=deck, owed={})
         case Roll(white, black):
             return replace(position, phase="capture", dice=(white, black), last=Outcome())
         case Capture(player, animal):
@@ -106,6 +107,9 @@ def apply(position: Position, action: Action) -> Position:
             return replace(position, circle=(*position.circle, card))
         case RemoveCard(card):
             return replace(position, circle=_without(position.circle, card))
+        case Reread(card, animal):
+            cards = (replace(c, animal=animal) if c == card else c for c in position.circle)
+            return replace(position, circle=tuple(cards))
     raise TypeError(action)
 
 

@@ -18,6 +18,7 @@ from companion.rules.reflex_capture.actions import (
     EndRound,
     Forfeit,
     RemoveCard,
+    Reread,
     Roll,
     SetCards,
     SetDeck,
@@ -114,7 +115,11 @@ def dice_fields(prefix: str) -> tuple[Field, ...]:
 def tell(action: Action) -> Text:
     match action:
         case Draw(player, card):
-            return t("{name} drew {card}", name=player, card=_card_name(card))
+            return t("{name} drew {card}", name=player, card=card_name(card))
+        case Roll(unseen=True):
+            return t("An unseen roll won the cards that were taken")
+        case Reread(card, animal):
+            return t("The card was {card}", card=card_name(Card(animal, card.white, card.black)))
         case Roll(white, black):
             return t("The roll was white {white}, black {black}", white=white, black=black)
         case Capture(player, animal):
@@ -124,7 +129,7 @@ def tell(action: Action) -> Text:
         case EndRound():
             return t("The round ended")
         case Forfeit(player, card):
-            return t("{name} put back {card}", name=player, card=_card_name(card))
+            return t("{name} put back {card}", name=player, card=card_name(card))
         case SetCards(player):
             return t("The host corrected the cards of {name}", name=player)
         case SetDeck():
@@ -145,7 +150,7 @@ def _how_it_ends(position: Position) -> Text:
     return t("{name} ends the round when everyone is done.", name=position.next_farmer)
 
 
-def _card_name(card: Card) -> Text:
+def card_name(card: Card) -> Text:
     animal = animal_name(card.animal)
     return t("{animal}, white {w}, black {b}", animal=animal, w=card.white, b=card.black)
 
@@ -156,7 +161,7 @@ def _animals(animals: Iterable[str]) -> tuple[Choice, ...]:
 
 def _cards(cards: Iterable[Card]) -> tuple[Choice, ...]:
     return tuple(
-        Choice(asdict(card), _card_name(card), f"card-{card.white}-{card.black}-{card.animal}")
+        Choice(asdict(card), card_name(card), f"card-{card.white}-{card.black}-{card.animal}")
         for card in sorted(set(cards))
     )
 

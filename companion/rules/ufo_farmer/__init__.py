@@ -11,6 +11,7 @@ from companion.rules.actions import Action
 from companion.rules.forms import Choice, Field, Form, Prompt
 from companion.rules.fouls import Foul
 from companion.rules.game import Game
+from companion.rules.players import named
 from companion.rules.results import Result, Tally, leaders, totals
 from companion.rules.ufo_farmer import checks, prompts, scoring
 from companion.rules.ufo_farmer.actions import (
@@ -21,6 +22,7 @@ from companion.rules.ufo_farmer.actions import (
     RestartRound,
     Reveal,
     SetBase,
+    Settle,
 )
 from companion.rules.ufo_farmer.eyes import UfoEyes
 from companion.rules.ufo_farmer.guide import UfoGuide
@@ -43,13 +45,18 @@ class UfoFarmer(Game[Position]):
             (Choice("basic", t("A point an animal")), Choice("advanced", t("Each herd squared"))),
         ),
     )
-    moves = (Cover, Capture, Reveal, Keep)
+    moves = (Cover, Capture, Reveal, Keep, Settle)
     corrections = (SetBase, RestartRound)
     guide = UfoGuide()
     eyes = UfoEyes()
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:
         return set_up(players, options.scoring)
+
+    def spelled(self, position: Position, action: Action) -> Action:
+        if isinstance(action, Settle):
+            return Settle({named(p, position.players): won for p, won in action.prizes.items()})
+        return action
 
     def prompt(self, position: Position) -> Prompt:
         return prompts.prompt(position)
@@ -76,7 +83,7 @@ class UfoFarmer(Game[Position]):
 
     def without_secrets(self, position: Position, actions: Sequence[Action]) -> list[Action]:
         """Covers stay secret until their round has been played to its end."""
-        keeps = [index for index, action in enumerate(actions) if isinstance(action, Keep)]
+        keeps = [i for i, action in enumerate(actions) if isinstance(action, Keep | Settle)]
         this_round = sum(turn.kept is not None for turn in position.turns.values())
         settled = max(keeps[: len(keeps) - this_round], default=-1)
         return [
@@ -85,7 +92,7 @@ class UfoFarmer(Game[Position]):
         ]
 
     def reveals(self, action: Action) -> bool:
-        return isinstance(action, Reveal)
+        return isinstance(action, Reveal | Settle)
 
     def tell(self, action: Action) -> Text:
         return prompts.tell(action)

@@ -4,11 +4,12 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from companion.rules.actions import Move
-from companion.rules.ufo_farmer.pieces import IN_BOX, REVEALED, SHIPS, Animal
+from companion.rules.actions import Action, Move
+from companion.rules.ufo_farmer.pieces import IN_BOX, REVEALED, SHIPS, Animal, Prize
 
 Scoring: TypeAlias = Literal["basic", "advanced"]
 _Ship = Annotated[int, Meta(ge=1, le=SHIPS)]
+_Three = Annotated[tuple[Animal, ...], Meta(min_length=REVEALED, max_length=REVEALED)]
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,17 +28,25 @@ class Capture(Move, frozen=True, tag="capture"):
 
 
 class Reveal(Move, frozen=True, tag="reveal"):
-    animals: Annotated[tuple[Animal, ...], Meta(min_length=REVEALED, max_length=REVEALED)]
+    animals: _Three
     unwatched: bool = False
     """Nobody followed this round's ships to the end: all count as covered and captured."""
 
 
 class Keep(Move, frozen=True, tag="keep"):
     animals: Annotated[tuple[Animal, ...], Meta(max_length=SHIPS)]
+    revealed: _Three | None = None
+    """The reveal was misread, as what became of its animals shows: it was these."""
+
+
+class Settle(Action, frozen=True, tag="settle"):
+    """The rest of the round was played unseen, and these are the prizes that it left."""
+
+    prizes: dict[str, Annotated[tuple[Animal, ...], Meta(max_length=SHIPS)]]
 
 
 class SetBase(Move, frozen=True, tag="set-base"):
-    animal: Literal["horse", "sheep", "rabbit", "cow"]
+    animal: Prize
     count: Annotated[int, Meta(ge=0, le=IN_BOX)]
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 from basics.text import Text, t, tn
 from companion.rules.actions import Action, Move
 from companion.rules.fouls import Foul
-from companion.rules.ufo_farmer.actions import Capture, Cover, Keep, Reveal, SetBase
-from companion.rules.ufo_farmer.pieces import NAMES, in_words, prizes
+from companion.rules.ufo_farmer.actions import Capture, Cover, Keep, Reveal, SetBase, Settle
+from companion.rules.ufo_farmer.pieces import ANY_PRIZE, NAMES, in_words, prizes
 from companion.rules.ufo_farmer.position import Position, unwatched
 from companion.rules.ufo_farmer.prompts import prize_advice, whose_move
 
@@ -25,6 +25,8 @@ def check(position: Position, action: Action) -> Foul | None:
             return _reveal(unwatched(position) if action.unwatched else position, action)
         case Keep():
             return _keep(position, action)
+        case Settle():
+            return _settle(position, action)
         case SetBase():
             return _set_base(position, action)
     return None
@@ -102,24 +104,40 @@ def _keep(position: Position, move: Keep) -> Foul | None:
         what = t("{name} has no prize to take now.", name=move.player)
         fix = t("Put it back on the table. {next}", next=whose_move(position))
         return _foul("phase", _BASES, move, what, fix if move.animals else whose_move(position))
-    fix = prize_advice(turn.revealed)
+    revealed = move.revealed or turn.revealed
+    if move.revealed and Counter(move.revealed) - position.table:
+        what = t("{name} revealed more of a species than was on the table.", name=move.player)
+        return _foul("not-on-table", _BASES, move, what, whose_move(position))
+    fix = prize_advice(revealed)
     if "wolf" in move.animals:
         what = t("{name} cannot keep a wolf: it always escapes.", name=move.player)
         return _foul("wolf", t("Wolf Tokens"), move, what, fix)
-    if extra := Counter(move.animals) - Counter(turn.revealed):
+    if extra := Counter(move.animals) - Counter(revealed):
         what = t(
             "{name} kept more than was revealed: {animals}.",
             name=move.player,
             animals=in_words(extra.elements()),
         )
         return _foul("not-revealed", _BASES, move, what, fix)
-    due = len(prizes(turn.revealed)[0])
+    due = len(prizes(revealed)[0])
     if len(move.animals) > due:
         what = t("{name} kept too many animals.", name=move.player)
         return _foul("too-many", _BASES, move, what, fix, may_stand=True)
     if len(move.animals) < due:
         what = t("Don’t forget your prize, {name}!", name=move.player)
         return _foul("too-few", _BASES, move, what, fix, may_stand=True)
+    return None
+
+
+def _settle(position: Position, move: Settle) -> Foul | None:
+    left = position.table
+    for player, prize in move.prizes.items():
+        left.subtract(prize)
+        twice = prize and position.turns[player].kept is not None
+        if twice or prize not in ANY_PRIZE or min(left.values()) < 0:
+            what = t("{name} kept too many animals.", name=player)
+            fix = t("A round wins one animal, or two alike, and never a wolf.")
+            return _foul("too-many", _BASES, Keep(player, prize), what, fix)
     return None
 
 

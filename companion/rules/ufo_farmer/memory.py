@@ -1,16 +1,14 @@
-"""What the camera remembers of a round of UFO Farmer: where ships and animals lay."""
+"""What the camera remembers of UFO Farmer: where ships and animals lay, and how many there were."""
 
 from __future__ import annotations
 
-from math import dist
+from collections import Counter
 
 from msgspec import Struct
 
+from companion.rules.places import NUDGE, apart
 from companion.rules.ufo_farmer.pieces import Animal
 from vision.sighting import Token
-
-NUDGE = 0.6  # ship widths that a ship may shift and still be the same one
-UNDER = 0.6  # ship widths from a ship's centre to an animal that it covers
 
 
 class Spot(Struct, frozen=True):
@@ -21,20 +19,37 @@ class Spot(Struct, frozen=True):
     """False if the number was given to it by elimination."""
 
 
-class Memory(Struct, frozen=True):
-    round: int = 0
+class Round(Struct, frozen=True):
+    number: int = 0
     spots: dict[int, Spot] = {}
+    muddled: bool = False
+    """Ships were moved about, so the record may be wrong about what they cover."""
+    uncovered: tuple[Token, ...] | None = None
+    """The field while every ship had an animal under it."""
+    shown: dict[str, tuple[Token, ...]] = {}
+    """What each player laid out, in case it is cleared before their turn."""
+
+
+class Memory(Struct, frozen=True):
+    round: Round = Round()
     animals: tuple[Token, ...] = ()
     """Those on the field, and those last seen where a ship is now."""
-    shown: dict[str, tuple[Animal, ...]] = {}
-    """What lay in front of each player, in case it is cleared before their turn."""
-    face_up: dict[str, tuple[Animal, ...]] = {}
-    """What lay on the field when each player's turn to reveal came."""
-
-
-def apart(a: Token, b: Token) -> float:
-    """The distance between two tokens, in widths of the first."""
-    return dist((a.x, a.y), (b.x, b.y)) / a.size
+    buried: tuple[Token, ...] = ()
+    """Those last seen where another animal is now."""
+    vanished: tuple[Token, ...] = ()
+    """The last ones to go from the field with nothing over them."""
+    bases: dict[str, tuple[Token, ...]] = {}
+    """What could be seen of each base when it last agreed with the record. Piles hide the rest."""
+    laid: Counter[Animal] | None = None
+    """The animals that the game began with, while those are the wrong ones."""
+    short: int | None = None
+    """How many animals were unaccounted for at the last count."""
+    excused: int = 0
+    """How many of those the table does not want to hear about."""
+    seen_at: float = float("-inf")
+    """When the field was last in sight."""
+    blind: bool = False
+    """The field was out of sight for long, and has not agreed with the record since."""
 
 
 def locate(

@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 
 from basics.text import Text, t
 
-Animal: TypeAlias = Literal["horse", "sheep", "rabbit", "cow", "wolf"]
+Prize: TypeAlias = Literal["horse", "sheep", "rabbit", "cow"]
+Animal: TypeAlias = Literal[Prize, "wolf"]
 
-PRIZES: tuple[Animal, ...] = ("horse", "sheep", "rabbit", "cow")
+PRIZES: tuple[Prize, ...] = ("horse", "sheep", "rabbit", "cow")
 ANIMALS: tuple[Animal, ...] = (*PRIZES, "wolf")
 NAMES: dict[Animal, Text] = {
     "horse": t("horse"),
@@ -24,10 +25,11 @@ WOLVES = 2
 SHIPS = 12
 SHIPS_EACH = {2: 4, 3: 3, 4: 3}
 REVEALED = 3
+ANY_PRIZE: tuple[tuple[Animal, ...], ...] = ((), *((a,) * n for n in (1, 2) for a in PRIZES))
 
 
 def starting_animals(player_count: int) -> Counter[Animal]:
-    return Counter({**dict.fromkeys(PRIZES, IN_PLAY[player_count]), "wolf": WOLVES})
+    return Counter({a: WOLVES if a == "wolf" else IN_PLAY[player_count] for a in ANIMALS})
 
 
 def prizes(revealed: tuple[Animal, ...]) -> tuple[tuple[Animal, ...], ...]:

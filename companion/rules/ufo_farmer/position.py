@@ -18,6 +18,7 @@ from companion.rules.ufo_farmer.actions import (
     Reveal,
     Scoring,
     SetBase,
+    Settle,
 )
 from companion.rules.ufo_farmer.pieces import SHIPS, SHIPS_EACH, Animal, starting_animals
 
@@ -122,11 +123,15 @@ def apply(position: Position, action: Action) -> Position:
         case Keep(player):
             position = _based(position, player, (*position.bases[player], *action.animals))
             kept = (*(position.turns[player].kept or ()), *sorted(action.animals))
-            position = _turned(position, player, kept=kept)
+            revealed = tuple(sorted(action.revealed or position.turns[player].revealed))
+            position = _turned(position, player, kept=kept, revealed=revealed)
             if any(turn.kept is None for turn in position.turns.values()):
                 return position
-            position = replace(position, round=position.round + 1)
-            return _restarted(position, left_of(position.starter, position.players))
+            return _next_round(position)
+        case Settle(prizes):
+            for player, prize in prizes.items():
+                position = _based(position, player, (*position.bases[player], *prize))
+            return _next_round(position)
         case SetBase(player):
             others = tuple(a for a in position.bases[player] if a != action.animal)
             return _based(position, player, others + (action.animal,) * action.count)
@@ -155,6 +160,11 @@ def _turned(position: Position, player: str, **changes: Any) -> Position:
 
 def _based(position: Position, player: str, animals: tuple[Animal, ...]) -> Position:
     return replace(position, bases={**position.bases, player: tuple(sorted(animals))})
+
+
+def _next_round(position: Position) -> Position:
+    position = replace(position, round=position.round + 1)
+    return _restarted(position, left_of(position.starter, position.players))
 
 
 def _restarted(position: Position, starter: str) -> Position:

@@ -3,7 +3,15 @@
 from basics.text import Text, t
 from companion.rules.actions import Action
 from companion.rules.forms import Choice, Field, Form, Prompt, numbers, seats
-from companion.rules.ufo_farmer.actions import Capture, Cover, Keep, RestartRound, Reveal, SetBase
+from companion.rules.ufo_farmer.actions import (
+    Capture,
+    Cover,
+    Keep,
+    RestartRound,
+    Reveal,
+    SetBase,
+    Settle,
+)
 from companion.rules.ufo_farmer.pieces import (
     ANIMALS,
     IN_PLAY,
@@ -116,6 +124,9 @@ def tell(action: Action) -> Text:
             return t("{name} kept nothing", name=player)
         case Keep(player, animals):
             return t("{name} kept {animals}", name=player, animals=in_words(animals))
+        case Settle(won):
+            kept = tuple(tell(Keep(player, prize)) for player, prize in won.items() if prize)
+            return t("The round ended: {moves}", moves=kept) if kept else t("The round ended")
         case SetBase(player):
             return t("The host corrected the base of {name}", name=player)
         case RestartRound(player):

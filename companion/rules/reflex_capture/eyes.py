@@ -1,0 +1,129 @@
+"""The capture game under the camera: what would explain the table, and what to remember of it."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from basics.text import Text, t
+from basics.typed import fold
+from companion.rules.actions import Action
+from companion.rules.reflex_capture import moves
+from companion.rules.reflex_capture.actions import (
+    NAMES,
+    AddCard,
+    Card,
+    RemoveCard,
+    SetCards,
+    animal_name,
+)
+from companion.rules.reflex_capture.look import Grab, Look, Memory, Shown, card_kind
+from companion.rules.reflex_capture.position import Position
+from companion.rules.reflex_capture.prompts import card_name
+from companion.rules.senses import Candidate, Difference, Eyes
+from vision.sighting import CARD_ZONE, Sighting
+
+# Seconds.
+NO_ROLL_AFTER = 1.5
+UNREAD_AFTER = 2.0
+
+
+def _kinds(animals: Iterable[str]) -> dict[str, Text]:
+    names = {animal: t("{animal}", animal=animal_name(animal)) for animal in animals}
+    return names | {card_kind(a): t("cards of the {animal}", animal=n) for a, n in names.items()}
+
+
+class CaptureEyes(Eyes[Position, Memory]):
+    kinds = _kinds(NAMES)
+    blank = Memory()
+    optional = True
+
+    def kinds_in(self, position: Position) -> dict[str, Text]:
+        return _kinds(position.options.animals)
+
+    def zones(self, players: tuple[str, ...]) -> dict[str, Text]:
+        zones = {CARD_ZONE: t("The circle, around the animals and the cards")}
+        return zones | {fold(p): t("In front of {name}", name=p) for p in players}
+
+    def propose(
+        self, position: Position, memory: Memory, seen: Sighting
+    ) -> Iterable[Candidate[Memory]]:
+        return moves.moves(Look(position, memory, seen))
+
+    def remember(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        look = Look(position, memory, seen)
+        plain = {a: token for a, token in look.animals.items() if a not in look.doubtful}
+        memory = replace(
+            memory,
+            cards=look.cards if look.clear else memory.cards | look.cards,
+            animals=memory.animals | plain,
+            clutter=tuple(look.clutter),
+            counted={
+                a: at for a, at in memory.counted.items() if a in look.in_front or a not in plain
+            },
+        )
+        now = Shown(seen.since, seen.dice)
+        if moves.drawn(look) or (look.clear and memory.coming):
+            memory = replace(memory, coming=(memory.coming or now) if moves.drawn(look) else None)
+        if position.phase == "roll" and memory.shown is None:  # its card was tapped in
+            memory = replace(memory, shown=now)
+        if position.phase == "capture":
+            held = (a for a, player in position.held.items() if player in look.in_front.get(a, ()))
+            memory = replace(memory, counted=memory.counted | {a: look.animals[a] for a in held})
+            if memory.opened[0] != position.round:
+                memory = replace(memory, opened=(position.round, seen.seconds), shown=None)
+        if memory.coming or (position.phase == "roll" and not moves.dice_unmoved(look)):
+            grabs = {a: Grab(p[0], seen.since) for a, p in look.grabs.items() if a in plain}
+            return replace(memory, grabbed=grabs | memory.grabbed)
+        if position.phase in ("draw", "forfeit"):
+            lying = {animal: look.animals[animal] for animal in look.in_front}
+            memory = replace(memory, counted=memory.counted | lying, shown=None)
+        return replace(memory, grabbed={})
+
+    def differences(
+        self, position: Position, memory: Memory, seen: Sighting
+    ) -> Iterator[Difference]:
+        look = Look(position, memory, seen)
+        if position.phase == "roll" and look.grabs and not moves.dice_unmoved(look):
+            what = t("I did not see the roll. Tap it in, or just play on.")
+            yield Difference(what, tuple(look.animals[a] for a in look.grabs), NO_ROLL_AFTER)
+        for card in _missing(look):
+            what = t("This card is not in the circle: {card}.", card=card_name(card))
+            yield Difference(what)
+        for reading in look.new if look.clear else ():
+            if all(reading.sure):
+                (card,) = reading.options(position.options.animals)
+                what = t("I do not expect this card in the circle: {card}.", card=card_name(card))
+                yield Difference(what, (reading.token,))
+            else:
+                what = t("I cannot read a card. Lay it clear of the others, or tap it in.")
+                yield Difference(what, (reading.token,), UNREAD_AFTER)
+
+    def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterator[Action]:
+        look, counts = Look(position, memory, seen), position.counts
+        for card in _missing(look):
+            yield RemoveCard(card)
+            takers = [p for p, wrong in position.last.wrong.items() if wrong and p in counts]
+            if len(takers) == 1:  # the one who took an animal that the record had no card for
+                counts[takers[0]] += 1
+        for reading in (reading for reading in look.new if all(reading.sure)):
+            yield AddCard(*reading.options(position.options.animals))
+            for player, _ in moves.returned(look, reading, position.racers)[:1]:
+                counts[player] -= 1
+        yield from (SetCards(p, n) for p, n in counts.items() if n != position.counts[p])
+
+    def excuse(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        look = Look(position, memory, seen)
+        lying = {animal: look.animals[animal] for animal in look.in_front}
+        return replace(memory, ignored=tuple(r.token for r in look.new), counted=lying)
+
+    def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
+        look = Look(position, memory, seen)
+        strays = position.phase == "roll" and look.put_back and moves.dice_unmoved(look)
+        return bool(strays) or moves.rolled(look, memory.coming)
+
+
+def _missing(look: Look) -> list[Card]:
+    """While a round is open, its winners may be collecting their cards."""
+    position = look.position
+    grabbed = {*position.held, *look.memory.grabbed}
+    return [card for card in look.gone if card.animal not in grabbed]

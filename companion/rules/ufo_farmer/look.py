@@ -1,0 +1,241 @@
+"""One picture of UFO Farmer beside one position: each piece sorted into its place."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
+from statistics import median
+from typing import Any
+
+from msgspec.structs import replace
+
+from basics.typed import fold
+from companion.rules.places import changes, near
+from companion.rules.ufo_farmer.memory import Memory, Round, locate
+from companion.rules.ufo_farmer.pieces import ANIMALS, REVEALED, Animal
+from companion.rules.ufo_farmer.position import Position
+from vision.sighting import Sighting, Token
+
+FIELD = "field"
+SHIP = "ship"
+SPECIES: dict[str, Animal] = {animal: animal for animal in ANIMALS}
+
+BLIND = 6.0  # seconds without sight of the field, in which a whole phase may have been played
+LARGER = 1.15  # times an animal's width: a ship that is so much larger is known by its size
+
+_ANIMAL = "animal"  # the kind of a doubtful token that is too small to be a ship
+
+
+def base_zone(player: str) -> str:
+    return f"{fold(player)}/base"
+
+
+def herd(tokens: Iterable[Token]) -> Counter[Animal]:
+    """Only those that were read for sure."""
+    return Counter(SPECIES[token.kind] for token in tokens if token.sure and token.kind in SPECIES)
+
+
+def listed(animals: Counter[Animal]) -> tuple[Animal, ...]:
+    return tuple(sorted(animals.elements()))
+
+
+def _sized(token: Token, between: float) -> Token:
+    if token.kind and (token.size > between) != (token.kind == SHIP):
+        return replace(token, kind=SHIP if token.size > between else _ANIMAL)
+    return token
+
+
+class Look:
+    def __init__(self, position: Position, memory: Memory, seen: Sighting) -> None:
+        if memory.round.number != position.round:
+            memory = replace(memory, round=Round(position.round))
+        self.position, self.memory, self.round, self.seen = position, memory, memory.round, seen
+        self.phase, self.who = position.awaited
+        self.blind = memory.blind or seen.since - memory.seen_at > BLIND
+        players = position.players
+        self._owners = {zone: p for p in players for zone in (fold(p), base_zone(p))}
+        self.field: list[Token] = []
+        self.fronts: dict[str, list[Token]] = {player: [] for player in players}
+        self.bases: dict[str, list[Token]] = {player: [] for player in players}
+        self.waiting: dict[str, list[Token]] = {player: [] for player in players}
+        """The ships in front of each player, empty or not."""
+        self.afloat: list[Token] = []
+        """The ships on the field."""
+        self._sort()
+        self.found, self.new = locate(position.ships_on_table, self.round.spots, self.afloat)
+        self.gone = [number for number in position.ships_on_table if number not in self.found]
+
+    def noted(self, **changed: Any) -> Memory:
+        """The memory with these changes to its round."""
+        return replace(self.memory, round=replace(self.round, **changed))
+
+    def clear(self, *zones: str) -> bool:
+        return self.seen.hidden.isdisjoint(zones)
+
+    @cached_property
+    def all_clear(self) -> bool:
+        """Whether every place for ships and loose animals is in sight."""
+        return self.clear(FIELD, *map(fold, self.position.players))
+
+    @cached_property
+    def left(self) -> list[Token]:
+        """The animals that are no longer to be seen where they lay on the field."""
+        return changes(self.memory.animals, self.field)[0]
+
+    def under(self, ship: Token) -> list[Token]:
+        return near(ship, self.left)
+
+    @property
+    def played_on(self) -> bool:
+        """Whether the next round's ships are going down while the record is still at the reveal."""
+        return self.phase in ("reveal", "keep") and sum(bool(self.under(s)) for s in self.new) > 1
+
+    def surplus(self, player: str) -> int:
+        """How many more ships are in front of the player than the position says."""
+        turn = self.position.turns[player]
+        return len(self.waiting[player]) - (self.position.ships_each - turn.covered + turn.captured)
+
+    @cached_property
+    def out_of_sight(self) -> int:
+        """How many of the animals that the record has on the table cannot be seen there."""
+        in_front = sum(herd(front).total() for front in self.fronts.values())
+        return self.position.table.total() - len(self.field) - in_front
+
+    @property
+    def short(self) -> int:
+        """How many of those were missing already."""
+        return max(0, self.memory.short or 0)
+
+    def gain(self, player: str) -> Counter[Animal]:
+        """What has come into sight in a base. It may have been there before, under a pile."""
+        known = self.memory.bases.get(player)
+        before = Counter(self.position.bases[player]) if known is None else herd(known)
+        return herd(self.bases[player]) - before
+
+    def on_the_line(self, player: str) -> list[Token]:
+        """The animals that lie neither clearly in the player's base nor clearly out of it."""
+        zone = base_zone(player)
+        return [
+            t for t in (*self.bases[player], *self.field) if t.beside and zone in (t.zone, t.beside)
+        ]
+
+    @property
+    def lost(self) -> int:
+        """How many animals are missing that no doubt or pile would account for."""
+        doubts = [*self.memory.buried, *(t for f in self.fronts.values() for t in f if not t.sure)]
+        doubts += [t for base in self.bases.values() for t in base if t.zone is None]
+        return self.short - self.memory.excused - len(doubts)
+
+    def touched(self, player: str) -> bool:
+        return set(self.bases[player]) != set(self.memory.bases.get(player, ()))
+
+    def grown(self, player: str) -> int:
+        """How many more animals are to be seen in a base."""
+        return len(self.bases[player]) - len(self.memory.bases.get(player, self.bases[player]))
+
+    def is_new(self, animal: Token) -> bool:
+        """Whether it has been put down since the ships were captured."""
+        earlier = (*(self.round.uncovered or ()), *chain(*self.memory.bases.values()))
+        return not near(animal, earlier)
+
+    def with_bases(self, *players: str) -> Memory:
+        """The memory, with these bases taken to be as the record has them."""
+        bases = self.memory.bases | {player: tuple(self.bases[player]) for player in players}
+        return replace(self.memory, bases=bases)
+
+    def excess(self, player: str) -> Counter[Animal]:
+        """What has come into a base for certain."""
+        firm = herd(token for token in self.bases[player] if token.beside is None)
+        return self.gain(player) & (firm - Counter(self.position.bases[player]))
+
+    def in_base(self, player: str, animals: Iterable[Animal]) -> tuple[Token, ...]:
+        kinds = set(animals)
+        return tuple(token for token in self.bases[player] if token.kind in kinds)
+
+    def shown(self, player: str) -> tuple[Token, ...]:
+        """The first three that the player laid out, or all four if they came together."""
+        earlier, front = self.round.shown.get(player, ()), self.fronts[player]
+        if not self.clear(fold(player)):
+            return earlier
+        now = [token for token in front if token.sure]
+        if len(now) < REVEALED:  # the rest may be doubtful, or lie on a border
+            edges = [t for t in self._returned if fold(player) in (t.zone, t.beside)]
+            edges += [
+                t for t in self.bases[player] if t.beside == fold(player) and self.gain(player)
+            ]
+            now += [*(token for token in front if not token.sure), *edges][: REVEALED - len(now)]
+        if not REVEALED <= len(now) <= self.position.ships_each or not herd(front):
+            return earlier
+        better = herd(now).total() > herd(earlier).total() and not any(changes(earlier, now))
+        return tuple(now) if better or not earlier else earlier
+
+    def cleared(self, player: str) -> bool:
+        """Whether the player has put away all that they laid out."""
+        shown = self.round.shown.get(player, ())
+        lying = (
+            token
+            for token in self.fronts[player]
+            if (token.sure and token.zone) or near(token, shown)
+        )
+        return self.clear(fold(player)) and not any(lying)
+
+    @cached_property
+    def _returned(self) -> list[Token]:
+        return changes(self.round.uncovered or self.field, self.field)[1]
+
+    def _sort(self) -> None:
+        tokens = [token for token in self.seen.tokens if token.zone or token.beside]
+        ships = [token for token in tokens if token.sure and token.kind == SHIP]
+        animals = [token for token in tokens if token.sure and token.kind in SPECIES]
+        for ship in ships:
+            self._berth(ship)
+        for animal in animals:
+            self._pen(animal)
+        doubtful = [token for token in tokens if not token.sure]
+        if doubtful and ships and animals:
+            large, small = (median(token.size for token in kind) for kind in (ships, animals))
+            if large > LARGER * small:
+                doubtful = [_sized(token, (large + small) / 2) for token in doubtful]
+        for token in sorted(doubtful, key=lambda token: token.kind != SHIP):
+            if self._passes_for_ship(token):
+                self._berth(token)
+            elif token.kind != SHIP or token.zone not in self._owners:
+                self._pen(token)
+
+    def _passes_for_ship(self, token: Token) -> bool:
+        """A thing that was not recognised at all is a ship only where one is wanting."""
+        if token.kind in SPECIES or token.kind == _ANIMAL:
+            return False
+        wanting = len(self.afloat) + sum(map(len, self.waiting.values())) < self.position.fleet
+        if token.zone not in self._owners:
+            over_one = token not in self.memory.animals and bool(near(token, self.memory.animals))
+            return self._on_a_spot(token) or (over_one and (wanting or token.kind == SHIP))
+        owner = self._owners[token.zone]
+        lifting = token.kind != SHIP and len(self.fronts[owner]) in (1, 2)
+        room = self.phase == "capture" or len(self.waiting[owner]) < self.position.ships_each
+        return wanting and room and not lifting and token.zone == fold(owner)
+
+    def _on_a_spot(self, ship: Token) -> bool:
+        spots = self.round.spots
+        return bool(
+            near(ship, (spots[n].token for n in self.position.ships_on_table if n in spots))
+        )
+
+    def _berth(self, ship: Token) -> None:
+        owner = self._owners.get(ship.zone or "") or self._owners.get(ship.beside or "")
+        covers = self.phase != "capture" and near(ship, self.memory.animals)
+        if (ship.zone == FIELD and not owner) or self._on_a_spot(ship) or covers:
+            self.afloat.append(ship)
+        elif owner:
+            self.waiting[owner].append(ship)
+
+    def _pen(self, animal: Token) -> None:
+        zone = animal.zone or animal.beside or ""
+        owner = self._owners.get(zone)
+        in_base = owner and zone == base_zone(owner)
+        if owner and (in_base or (zone, animal.beside) == (fold(owner), base_zone(owner))):
+            self.bases[owner].append(animal)
+        elif FIELD in (animal.zone, animal.beside):
+            self.field.append(animal)
+        elif owner:
+            self.fronts[owner].append(animal)

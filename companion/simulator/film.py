@@ -1,0 +1,86 @@
+"""What a cheap webcam makes of a scene: a slant, soft focus, drifting light, and noise."""
+
+import random
+from math import sin, tau
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageFilter
+
+from companion.simulator.scene import HEIGHT, WIDTH, Point, Scene
+
+MARGIN = 34  # pixels of room around the table, so that a 30 mm token is about 40 across
+SLANT = 26  # pixels by which a corner of the table may be out of true
+BUMP = 9  # pixels
+NOISE = 3.0  # of 255
+DRIFT = 0.08  # of the light, over `DRIFT_SECONDS`
+DRIFT_SECONDS = 47
+LAMP = 1.22, 1.1, 0.9  # times the red, green and blue of daylight
+
+_CORNERS = np.array([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)], float)
+_FLOOR = "#4d463f"
+_GRAINS = 7
+
+
+class Film:
+    def __init__(self, seed: int = 1) -> None:
+        chance = self._random = random.Random(seed)
+        inward = np.sign(_CORNERS.mean(0) - _CORNERS)
+        slant = np.array([[chance.uniform(0, SLANT) for _ in "xy"] for _ in _CORNERS])
+        seen = _CORNERS + inward * (np.array([MARGIN, MARGIN * HEIGHT / WIDTH]) + slant)
+        jolt = np.array([chance.choice((-BUMP, BUMP)) for _ in "xy"]) + slant / 6
+        self._steady, self._bumped = (_homography(_CORNERS, view) for view in (seen, seen + jolt))
+        self._daylight = _falling_off((chance.uniform(0.3, 0.7), chance.uniform(0.3, 0.7)), 0.25)
+        self._lamplight = _falling_off((chance.choice((0.1, 0.9)), 0.2), 0.3)
+        noise = np.random.default_rng(seed).normal(128, NOISE, (_GRAINS, HEIGHT, WIDTH))
+        self._grains = [Image.fromarray(grain.astype(np.uint8)).convert("RGB") for grain in noise]
+        self._lit, self._lamp = Image.new("RGB", (WIDTH, HEIGHT)), False
+
+    def where(self, at: Point) -> Point:
+        """A place on the table, in the picture from before any bump."""
+        x, y, depth = (self._steady @ (*at, 1)).tolist()
+        return x / depth, y / depth
+
+    def box(self, box: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
+        x, y, w, h = box
+        (left, _), (right, _) = (self.where((edge, y + h / 2)) for edge in (x, x + w))
+        (_, top), (_, bottom) = (self.where((x + w / 2, edge)) for edge in (y, y + h))
+        return round(left), round(top), round(right - left), round(bottom - top)
+
+    def zones(self, scene: Scene) -> dict[str, list[Point]]:
+        return {name: [*map(self.where, corners)] for name, corners in scene.zones().items()}
+
+    def aim(self, scene: Scene) -> None:
+        """The costly part, needed only when the scene has changed."""
+        back = np.linalg.inv(self._bumped if scene.bumped else self._steady)
+        view = scene.picture().transform(
+            (WIDTH, HEIGHT),
+            Image.Transform.PERSPECTIVE,
+            (back / back[2, 2]).ravel()[:8].tolist(),
+            Image.Resampling.BILINEAR,
+            fillcolor=_FLOOR,
+        )
+        light = self._lamplight if scene.lamp else self._daylight
+        self._lit = ImageChops.multiply(view.filter(ImageFilter.BoxBlur(0.3)), light)
+        self._lamp = scene.lamp
+
+    def frame(self, seconds: float) -> Image.Image:
+        drift = 1 + DRIFT * sin(tau * seconds / DRIFT_SECONDS)
+        gains = np.array(LAMP if self._lamp else (1, 1, 1)) * drift
+        levels = (gains[:, None] * np.arange(256)).clip(0, 255).astype(int).ravel().tolist()
+        grain = self._random.choice(self._grains)
+        return ImageChops.add(self._lit.point(levels), grain, offset=-128)
+
+
+def _homography(source: NDArray[np.float64], target: NDArray[np.float64]) -> NDArray[np.float64]:
+    rows = []
+    for (x, y), (u, v) in zip(source, target, strict=True):
+        rows += [[x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y]]
+    return np.append(np.linalg.solve(np.array(rows), target.ravel()), 1).reshape(3, 3)
+
+
+def _falling_off(centre: Point, loss: float) -> Image.Image:
+    """Light that is full at a point, in fractions of the picture, and dimmer further off."""
+    y, x = np.mgrid[0 : 1 : HEIGHT * 1j, 0 : 1 : WIDTH * 1j]
+    away = (x - centre[0]) ** 2 + (y - centre[1]) ** 2
+    return Image.fromarray((255 * (1 - loss * away / away.max())).astype(np.uint8)).convert("RGB")

@@ -1,0 +1,131 @@
+"""Sightings straight from a simulated scene, with the mistakes of a poor recogniser."""
+
+import random
+from itertools import count
+
+import numpy as np
+
+from calibration.zones import parse_zones
+from vision.sighting import CARD_ZONE, DICE_ZONE, Die, Face, Sighting, Throw, Token, bordered
+
+SETTLE, REPEAT = 0.19, 0.25  # seconds, as the tracker has them
+HIDES = 20  # pixels between the centres of a piece and one on top of it
+
+# The odds at each reading. A mistake stays until the piece is moved.
+UNSURE = 0.03  # and half of those are wrong
+UNRECOGNISED = 0.005
+SURELY_WRONG = 0.002
+PHANTOM = 0.005
+RESTART = 0.002  # at each change: everything is read again, under new ids
+ROLL_UNSURE = 0.01
+ROLL_MISSED = 0.005
+
+
+class NoisyCamera:
+    def __init__(self, scene, kinds, seed, noise=1.0):
+        self._scene, self._kinds, self._noise = scene, list(kinds), noise
+        self._random, self._ids = random.Random(seed), count(1)
+        self._zones = parse_zones({"zones": scene.zones()})
+        self._probes = {
+            name: [(x, y) for x in range(a, c + 1, 40) for y in range(b, d + 1, 40)]
+            for name, (a, b, c, d) in scene.mats.items()
+        }
+        self._read, self._arms, self._phantoms, self._touched = {}, [], (), {}
+        self._dice, self._last, self._visible, self._since = {}, None, set(), {}
+
+    def aim(self):
+        """The scene has changed."""
+        things = [thing for thing in self._scene.things if min(thing.at) > 0]
+        places = np.array([thing.at for thing in things])
+        close = np.triu(np.linalg.norm(places[:, None] - places, axis=2) < HIDES, 1)
+        under = {things[a] for a, b in np.argwhere(close) if things[b].scale >= things[a].scale}
+        self._visible = {(thing, thing.at, thing.kind) for thing in things if thing not in under}
+
+    def see(self, seconds):
+        self._arms = [(arm, at) for arm, at in self._arms if seconds - at < SETTLE]
+        self._arms += [(arm, seconds) for arm in self._scene.arms]
+        arms = {arm for arm, _ in self._arms}
+        hidden = frozenset().union(*map(self._zones_under, arms))
+        yield from self._throws(seconds)
+        came = seconds if self._last else -SETTLE
+        self._since = {seen: self._since.get(seen, came) for seen in self._visible}
+        pieces = {
+            seen
+            for seen, since in self._since.items()
+            if seen[0].name in self._kinds and seconds - since >= SETTLE
+        }
+        changed = [
+            seen
+            for seen in sorted(pieces ^ self._read.keys(), key=lambda seen: seen[1:])
+            if not any(arm.covers(seen[1], 30) for arm in arms)
+        ]
+        if changed and not arms and self._chance(RESTART):
+            self._ids, self._read, self._phantoms = count(1), {}, ()
+            changed = sorted(pieces, key=lambda seen: seen[1:])
+        for seen in changed:
+            if self._read.pop(seen, None) is None:
+                self._read[seen] = self._reading(seen[0])
+        if changed and self._chance(PHANTOM):
+            at = self._random.uniform(0, 1280), self._random.uniform(0, 720)
+            self._phantoms = (self._token(self._random.choice(self._kinds), at, 44, False),)
+        elif changed and self._random.random() < 0.1:
+            self._phantoms = ()
+        tokens = (*(token for token, _ in self._read.values()), *self._phantoms)
+        faces = tuple(face for _, face in self._read.values() if face)
+        last = self._last
+        lying = last.dice if last else ()
+        if DICE_ZONE not in hidden:
+            dice = sorted((kind.split(), at) for _, at, kind in self._dice)
+            lying = tuple(Die(int(n), c, (*map(round, at), 21, 21), True) for (c, n), at in dice)
+        same = last and (last.tokens, last.hidden, last.faces) == (tokens, hidden, faces)
+        if not same or seconds - last.seconds >= REPEAT:
+            since = last.since if same else max(seconds - SETTLE, last.seconds if last else 0)
+            self._last = Sighting(seconds, since, tokens, hidden, faces, lying)
+            yield self._last
+
+    def _throws(self, seconds):
+        dice = {seen for seen in self._visible if seen[2].split()[0] in ("white", "black")}
+        still = dice & self._dice.keys()
+        fresh = len(still) == 2 and not any(self._dice[seen] for seen in still)
+        fresh &= not any(arm.covers(at, 10) for arm in self._scene.arms for _, at, _ in dice)
+        self._dice = {seen: fresh or self._dice.get(seen, False) for seen in dice}
+        inside = all(self._zones.at(*at) == DICE_ZONE for _, at, _ in dice)
+        if fresh and inside and not self._chance(ROLL_MISSED):
+            faces = sorted(kind.split() for *_, kind in dice)
+            yield Throw(tuple(self._die(*face, ROLL_UNSURE / 2) for face in faces), seconds - 0.1)
+
+    def _reading(self, thing):
+        kind, sure = thing.name, True
+        others = [k for k in self._kinds if ("card" in k) == ("card" in kind) and k != kind]
+        if self._chance(UNSURE):
+            kind, sure = self._random.choice((kind, self._random.choice(others))), False
+        elif self._chance(UNRECOGNISED):
+            kind, sure = "", False
+        elif kind != "ship" and self._chance(SURELY_WRONG):
+            kind = self._random.choice([other for other in others if other != "ship"])
+        size = sum(thing.box[2:]) / 2 * self._random.gauss(1, 0.05) if kind else 50
+        token = self._token(kind, thing.at, size, sure)
+        if "card" not in thing.kind or token.zone not in (CARD_ZONE, DICE_ZONE):
+            return token, None
+        pips = zip(("white", "black"), thing.kind.split()[2:], strict=True)
+        return token, Face(token, tuple(self._die(*die, ROLL_UNSURE / 2) for die in pips))
+
+    def _die(self, colour, value, odds):
+        if self._chance(odds):
+            guess = self._random.choice((int(value), self._random.randint(1, 6)))
+            return Die(guess, colour, (0, 0, 21, 21), False)
+        return Die(int(value), colour, (0, 0, 21, 21), True)
+
+    def _token(self, kind, at, size, sure):
+        x, y = (self._random.gauss(value, 1.5) for value in at)
+        token = Token(next(self._ids), kind, self._zones.at(x, y), x, y, size, sure)
+        return bordered(token, self._zones)
+
+    def _zones_under(self, arm):
+        if arm not in self._touched:
+            probes = self._probes.items()
+            self._touched[arm] = {n for n, ats in probes if any(arm.covers(at, 20) for at in ats)}
+        return self._touched[arm]
+
+    def _chance(self, odds):
+        return self._random.random() < odds * self._noise

@@ -1,0 +1,110 @@
+"""Plays a script in front of the real referee, answers its questions, and marks the outcome."""
+
+from collections import Counter
+from contextlib import closing, suppress
+
+from companion.captures.desk import Desk
+from companion.following.relay import Relay
+from companion.journal import Journal
+from companion.rules import records
+from companion.simulator import reflex_capture, ufo_farmer
+from companion.table import Fouled
+from companion.tables import Tables
+from tests.companion.following.noisy import NoisyCamera
+
+FRAME = 0.1  # seconds
+PATIENCE = 12  # seconds that players wait for a referee that is a whole round behind
+NAMES = ("red", "blue", "green", "gold")
+
+
+def messy_script(game, seed):
+    players = NAMES[: 2 + seed % 3]
+    if game == "reflex-capture":
+        return reflex_capture.CaptureScript(players, seed, messy=True, fouls=reflex_capture.FOULS)
+    return ufo_farmer.UfoScript(players, seed, messy=True, fouls=ufo_farmer.FOULS)
+
+
+class Trial:
+    """`camera` has `aim()` for a changed scene, and `see(seconds)` for each frame."""
+
+    def __init__(self, script, camera, log=lambda *words: None):
+        self.counts, self.prompt_delays, self.call_delays = Counter(), [], []
+        self._script, self._camera, self._log = script, camera, log
+        self._frames, self._awaited, self._foul, self._standing = 0, [], None, None
+        self._desk = Desk(lambda: self.seconds)
+        self.relay = Relay(self._desk, lambda: self.seconds)
+
+    @property
+    def seconds(self):
+        return self._frames * FRAME
+
+    def run(self):
+        script = self._script
+        with closing(Journal(None)) as journal:
+            self.table = Tables(journal).start(records.parse_header(script.header))
+            for beat in script.play():
+                self._camera.aim()
+                if beat.tap:
+                    self._tap(records.parse_action(beat.tap, self.table.match))
+                if beat.progress:
+                    self._awaited.append((beat.progress, self.seconds))
+                if beat.foul:
+                    self._foul = beat.foul, self.seconds
+                    self.counts["planted"] += 1
+                self._wait(beat.seconds)
+                if beat.foul and self._foul:
+                    self._log(self.seconds, "MISSED", beat.foul)
+                self._foul = None
+            self._wait(PATIENCE)
+        right = self.table.match.over and self.table.match.result == script.match.result
+        self.counts.update(games=1, right=right, moves=len(script.history) - 1)
+        self.prompt_delays += [self.seconds - at for _, at in self._awaited]
+        return self
+
+    def _tap(self, action):
+        if not self.relay.turns.holds(self.table, action):
+            with suppress(Fouled):
+                self.table.act(action, with_forced=True)
+
+    def _wait(self, seconds):
+        for _ in range(round(seconds / FRAME)):
+            told = len(self.table.entries)
+            for seen in self._camera.see(self.seconds):
+                self.relay.see(self.table, seen)
+            self._desk.rule(self.table, self.seconds + FRAME / 1.5)
+            for entry in self.table.entries[told:]:
+                self._log(self.seconds, entry.action)
+            self._mark()
+            self._frames += 1
+
+    def _mark(self):
+        table, script = self.table, self._script
+        progress = script.progress(table.match)
+        while self._awaited and self._awaited[0][0] <= progress:
+            self.prompt_delays.append(self.seconds - self._awaited.pop(0)[1])
+        foul = table.call and table.call.foul
+        if foul and foul != self._standing:
+            fair = script.planted and (script.planted.player in foul.players or not foul.players)
+            self.counts["false"] += not fair
+            self._log(self.seconds, "call" if fair else "FALSE", foul.what, script.planted)
+            if fair and self._foul:
+                grace = self.relay.following(table).whistle.evidence.charge.grace
+                self.call_delays.append(self.seconds - self._foul[1] - grace)
+                self.counts.update(called=1, named=foul.rule.endswith(self._foul[0].rule))
+                self._foul = None
+        self._standing = foul
+        if table.questions:
+            self.counts["questions"] += 1
+            self._answer(table.questions[0])
+
+    def _answer(self, question):
+        pick = self._script.answer(question, self.table.match)
+        labels = [str(answer.label) for answer in question.rows[0].answers]
+        self._log(self.seconds, "QUESTION", question.text, labels, labels[pick])
+        self.table.answer([pick])
+
+
+def noisy_trial(game, seed, noise=1.0, **rest):
+    script = messy_script(game, seed)
+    camera = NoisyCamera(script.scene, script.match.game.eyes.kinds, seed, noise)
+    return Trial(script, camera, **rest).run()
