@@ -19,6 +19,8 @@ from companion.rules.ovni.holdings import COUNTERS
 from companion.rules.ovni.pieces import PLAYER_COUNTS
 from companion.rules.ovni.position import Position
 from companion.rules.ovni.recruiting import next_hidden
+from companion.rules.ovni.seeing.eyes import OvniEyes
+from companion.rules.ovni.seeing.photo import OvniPhoto
 from companion.rules.ovni.setting_up import set_up
 from companion.rules.ovni.view import View, view
 from companion.rules.players import named
@@ -47,6 +49,8 @@ class Ovni(Game[Position]):
     counts = (do.Count, do.CountMission, do.UseBox)
     guide = OvniGuide()
     box = OvniBox()
+    eyes = OvniEyes()
+    photo_count = OvniPhoto()
 
     def set_up(self, players: tuple[str, ...], options: do.Options) -> Position:
         return set_up(players, options)

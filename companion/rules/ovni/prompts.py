@@ -154,7 +154,7 @@ def tell(action: Action) -> Text:
         case do.Count(colour):
             return t("A count for {name}", name=called(colour))
         case do.SetHuman(city):
-            return t("The host corrected city {n}", n=city)
+            return t("The human in city {n} was noted", n=city)
         case do.UseBox():
             return t("The box data changed")
     raise TypeError(action)

@@ -1,0 +1,1 @@
+"""Ovni under the camera."""

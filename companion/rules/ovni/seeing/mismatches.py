@@ -1,0 +1,111 @@
+"""How the table differs from the record, and the counts that would make the record agree."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from basics.text import Text, t, tn
+from basics.typed import fold
+from companion.rules.actions import Action
+from companion.rules.ovni import moves
+from companion.rules.ovni.actions import Count, SetHuman
+from companion.rules.ovni.pieces import called
+from companion.rules.ovni.position import Position
+from companion.rules.ovni.seeing import names
+from companion.rules.ovni.seeing.look import Look
+from companion.rules.ovni.seeing.names import CITY_ZONES, HUMAN_KINDS, family
+from companion.rules.senses import Difference
+from companion.rules.stocktaking import Slot, zone_of
+from vision.sighting import Token
+
+GRACE = 15.0  # seconds: the record is often ahead, as when aliens are yet to be handed out
+
+
+def differences(look: Look) -> Iterator[Difference]:
+    """No word is said of the commands on a player's board, which are secret."""
+    missing, extra = _unmatched(look)
+    turn = look.position.round.turn
+    for (zone, kind), n in missing.items():
+        if look.clear(zone) and not (kind.startswith("mapping") and CITY_ZONES[zone] in turn.mapping):
+            words = {"place": _place(look.position, zone), "piece": _piece(kind)}
+            what = tn("{place}: I miss {n} piece ({piece}).", "{place}: I miss {n} pieces ({piece}).", n, **words)
+            taken_back = look.position.phase != "act" and bool(look.stock.gone[zone, kind])
+            yield Difference(what, (), GRACE, taken_back)
+    for token in extra:
+        if look.clear(zone_of(token)):
+            words = {"place": _place(look.position, zone_of(token)), "piece": _piece(token.kind)}
+            what = t("{place}: I see a piece that the record lacks ({piece}).", **words)
+            yield Difference(what, (token,), GRACE, taken_back=False)
+
+
+def corrections(look: Look) -> Iterator[Action]:
+    missing, extra = _unmatched(look)
+    changes = Counter((zone_of(token), token.kind) for token in extra)
+    changes.subtract(missing)
+    actions = (_correction(look, slot, by) for slot, by in changes.items() if by)
+    return possible(look.position, filter(None, actions))
+
+
+def possible(position: Position, actions: Iterable[Action]) -> Iterator[Action]:
+    """Losses first, to make room, and none that the box could not supply."""
+
+    def gains(action: Action) -> bool:
+        return action.by > 0 if isinstance(action, Count) else bool(getattr(action, "human", None))
+
+    waiting = sorted(actions, key=gains)
+    while action := next((a for a in waiting if moves.check(position, a) is None), None):
+        waiting.remove(action)
+        position = moves.apply(position, action)
+        yield action
+
+
+def counter(zone: str, kind: str) -> str:
+    """Of a colour's piece in a city, or of an alien or human on a board."""
+    first, _, rest = kind.partition(" ")
+    if zone in CITY_ZONES:
+        return f"{'ufos' if first == 'ufo' else 'mapped'}.{CITY_ZONES[zone]}"
+    return f"{first}s.{rest}"
+
+
+def _correction(look: Look, slot: Slot, by: int) -> Action | None:
+    zone, kind = slot
+    if zone in CITY_ZONES and kind.startswith("human"):
+        return SetHuman(CITY_ZONES[zone], HUMAN_KINDS[kind] if by > 0 else None)
+    for colour, planet in look.planets.items():
+        if zone == fold(colour) or (zone in CITY_ZONES and kind.endswith(planet)):
+            return Count(colour, counter(zone, kind), by)
+    return None
+
+
+def _unmatched(look: Look) -> tuple[Counter[Slot], list[Token]]:
+    """A piece that is covered, or that a doubtful one may be, is not missing."""
+    stock = look.stock
+    extra = [token for token in (*stock.come, *stock.stale) if token.sure]
+    doubtful = Counter(zone_of(token) for token in stock.come if not token.sure)
+    missing = Counter[Slot]()
+    for zone, kind in (stock.gone + stock.owed).elements():
+        if doubtful[zone] > 0:
+            doubtful[zone] -= 1
+        elif _matters(look, zone, kind):
+            missing[zone, kind] += 1
+    plain = [token for token in extra if token not in stock.over or family(token) == "human"]
+    return missing, [token for token in plain if _matters(look, zone_of(token), token.kind, True)]
+
+
+def _matters(look: Look, zone: str, kind: str, extra: bool = False) -> bool:
+    first, phase = kind.partition(" ")[0], look.position.phase
+    if zone in CITY_ZONES:
+        return first in ("ufo", "mapping", "human") and (extra or phase != "lay-out")
+    if zone in map(fold, look.position.held):
+        return first in ("alien", "human")
+    return first in ("back", "command") and phase in ("command", "show") and not extra
+
+
+def _place(position: Position, zone: str) -> Text | str:
+    if zone in CITY_ZONES:
+        return position.box.numbered(CITY_ZONES[zone])
+    owners = [called(colour) for colour in position.held if fold(colour) == zone]
+    return owners[0] if owners else t("Area {area}", area=zone[-1].upper())
+
+
+def _piece(kind: str) -> Text:
+    return names.KINDS.get(kind) or t("human")

@@ -1,0 +1,84 @@
+"""The final table of Ovni, counted from one photo."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from basics.text import t
+from basics.typed import fold
+from companion.rules.ovni.actions import Count
+from companion.rules.ovni.holdings import COUNTERS
+from companion.rules.ovni.pieces import UFOS, aliens_in_play, called
+from companion.rules.ovni.position import Position
+from companion.rules.ovni.seeing import mismatches, names
+from companion.rules.ovni.seeing.names import CITY_ZONES, family
+from companion.rules.photo_counts import Counted, Doubt, PhotoCount
+from companion.rules.places import apart
+from companion.rules.stocktaking import zone_of
+from vision.sighting import Token
+
+PILED = 0.7  # piece widths between the centres of two that overlap
+
+_SEEN = [name for name in COUNTERS if not name.startswith(("captured", "adjustment"))]
+
+
+class OvniPhoto(PhotoCount[Position]):
+    def read(self, position: Position, tokens: Sequence[Token]) -> Counted:
+        planets, homes = names.planets(position, tokens), names.homes(position)
+        placed = [token for token in tokens if zone_of(token) in (*CITY_ZONES, *homes)]
+        seen = Counter(filter(None, (_counted(position, planets, token) for token in placed)))
+        wanted = []
+        for colour, held in position.held.items():
+            for counter in _SEEN:
+                count = seen[colour, counter]
+                if counter.startswith("mapped"):
+                    count = min(count, 1)
+                known = planets or counter.startswith(("aliens", "humans", "platform"))
+                if known and (by := count - held.count(counter)):
+                    wanted.append(Count(colour, counter, by))
+        actions = tuple(mismatches.possible(position, wanted))
+        doubts = [*_doubts(position, planets, placed)]
+        for count in wanted:
+            if count not in actions:
+                what = t("I counted more for {name} than the box holds.", name=called(count.colour))
+                doubts.append(Doubt(what))
+        return Counted(actions, tuple(dict.fromkeys(doubts)))
+
+
+def _counted(position: Position, planets: dict[str, str], token: Token) -> tuple[str, str] | None:
+    """The colour and the counter that the piece adds to."""
+    zone, first = zone_of(token), family(token)
+    for colour in position.held:
+        if zone in CITY_ZONES:
+            own = first in ("ufo", "mapping") and planets.get(colour) == names.planet_of(token)
+        elif first == "ufo" and zone == names.platform_zone(colour):
+            return colour, "platform"
+        else:
+            own = first in ("alien", "human") and names.homes(position)[zone] == fold(colour)
+        if own:
+            return colour, mismatches.counter(zone, token.kind)
+    return None
+
+
+def _doubts(position: Position, planets: dict[str, str], placed: list[Token]) -> Iterator[Doubt]:
+    if not planets:
+        yield Doubt(t("I cannot tell whose colour is whose: enter UFOs and mapping yourselves."))
+    scoring = [token for token in placed if family(token) not in ("back", "command")]
+    if unsure := tuple(token for token in placed if not token.sure):
+        yield Doubt(t("I am not sure what these pieces are."), unsure)
+    inner = [token for token in scoring if family(token) == "ufo" or zone_of(token) in CITY_ZONES]
+    if astride := tuple(token for token in inner if token.beside):
+        yield Doubt(t("These pieces lie on a border."), astride)
+    aliens = [token for token in scoring if family(token) == "alien"]
+    if piled := tuple(a for a in aliens if any(0 < apart(a, b) < PILED for b in aliens)):
+        yield Doubt(t("These aliens overlap, and may hide others."), piled)
+    for colour, planet in planets.items():
+        ufos = [token for token in placed if token.kind == f"ufo {planet}"]
+        if len(ufos) != UFOS:
+            what = t("I found {n} of the 8 UFOs of {name}.", n=len(ufos), name=called(colour))
+            yield Doubt(what, tuple(ufos))
+    if aliens_in_play(len(position.players)) not in Counter(a.kind for a in aliens).values():
+        yield Doubt(t("No kind of alien is all on the boards, so some may lie in piles."))
+    if markers := tuple(token for token in placed if token.kind == names.MARKER):
+        what = t("Enter the captured aliens, and count any that a capture token hides.")
+        yield Doubt(what, markers)
+    yield Doubt(t("A photo shows no missions, and no points for abilities: enter those."))
