@@ -37,7 +37,9 @@ class PlainCount(PhotoCount[_Seated]):
         return Counted((), tuple(doubts), tallies)
 
     def _key(self, token: Token) -> str | None:
-        return next((key for kind, key in self._keys.items() if fnmatchcase(token.kind, kind)), None)
+        return next(
+            (key for kind, key in self._keys.items() if fnmatchcase(token.kind, kind)), None
+        )
 
     def _doubts(self, player: str, zone: str, seen: Sighting) -> Iterator[Doubt]:
         own = [token for token in seen.tokens if zone in (token.zone, token.beside)]

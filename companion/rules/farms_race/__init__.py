@@ -18,6 +18,8 @@ from companion.rules.farms_race.offers import Offers
 from companion.rules.farms_race.pieces import PLAYER_COUNTS
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.setting_up import set_up
+from companion.rules.farms_race.sight.eyes import FarmsEyes
+from companion.rules.farms_race.sight.photo import FarmsPhoto
 from companion.rules.farms_race.spies import demanded
 from companion.rules.farms_race.view import View, view
 from companion.rules.forms import Choice, Field, Form, Prompt
@@ -54,6 +56,8 @@ class FarmsRace(Game[Position]):
     guide = FarmsGuide()
     box = FarmsBox()
     glossary = GLOSSARY
+    eyes = FarmsEyes()
+    photo_count = FarmsPhoto()
 
     def set_up(self, players: tuple[str, ...], options: do.Options) -> Position:
         return set_up(players, options)

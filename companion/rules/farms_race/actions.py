@@ -41,6 +41,18 @@ class UseMap(Action, frozen=True, tag="map"):
     map: Map
 
 
+class Survey(UseMap, frozen=True, tag="survey"):
+    """A map as a camera read it. Its terrains say only which tiles look alike."""
+
+
+class NameTerrain(Action, frozen=True, tag="terrain"):
+    resource: Resource
+
+
+class LeaveHands(Action, frozen=True, tag="leave-hands"):
+    """Real cards are left to the players from now on, since a camera cannot see them."""
+
+
 class Choose(Move, frozen=True, tag="choose"):
     species: Species
     mutation: MutationName | None = None

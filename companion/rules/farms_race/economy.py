@@ -5,12 +5,22 @@ from msgspec.structs import replace
 from basics.text import t
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import calls, spies
-from companion.rules.farms_race.hands import in_order
+from companion.rules.farms_race.hands import Hand, in_order
 from companion.rules.farms_race.mutations import mutation_of
-from companion.rules.farms_race.pieces import BUILDINGS, COSTS, RESOURCES, THINGS, Face, Resource
+from companion.rules.farms_race.pieces import (
+    BUILDINGS,
+    COSTS,
+    HAND_LIMIT,
+    RESOURCES,
+    THINGS,
+    Face,
+    Resource,
+)
 from companion.rules.farms_race.position import Position, Task
 from companion.rules.fouls import Foul
 from companion.rules.players import clockwise
+
+_CARDS_ALONE = ("take", "luck", "pick", "steal", "seize", "hand-over")
 
 
 def produced(dice: tuple[Face, Face], chosen: Resource) -> tuple[Resource, ...]:
@@ -165,6 +175,24 @@ def check_trade(position: Position, move: do.Trade) -> Foul | None:
 def trade(position: Position, move: do.Trade) -> Position:
     position = position.paid(move.player, move.give).paid(move.target, move.get)
     return position.gained(move.target, move.give).gained(move.player, move.get)
+
+
+def check_leave(position: Position, _: do.LeaveHands) -> Foul | None:
+    return None if position.options.hands == "cards" else calls.not_now(position.task.who)
+
+
+def unfollowed(position: Position) -> Position:
+    """Hands that nobody follows may always hold anything, and no step waits for them."""
+    if position.hands_followed:
+        return position
+    anything = Hand(unknown=HAND_LIMIT)
+    for player in position.players:
+        position = position.with_player(
+            player, hand=anything, seen=anything, spies=(None,), new_spies=()
+        )
+    return replace(
+        position, tasks=tuple(task for task in position.tasks if task.kind not in _CARDS_ALONE)
+    )
 
 
 def _price(move: do.Build) -> tuple[Resource, ...]:

@@ -36,6 +36,9 @@ class _Rule(NamedTuple):
 
 MOVES: dict[type[Action], _Rule] = {
     do.UseMap: _Rule(("map",), setting_up.check_map, setting_up.use_map),
+    do.Survey: _Rule(("map",), setting_up.check_map, setting_up.survey),
+    do.NameTerrain: _Rule(("terrain",), None, setting_up.name_terrain),
+    do.LeaveHands: _Rule((), economy.check_leave, lambda p, _: replace(p, hands_followed=False)),
     do.Choose: _Rule(("choose",), setting_up.check_choice, setting_up.choose),
     do.Settle: _Rule(("settle", "place"), setting_up.check_settle, setting_up.settle),
     do.Take: _Rule(("take", "luck"), None, setting_up.take),
@@ -141,7 +144,7 @@ def apply(position: Position, action: Action) -> Position:
 
 def advanced(position: Position) -> Position:
     while position.winners is None:
-        position = turns.straddling_armory(position)
+        position = economy.unfollowed(turns.straddling_armory(position))
         if winners := turns.won_outright(position):
             return replace(position, winners=winners)
         settle = _SETTLES_ITSELF.get(position.task.kind)

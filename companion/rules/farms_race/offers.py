@@ -13,7 +13,7 @@ from companion.rules.farms_race import combat, fields
 from companion.rules.farms_race.box import STAND_IN_MAPS
 from companion.rules.farms_race.moves import check
 from companion.rules.farms_race.mutations import MUTATIONS, mutation_of
-from companion.rules.farms_race.pieces import RESOURCES, SPECIES, THINGS, in_words
+from companion.rules.farms_race.pieces import RESOURCES, SPECIES, TERRAINS, THINGS, in_words
 from companion.rules.farms_race.position import FACE_DOWN, Position, strength
 from companion.rules.farms_race.prompts import side_in_words, tell
 from companion.rules.farms_race.spies import SPIES
@@ -37,7 +37,7 @@ class Offers:
         for player in self.position.players:
             if self.seat in (None, player):
                 yield from self._spies(player)
-        if self.position.turn.round:
+        if self.position.turn.round and self.position.hands_followed:
             yield from self._dealings()
 
     def _legal(self, action: Action) -> bool:
@@ -120,6 +120,11 @@ class Offers:
                     tuple(Choice(msgspec.to_builtins(m), fields.map_name(m)) for m in maps),
                 )
                 yield Form(t("The map"), {"do": "map"}, (row,), position.players)
+            case "terrain":
+                row = Field(
+                    "resource", t("Which"), tuple(Choice(k, TERRAINS[k], k) for k in TERRAINS)
+                )
+                yield Form(t("Terrain"), {"do": "terrain"}, (row,), position.players)
             case "choose":
                 free = [
                     s for s in SPECIES if all(own.species != s for own in position.seats.values())
@@ -170,6 +175,13 @@ class Offers:
                 t("The resource dice"), do.Roll, Field("dice", t("Both dice"), faces, 2)
             )
         yield from self._button(t("End the turn"), do.EndTurn(who))
+        if position.hands_followed:
+            yield from self._cards()
+        if position.turn.attacked:
+            yield from self._button(t("Play this first turn again"), do.RedoTurn(who), aside=True)
+
+    def _cards(self) -> Iterator[Form]:
+        position, who = self.position, self.who
         yield from self._one_of(
             t("Discard"),
             "resource",
@@ -181,8 +193,6 @@ class Offers:
             ways = ((do.Exchange(who, give, c.value), c) for c in fields.RESOURCE_CHOICES)
             yield from self._one_of(label, "get", ways, aside=True)
         yield from self._button(t("Trade a useless spy for another"), do.Redraw(who), aside=True)
-        if position.turn.attacked:
-            yield from self._button(t("Play this first turn again"), do.RedoTurn(who), aside=True)
 
     def _purchases(self) -> Iterator[Form]:
         position, who = self.position, self.who

@@ -25,6 +25,7 @@ FACE_DOWN = -1
 
 Kind: TypeAlias = Literal[
     "map",
+    "terrain",
     "choose",
     "settle",
     "take",
@@ -138,6 +139,7 @@ class Position(Struct, frozen=True):
     played: tuple[SpyName, ...] = ()
     winners: tuple[str, ...] | None = None
     """Empty if everyone has lost."""
+    hands_followed: bool = True
     before_turn: Position | None = None
     """Kept in the first round, for a newcomer who wants to start again."""
 

@@ -8,7 +8,14 @@ from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import combat
 from companion.rules.farms_race.box import STAND_IN_DIE, Box
 from companion.rules.farms_race.mutations import mutation_of
-from companion.rules.farms_race.pieces import HAND_LIMIT, RESOURCES, ROUNDS, THINGS, in_words
+from companion.rules.farms_race.pieces import (
+    HAND_LIMIT,
+    RESOURCES,
+    ROUNDS,
+    TERRAINS,
+    THINGS,
+    in_words,
+)
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.setting_up import mutations_dealt
 from companion.rules.farms_race.spies import SPIES, demanded
@@ -48,6 +55,7 @@ def whose_move(position: Position) -> Text:
         return t("{name}: do you have any {kind}?", name=name, kind=RESOURCES[demanded(position)])
     return {
         "map": t("{name}: choose a map, and lay it out.", name=name),
+        "terrain": t("{name}: which terrain is outlined?", name=name),
         "choose": t("{name}: choose your species and mutation.", name=name),
         "settle": t("{name}: choose a starting region.", name=name),
         "take": t("{name}: take a starting resource.", name=name),
@@ -112,6 +120,8 @@ def _hint(position: Position) -> Text | None:
             p for p in turn.attacked if position.regions[p].turmoil and not turn.owners[p]
         ):
             return t("Conquered, and so in turmoil: {places}.", places=tuple(sorted(conquered)))
+        case "turn" if turn.rolled and not position.hands_followed:
+            return t("Everyone collects. End your turn with seven cards at most.")
         case "declare":
             attackers, defenders = combat.sides(position)
             easy = position.options.easy == "on"
@@ -138,6 +148,10 @@ def tell(action: Action) -> Text:
     match action:
         case do.UseMap(layout):
             return t("The map is {name}", name=layout.name)
+        case do.NameTerrain(kind):
+            return t("A terrain was named: {terrain}", terrain=TERRAINS[kind])
+        case do.LeaveHands():
+            return t("The camera follows the table, and the cards are left to you")
         case do.Choose(name) | do.SetMutation(name):
             return t("{name} chose a mutation", name=name)
         case do.Settle(name, place):

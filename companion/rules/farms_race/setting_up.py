@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from basics.text import t
 from companion.rules.farms_race import calls
-from companion.rules.farms_race.actions import Choose, Options, Settle, Take, UseMap
+from companion.rules.farms_race.actions import Choose, NameTerrain, Options, Settle, Take, UseMap
 from companion.rules.farms_race.mutations import MUTATIONS, mutation_of
 from companion.rules.farms_race.pieces import NEUTRAL
 from companion.rules.farms_race.position import (
@@ -58,6 +58,25 @@ def use_map(position: Position, move: UseMap) -> Position:
         else:
             regions[place] = Region(humans=0 if tile.start else FACE_DOWN)
     return replace(position, regions=regions).pop()
+
+
+def survey(position: Position, move: UseMap) -> Position:
+    alike: dict[str, list[str]] = {}
+    for place, tile in move.map.regions.items():
+        alike.setdefault(tile.terrain, []).append(place)
+    asked = (Task("terrain", position.task.who, " ".join(places)) for places in alike.values())
+    return use_map(position, move).push(*asked)
+
+
+def name_terrain(position: Position, move: NameTerrain) -> Position:
+    tiles = position.map.regions
+    named = {p: replace(tiles[p], terrain=move.resource) for p in position.task.region.split()}
+    return replace(position, map=replace(position.map, regions=tiles | named)).pop()
+
+
+def unnamed(position: Position) -> list[str]:
+    """The regions whose terrain nobody has said yet."""
+    return [p for task in position.tasks if task.kind == "terrain" for p in task.region.split()]
 
 
 def check_choice(position: Position, move: Choose) -> Foul | None:

@@ -11,6 +11,7 @@ from companion.rules.farms_race.maps import COLUMNS
 from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.pieces import RESOURCES, TERRAINS, TO_WIN, VP_SPIES, Resource
 from companion.rules.farms_race.position import Position, Region, strength
+from companion.rules.farms_race.setting_up import unnamed
 from companion.rules.farms_race.spies import SPIES
 
 HEX_WIDTH, ROW_HEIGHT = 100, 87
@@ -20,7 +21,7 @@ class Tile(Struct, frozen=True):
     place: str
     x: int
     y: int
-    terrain: Resource
+    terrain: Resource | None
     start: bool
     locked: bool
     region: Region
@@ -55,6 +56,7 @@ class View(Struct, frozen=True):
     seats: dict[str, Seat]
     nukiest: str | None
     app_deals: bool
+    hands_followed: bool
     own: Secrets | None
     names: dict[Resource, Text]
     terrains: dict[Resource, Text]
@@ -74,12 +76,14 @@ def frame(places: Iterable[str]) -> str:
 
 def view(position: Position, seat: str | None) -> View:
     position, combat = position.as_seen_by(seat), position.combat
+    blank = unnamed(position)
+    outlined = position.task.region.split() if blank else position.map.starts
     tiles = tuple(
         Tile(
             place,
             *centre(place),
-            position.map.regions[place].terrain,
-            place in position.map.starts and not position.turn.round,
+            None if place in blank else position.map.regions[place].terrain,
+            place in outlined and not position.turn.round,
             position.locked(place),
             region,
             strength(region.herds),
@@ -95,7 +99,8 @@ def view(position: Position, seat: str | None) -> View:
         {player: _seat(position, player) for player in position.players},
         position.nukiest,
         position.options.hands == "app",
-        _secrets(position, seat) if seat else None,
+        position.hands_followed,
+        _secrets(position, seat) if seat and position.hands_followed else None,
         RESOURCES,
         TERRAINS,
         fields.COUNTERS,

@@ -25,9 +25,16 @@ def differences(look: Look) -> Iterator[Difference]:
     missing, extra = _unmatched(look)
     turn = look.position.round.turn
     for (zone, kind), n in missing.items():
-        if look.clear(zone) and not (kind.startswith("mapping") and CITY_ZONES[zone] in turn.mapping):
+        if look.clear(zone) and not (
+            kind.startswith("mapping") and CITY_ZONES[zone] in turn.mapping
+        ):
             words = {"place": _place(look.position, zone), "piece": _piece(kind)}
-            what = tn("{place}: I miss {n} piece ({piece}).", "{place}: I miss {n} pieces ({piece}).", n, **words)
+            what = tn(
+                "{place}: I miss {n} piece ({piece}).",
+                "{place}: I miss {n} pieces ({piece}).",
+                n,
+                **words,
+            )
             taken_back = look.position.phase != "act" and bool(look.stock.gone[zone, kind])
             yield Difference(what, (), GRACE, taken_back)
     for token in extra:

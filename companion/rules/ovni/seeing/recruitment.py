@@ -74,7 +74,9 @@ def _lay_out(look: Look) -> Iterator[Step]:
 def _deal(look: Look) -> Iterator[Step]:
     """A card is read by the three aliens that are printed on it."""
     zone = names.area_zone(AREAS[len(look.position.round.cards)])
-    there = [token for token in look.tokens if token.zone == zone and family(token) not in _COMMANDS]
+    there = [
+        token for token in look.tokens if token.zone == zone and family(token) not in _COMMANDS
+    ]
     there.sort(key=lambda token: (not _alien(token), token.kind not in ALIEN_KINDS))
     pictures = there[:3]
     if len(pictures) < 3 or not look.clear(zone) or not any(map(_alien, pictures)):
@@ -111,7 +113,9 @@ def _command(look: Look) -> Iterator[Step]:
     position, arrivals = look.position, [*_arrivals(look)]
     colour, areas = position.queue[0], position.round.areas
     read = [(n, token) for n, token in arrivals if token.sure and family(token) in _COMMANDS]
-    own = [_laid(look, n, tok, colour, _value(tok)) for n, tok in read if look.colour(tok) == colour]
+    own = [
+        _laid(look, n, tok, colour, _value(tok)) for n, tok in read if look.colour(tok) == colour
+    ]
     fouls = [moves.check(position, step.action) for step in own]
     misread = ("ovni.face", "ovni.token-twice")
     yield from (s for s, f in zip(own, fouls, strict=True) if not (f and f.rule in misread))

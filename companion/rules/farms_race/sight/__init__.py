@@ -1,0 +1,1 @@
+"""Farms Race under the camera."""

@@ -1,0 +1,69 @@
+"""Tells a new throw from dice that merely lie there."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from msgspec.structs import replace
+
+from companion.rules.farms_race.pieces import Face
+from companion.rules.farms_race.position import Position
+from companion.rules.farms_race.sight.kinds import ATTACK_ZONE, DEFENCE_ZONE, RESOURCE_DICE
+from companion.rules.farms_race.sight.memory import Memory, Volley
+from companion.rules.places import alike, apart
+from companion.rules.turns import turn_ended
+from vision.sighting import DICE_ZONE, Die, Sighting, Token
+
+UNMOVED = 0.15  # die widths
+_ZONES = DICE_ZONE, ATTACK_ZONE, DEFENCE_ZONE
+
+
+def lying(seen: Sighting, zone: str) -> tuple[Token, ...]:
+    """Two dice with pips will do for the resource dice, with six for the question mark."""
+    dice = tuple(token for token in seen.tokens if (token.zone or token.beside) == zone)
+    if zone == DICE_ZONE and len(seen.dice) == 2 and not any(die.sure for die in dice):
+        return tuple(map(_as_symbol, seen.dice))
+    return dice
+
+
+def thrown(memory: Memory, seen: Sighting, zone: str) -> tuple[Token, ...]:
+    """The dice of a throw that has not been dealt with. To knock a die is not to throw."""
+    if zone in seen.hidden:
+        return ()
+    dice, before = lying(seen, zone), memory.dice.get(zone, ())
+    still = sum(any(alike(a, b) and apart(a, b) <= UNMOVED for b in before) for a in dice)
+    return dice if 2 * still < len(dice) else ()
+
+
+def dealt_with(memory: Memory, seen: Sighting, *zones: str) -> Memory:
+    return replace(memory, dice=memory.dice | {zone: lying(seen, zone) for zone in zones or _ZONES})
+
+
+def noted(memory: Memory, position: Position, seen: Sighting, last: Position | None) -> Memory:
+    if last is None or not position.turn.round:
+        return dealt_with(memory, seen)
+    if position.turn.rolled and turn_ended(seen) is not None:  # or else it may begin the next turn
+        return dealt_with(memory, seen)
+    volley = Volley(thrown(memory, seen, ATTACK_ZONE), thrown(memory, seen, DEFENCE_ZONE))
+    if position.combat and volley.attack and volley.defence:
+        memory = replace(memory, volleys=(*memory.volleys, volley))
+        return dealt_with(memory, seen, ATTACK_ZONE, DEFENCE_ZONE)
+    return memory
+
+
+def rolls(dice: Sequence[Token]) -> Iterator[tuple[Face, Face]]:
+    """What two resource dice may show, the likeliest first. Nothing if neither can be read."""
+    sure = [die.sure and die.kind in RESOURCE_DICE for die in dice]
+    if len(dice) != 2 or not any(sure):
+        return
+    faces = [
+        [die.kind] if known else sorted(RESOURCE_DICE, key=die.kind.__ne__)
+        for die, known in zip(dice, sure, strict=True)
+    ]
+    for pair in product(*faces):
+        first, second = sorted(pair)
+        yield RESOURCE_DICE[first], RESOURCE_DICE[second]
+
+
+def _as_symbol(die: Die) -> Token:
+    x, y, w, h = die.box
+    return Token(0, [*RESOURCE_DICE][die.value - 1], DICE_ZONE, x + w / 2, y + h / 2, w, die.sure)

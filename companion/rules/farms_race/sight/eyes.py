@@ -1,0 +1,174 @@
+"""What would explain the table, in the order in which moves can have been made."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec.structs import replace
+
+from basics.text import Text
+from companion.rules.actions import Action
+from companion.rules.farms_race import actions as do
+from companion.rules.farms_race.moves import apply, check
+from companion.rules.farms_race.position import Position
+from companion.rules.farms_race.sight import (
+    dice,
+    fights,
+    fouls,
+    kinds,
+    laying_out,
+    marches,
+    mending,
+    works,
+)
+from companion.rules.farms_race.sight.look import Look, Step
+from companion.rules.farms_race.sight.memory import Memory
+from companion.rules.senses import Difference, Lapse
+from companion.rules.turns import TurnEyes, turn_ended
+from vision.sighting import DICE_ZONE, Sighting, Token
+
+
+class FarmsEyes(TurnEyes[Position, Memory]):
+    kinds = kinds.KINDS
+    blank = Memory()
+    optional = True
+    reminders = fouls.FORGOTTEN
+
+    def ending(self, position: Position) -> do.EndTurn | None:
+        return do.EndTurn(position.turn.player) if position.turn.round else None
+
+    def zones(self, players: tuple[str, ...]) -> dict[str, Text]:
+        return kinds.zones(players)
+
+    def propose(self, position: Position, memory: Memory, seen: Sighting) -> list[Step]:
+        return _steps(Look(position, memory, seen))
+
+    def remember(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        look = Look(position, memory, seen)
+        if not look.clear:
+            return look.memory
+        asked = {token for step in _steps(look) for token in step.pieces if not token.sure}
+        ageing = {token: look.memory.known.get(token, token) for token in seen.tokens}
+        for place, patch in look.patches.items():
+            for token in (token for token in patch.tokens if not token.sure):
+                ageing[look.raw[token]] = _aged(look, place, token)
+        for token in asked & look.raw.keys():
+            del ageing[look.raw[token]]
+        homes = {
+            look.raw[token]: place
+            for place, patch in look.patches.items()
+            for token in patch.tokens
+            if token in look.borders and token not in patch.spare
+        }
+        in_step = look.memory.in_step or not look.amiss
+        return replace(look.memory, ageing=ageing, homes=homes, in_step=in_step)
+
+    def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        look = Look(position, memory, seen)
+        memory = look.memory
+        for step in _steps(look):
+            memory = replace(
+                step.memory, old=memory.old | {look.raw.get(t, t) for t in step.pieces}
+            )
+        return memory
+
+    def lapse(self, position: Position, memory: Memory, seen: Sighting) -> Lapse | None:
+        return fouls.forgotten(Look(position, memory, seen)) if memory.debts else None
+
+    def differences(self, position: Position, memory: Memory, seen: Sighting) -> list[Difference]:
+        return [*mending.differences(Look(position, memory, seen))]
+
+    def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterable[Action]:
+        return mending.corrections(Look(position, memory, seen))
+
+    def excuse(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        return mending.excused(Look(position, memory, seen))
+
+    def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
+        return mending.played_on(Look(position, memory, seen))
+
+
+def _steps(look: Look) -> list[Step]:
+    """One sure move; or else the readings of one doubtful thing; or else a foul."""
+    position, fouled = look.position, []
+    for reader in _readers(look):
+        steps = [(step, check(position, step.action)) for step in reader(look)]
+        legal = [step for step, foul in steps if not foul]
+        if legal:
+            return [step for step in legal if step.sure][:1] or legal
+        fouled += [s for s, foul in steps if foul and s.sure and fouls.may_accuse(look, s, foul)]
+    return fouled[:1]
+
+
+def _readers(look: Look) -> tuple[Callable[[Look], Iterable[Step]], ...]:
+    position = look.position
+    if not look.clear:
+        return (laying_out.maps,) if position.task.kind == "map" else ()
+    if position.hands_followed and position.options.hands == "cards":
+        return (lambda look: [look.step(do.LeaveHands())],)
+    match position.task.kind:
+        case "choose" | "settle" | "place":
+            return (laying_out.homes,)
+        case "turn":
+            sure = works.arsenal, _legal_marches, works.buildings
+            doubtful = marches.doubtful_heals, works.doubtful_buildings, works.doubtful_nukes
+            return (*sure, *doubtful, _rolls, _endings, fouls.suspects)
+        case "declare":
+            return _legal_marches, fights.moves
+        case "damage" if not position.combat:
+            return (works.shared_out,)
+        case "free-nuke":
+            return (works.arsenal,)
+        case "retaliate":
+            return works.arsenal, works.doubtful_nukes, _passes
+    return fights.moves, _passes
+
+
+def _legal_marches(look: Look) -> Iterator[Step]:
+    """Those that are fouls are left to `fouls.suspects`, which asks for more evidence."""
+    return (step for step in marches.moves(look) if not check(look.position, step.action))
+
+
+def _rolls(look: Look) -> Iterator[Step]:
+    thrown = dice.thrown(look.memory, look.seen, DICE_ZONE)
+    rolls, memory = [*dice.rolls(thrown)], dice.dealt_with(look.memory, look.seen, DICE_ZONE)
+    for roll in rolls:
+        yield Step(do.Roll(look.who, roll), memory, len(rolls) == 1)
+
+
+def _passes(look: Look) -> Iterator[Step]:
+    """A chance has gone by once the table shows what comes after it."""
+    task = look.position.task
+    if task.kind not in mending.CHANCES:
+        return
+    hit = task.kind == "hack" and works.blasted(look, task.region)
+    if hit or (task.kind != "hack" and _leads_on(look, do.Pass(task.who))):
+        yield look.step(do.Pass(task.who))
+
+
+def _endings(look: Look) -> Iterator[Step]:
+    """In a video with no taps, a turn is over once the next one has begun."""
+    end, ended = do.EndTurn(look.who), turn_ended(look.seen)
+    if ended is None:
+        ended = not check(look.position, end) and (mending.played_on(look) or _leads_on(look, end))
+    elif (
+        look.seen.hidden or fouls.forgotten(look) or dice.thrown(look.memory, look.seen, DICE_ZONE)
+    ):
+        return
+    if ended:
+        yield look.step(end)
+
+
+def _leads_on(look: Look, action: Action) -> bool:
+    after = apply(look.position, action)
+    later = () if after.winners else _steps(Look(after, look.memory, look.seen))
+    return any(not check(after, step.action) for step in later)
+
+
+def _aged(look: Look, place: str, token: Token) -> Token | None:
+    """A doubtful token becomes what it stands for, though which side a herd shows stays open."""
+    kind = look.patches[place].guessed.get(token)
+    if kind is None:
+        return look.raw[token] if look.amiss or look.record[place].keys() & _BUILDINGS else None
+    return replace(token, kind=kind, sure=not kind.endswith((" herd", " injured")))
+
+
+_BUILDINGS = {kind for kind in kinds.KINDS if kind.endswith((" barn", " armory"))}

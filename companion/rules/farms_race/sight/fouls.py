@@ -1,0 +1,129 @@
+"""What the camera calls. A foul must be the one thing amiss, on a table that was just right."""
+
+from collections.abc import Iterator
+
+from basics.text import Text, t
+from companion.rules.farms_race import actions as do
+from companion.rules.farms_race import calls
+from companion.rules.farms_race.mutations import mutation_of
+from companion.rules.farms_race.sight import kinds, works
+from companion.rules.farms_race.sight.look import Look, Step
+from companion.rules.farms_race.sight.marches import assigned
+from companion.rules.farms_race.sight.memory import Debt
+from companion.rules.fouls import Foul
+from companion.rules.players import left_of
+from companion.rules.senses import Lapse
+
+FORGOTTEN_AFTER = 1.0  # seconds
+
+FORGOTTEN = frozenset(
+    f"farms-race.{rule}" for rule in ("new-herd", "old-turmoil", "new-turmoil", "vp-token")
+)
+CALLED = frozenset(
+    f"farms-race.{rule}"
+    for rule in (
+        "not-adjacent",
+        "acted",
+        "after-roll",
+        "attacked-twice",
+        "not-now",
+        "not-yours",
+        "site",
+        "out-of-range",
+        "retreat",
+        "no-roll",
+    )
+)
+"""None rests on a hand, a spy that may not have been tapped in, or a stand-in map's marks."""
+
+
+def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
+    position = look.position
+    known = all(position.seats[player].mutation != "other" for player in foul.players)
+    plain = all(look.raw[t].sure and len(look.borders.get(t, "")) < 2 for t in step.pieces)
+    evident = look.memory.in_step or isinstance(step.action, do.Retreat | do.EndTurn)
+    misplaced = foul.rule.endswith("not-now") and not isinstance(step.action, do.March)
+    return foul.rule in CALLED and known and plain and evident and not misplaced
+
+
+def suspects(look: Look) -> Iterator[Step]:
+    """Herds that went from one region to another, or a building that came."""
+    position = look.position
+    gone = [(place, patch.missing) for place, patch in look.amiss.items() if patch.missing]
+    come = [(place, token) for place, patch in look.amiss.items() for token in patch.spare]
+    if len({place for place, _ in come}) != 1 or not look.amiss.keys() <= position.regions.keys():
+        return
+    there, tokens = come[0][0], [token for _, token in come]
+    if not gone and [token.kind for token in tokens] == [kinds.piece(position, look.who, "barn")]:
+        yield look.step(works.purchase(look, look.who, "barn", there), pieces=tokens)
+    if len(gone) != 1 or sorted(gone[0][1].elements()) != sorted(token.kind for token in tokens):
+        return
+    source, missing = gone[0]
+    if owner := position.regions[source].owner:
+        healthy, injured = (missing[kind] for kind in kinds.herd_kinds(position, owner))
+        if healthy + injured == len(tokens) and not _excused(look, owner):
+            yield look.step(do.March(owner, source, there, healthy, injured), pieces=tokens)
+
+
+def forgotten(look: Look) -> Lapse | None:
+    """Only once the turn has been ended, and only while all else is right."""
+    for debt in look.memory.debts if not look.amiss else ():
+        patch = look.patches.get(debt.place)
+        unknown = look.position.seats[debt.player].mutation == "other" if debt.rule else True
+        if debt.overdue and patch and not unknown and debt.place not in look.ignored:
+            ringed = [token for token in patch.tokens if debt.by > 0 or token.kind == debt.kind]
+            return Lapse(_call(debt), FORGOTTEN_AFTER, tuple(ringed))
+    return None
+
+
+def _excused(look: Look, mover: str) -> bool:
+    """The next player may be early, and the one on turn may have thought better of a move."""
+    position, start = look.position, look.memory.start
+    if mover != look.who:
+        return position.turn.rolled and mover == left_of(look.who, position.players)
+    if position.turn.rolled:  # unless the dice were only passed on, before the turn had begun
+        return any(debt.rule == "new-herd" and not debt.overdue for debt in look.memory.debts)
+    if start is None or mutation_of(position, mover).flies:
+        return True
+    sides = kinds.herd_kinds(position, mover)
+    began = [place for place in start.controlled(mover) for _ in start.regions[place].herds]
+    began += [p for p in start.task.region.split() if start.task.kind == "place"]
+    now = [
+        place
+        for place in position.regions
+        for token in look.patches[place].tokens
+        if look.patches[place].guessed.get(token, token.kind) in sides
+    ]
+
+    def reaches(herd: int, slot: int) -> bool:
+        return now[slot] in (began[herd], *position.map.neighbours(began[herd]))
+
+    return len(assigned(len(began), len(now), reaches, {})) == len(now)
+
+
+def _call(debt: Debt) -> Foul:
+    name, place = debt.player, debt.place
+    words: dict[str, tuple[Text, Text, Text]] = {
+        "new-herd": (
+            calls.TURN,
+            t("{name} forgot the new herd in {place}.", name=name, place=place),
+            t("Put it there now."),
+        ),
+        "old-turmoil": (
+            calls.TURN,
+            t("{name} forgot to remove the turmoil in {place}.", name=name, place=place),
+            t("Take the token off now."),
+        ),
+        "new-turmoil": (
+            calls.COMBAT,
+            t("{name} forgot the turmoil token in {place}.", name=name, place=place),
+            t("Put it there now."),
+        ),
+        "vp-token": (
+            calls.COMBAT,
+            t("{name} forgot the VP token for a conquest.", name=name),
+            t("Take it now."),
+        ),
+    }
+    section, what, fix = words[debt.rule]
+    return calls.foul(debt.rule, section, name, what, fix=fix)

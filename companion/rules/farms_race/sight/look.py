@@ -1,0 +1,242 @@
+"""One sighting set against the record, place by place.
+
+The number of things in a place is surer than their kinds. So a doubtful token stands for whatever
+the record lacks there, and only what is then left over needs explaining.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from basics.typed import fold
+from companion.rules.actions import Action
+from companion.rules.farms_race.pieces import SPECIES
+from companion.rules.farms_race.position import Position
+from companion.rules.farms_race.sight import kinds
+from companion.rules.farms_race.sight.dice import noted
+from companion.rules.farms_race.sight.memory import Debt, Memory, caught_up
+from companion.rules.places import near
+from companion.rules.senses import Candidate
+from vision.sighting import TILE_ZONE, Sighting, Token
+
+Step = Candidate[Memory]
+
+
+class Patch(Struct):
+    """A region, or a player's zone."""
+
+    tokens: list[Token] = []
+    missing: Counter[str] = {}  # type: ignore[assignment]
+    spare: list[Token] = []
+    guessed: dict[Token, str] = {}
+    """Doubtful tokens, and what each stands for."""
+
+
+class Look:
+    def __init__(self, position: Position, memory: Memory, seen: Sighting) -> None:
+        self.position, self.seen, self.who = position, seen, position.turn.player
+        self.memory = noted(caught_up(memory, position, seen), position, seen, memory.position)
+        self.clear = self.memory.grid is not None and TILE_ZONE not in seen.hidden
+        self.record = kinds.recorded(position)
+        self.raw: dict[Token, Token] = {}
+        """Each token as the camera gave it."""
+        self.odd: set[Token] = set()
+        """Tokens that the camera is sure of, but that have no business to appear."""
+        self.borders: dict[Token, tuple[str, ...]] = {}
+        self.ignored: set[str] = set()
+        """Places with a token that is taken to be nothing."""
+        self.patches: dict[str, Patch] = {}
+        if self.clear:
+            self._placed = [*self._tokens()]
+            self._settle()
+
+    def step(self, action: Action, sure: bool = True, pieces: Iterable[Token] = ()) -> Step:
+        pieces = tuple(pieces)
+        old = self.memory.old | {self.raw[token] for token in pieces if token in self.raw}
+        return Candidate(action, replace(self.memory, old=old), sure, pieces)
+
+    def fresh(self, token: Token) -> bool:
+        return self.raw[token] not in self.memory.old
+
+    def spare(self, place: str, *wanted: str) -> list[Token]:
+        """The sure tokens of these kinds that the record does not account for."""
+        return [t for t in self.patches[place].spare if t.sure and t.kind in wanted]
+
+    def strays(self, place: str) -> list[Token]:
+        """The doubtful tokens that have just come, and that stand for nothing."""
+        return [t for t in self.patches[place].spare if not t.sure and self.fresh(t)]
+
+    def stand_ins(self, place: str, kind: str) -> list[Token]:
+        """The doubtful tokens that have just taken the place of such a piece."""
+        return [t for t, k in self.patches[place].guessed.items() if k == kind and self.fresh(t)]
+
+    def shows(
+        self, place: str, wanted: Counter[str], among: Collection[str], more: Iterable[Token] = ()
+    ) -> bool:
+        """Whether the place, with some more tokens, holds exactly the wanted ones of those kinds."""
+        patch = self.patches[place]
+        tokens = [*patch.tokens, *more]
+        sure = Counter(token.kind for token in tokens if token.sure and token.kind in among)
+        others = sum(kind not in among for kind in patch.guessed.values())
+        over = sum(not token.sure for token in tokens) - (wanted - sure).total()
+        return not sure - wanted and 0 <= over <= others + len(self.strays(place))
+
+    @cached_property
+    def amiss(self) -> dict[str, Patch]:
+        """The places that are not as the record has them, apart from what is owed."""
+        return {
+            place: patch
+            for place, patch in self.patches.items()
+            if patch.missing or any(token.sure or token in self.odd for token in patch.spare)
+        }
+
+    def _tokens(self) -> Iterator[tuple[Token, tuple[str, ...]]]:
+        grid, position = self.memory.grid, self.position
+        assert grid is not None
+        purses = {fold(player): player for player in position.players}
+        played = {own.species for own in position.seats.values()}
+        neutral = SPECIES.keys() - played if position.map.scenario and None not in played else ()
+        for raw in self.seen.tokens:
+            owner = purses.get(raw.zone or raw.beside or "")
+            places = (kinds.purse(owner),) if owner else grid.places(raw)
+            token = self.memory.known.get(raw, raw)
+            if token is None or not places:
+                self.ignored.update(places)
+                continue
+            species, _, form = token.kind.partition(" ")
+            if owner and token.sure and species == position.seats[owner].species:
+                continue  # a supply that is kept there
+            if species in neutral:
+                token = replace(token, kind=f"neutral {form}")
+            beside_herds = token.kind in ("neutral barn", "neutral armory", kinds.PRIZE)
+            if owner or not (neutral and beside_herds):
+                self.raw[token] = raw
+                yield token, places
+
+    def _settle(self) -> None:
+        """Strikes off the debts that have been paid."""
+        self._match()
+        for debt in self.memory.debts:
+            if (after := self._paying(debt)) != debt:
+                debts = list(self.memory.debts)
+                debts.remove(debt)
+                self.memory = replace(self.memory, debts=(*debts, *([after] if after else [])))
+                self._match()
+
+    def _match(self) -> None:
+        expected = {place: here.copy() for place, here in self.record.items()}
+        for debt in self.memory.debts:
+            expected[debt.place][debt.kind] -= debt.by
+        hidden = {kinds.purse(p) for p in self.position.players if fold(p) in self.seen.hidden}
+        self.patches = {p: Patch(missing=+here) for p, here in expected.items() if p not in hidden}
+        self.odd, left = set(), []
+        for token, places in sorted(self._placed, key=lambda placed: len(placed[1])):
+            if places[0] in hidden:
+                continue
+            if len(places) > 1:
+                home = self.memory.homes.get(self.raw[token])
+                places = (home,) if home in places else places
+                self.borders[token] = places
+            if not (token.sure and self._fills(token, places, token.kind)):
+                left.append((token, places))
+        short = any(self.patches[p].missing[k] for p in self.position.regions for k in self._own)
+        for token, places in sorted(left, key=lambda placed: self.fresh(placed[0])):
+            if token.sure and self.fresh(token) and not self._likely(token.kind, places, short):
+                token = self._doubted(token)
+            lacking = [kind for place in places for kind in +self.patches[place].missing]
+            kind = token.kind if token.kind in lacking else min(lacking, key=_lasting, default="")
+            if token.sure or not self._fills(token, places, kind):
+                self.patches[places[0]].tokens.append(token)
+                self.patches[places[0]].spare.append(token)
+        for patch in self.patches.values():
+            patch.missing = +patch.missing
+
+    def _fills(self, token: Token, places: tuple[str, ...], kind: str) -> bool:
+        for patch in (self.patches[place] for place in places):
+            if patch.missing[kind] > 0:
+                patch.missing[kind] -= 1
+                patch.tokens.append(token)
+                if not token.sure:
+                    patch.guessed[token] = kind
+                return True
+        return False
+
+    def _doubted(self, token: Token) -> Token:
+        doubted = replace(token, sure=False)
+        self.raw[doubted] = self.raw[token]
+        self.odd.add(doubted)
+        if token in self.borders:
+            self.borders[doubted] = self.borders[token]
+        return doubted
+
+    @cached_property
+    def _own(self) -> tuple[str, str]:
+        return kinds.herd_kinds(self.position, self.who)
+
+    def _likely(self, kind: str, places: tuple[str, ...], short: bool) -> bool:
+        """Whether a move could bring it there. While a herd is `short`, a new building may be it."""
+        position, combat = self.position, self.position.combat
+        if places[0] not in position.regions:
+            return kind in (kinds.PRIZE, kinds.NUKE, kinds.SPENT)
+        if not position.turn.round or kind in (*self._own, kinds.TURMOIL):
+            return True
+        if kind in (kinds.piece(position, self.who, form) for form in ("barn", "armory")):
+            return not short
+        if kind in kinds.HUMANS.values():
+            return any(position.regions[place].humans for place in places)
+        owners = [position.regions[p].owner for p in places] + ([combat.defender] if combat else [])
+        return any(kind in kinds.herd_kinds(position, o) for o in owners if o is not None)
+
+    def _paying(self, debt: Debt) -> Debt | None:
+        """What is left of it. Whatever may be its payment is taken for that."""
+        patch, recorded = self.patches.get(debt.place), self.record[debt.place][debt.kind]
+        if patch is None:
+            return debt
+        if debt.by < 0:
+            return debt if not recorded and _has(patch.tokens, debt.kind) else None
+        if not recorded:
+            return None
+        paid = any(token.kind == debt.kind or not token.sure for token in patch.spare)
+        if debt.kind.endswith(" herd"):
+            return None if self._herd_came(debt, paid) else self._unless_stacked(debt)
+        return None if paid else self._unless_stacked(debt)
+
+    def _herd_came(self, debt: Debt, there: bool) -> bool:
+        """A herd that walks in from another region pays nothing. A new one may have walked on."""
+        patches = [self.patches[place] for place in self.position.regions]
+        sides = debt.kind, debt.kind.replace(" herd", " injured")
+        come = sum(t.kind in sides or not t.sure for patch in patches for t in patch.spare)
+        gone = sum(patch.missing[kind] for patch in patches for kind in sides)
+        around = self.position.map.neighbours(debt.place)
+        walked = any(self.spare(place, debt.kind) for place in around)
+        owed_there = any(
+            d.place in around and self.spare(d.place, d.kind) for d in self.memory.debts
+        )
+        return come > gone and (there or (walked and not owed_there))
+
+    def _unless_stacked(self, debt: Debt) -> Debt:
+        """Nobody is accused if the piece may lie on top of another, or beside its zone."""
+        if not debt.rule:
+            return debt
+        if debt.kind == kinds.PRIZE:
+            held = {self.raw[token] for token in self.patches[debt.place].tokens}
+            new = [t for t in self.seen.tokens if t.kind == debt.kind and t not in self.memory.old]
+            start = self.memory.start.count(debt.player, "conquests") if self.memory.start else 0
+            more = 0 if debt.player != self.who else sum(t.kind == debt.kind for t in held) - start
+            return replace(debt, rule="") if len(new) > max(0, more) else debt
+        before = [token for token in self.memory.old if token.kind == debt.kind]
+        here = (t for t in self.patches[debt.place].tokens if t.kind == debt.kind and self.fresh(t))
+        return replace(debt, rule="") if any(near(token, before) for token in here) else debt
+
+
+def _has(tokens: Iterable[Token], kind: str) -> bool:
+    return any(token.sure and token.kind == kind for token in tokens)
+
+
+def _lasting(kind: str) -> int:
+    """Of the pieces that a place lacks, a building is the likeliest to be there still."""
+    form = kind.partition(" ")[2]
+    return 0 if form in ("barn", "armory") else 1 if form in kinds.FORMS else 2

@@ -1,0 +1,78 @@
+"""The points that one photo of the final table shows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from basics.text import t
+from basics.typed import fold
+from companion.rules.actions import Action
+from companion.rules.farms_race import actions as do
+from companion.rules.farms_race.moves import apply, check
+from companion.rules.farms_race.pieces import SPECIES
+from companion.rules.farms_race.position import Position
+from companion.rules.farms_race.sight import kinds
+from companion.rules.photo_counts import Counted, Doubt, PhotoCount
+from vision.sighting import TILE_ZONE, Sighting, Token
+
+_BUILDINGS: dict[do.Counter, str] = {"barns": "barn", "armories": "armory"}
+_TOKENS: dict[do.Counter, tuple[str, ...]] = {
+    "conquests": (kinds.PRIZE,),
+    "nukes": (kinds.NUKE, kinds.SPENT),
+}
+
+
+class FarmsPhoto(PhotoCount[Position]):
+    def read(self, position: Position, seen: Sighting) -> Counted:
+        tokens = seen.tokens
+        actions: list[Action] = []
+        doubts = [Doubt(t("A photo shows no VP spies: add them yourselves."))]
+        counted: list[Token] = []
+        for player in position.players:
+            if _species(position, player, tokens) is None:
+                what = t(
+                    "Which species is {name}? Put one of its herds with their tokens, or count their buildings yourselves.",
+                    name=player,
+                )
+                doubts.append(Doubt(what))
+            for counter, pieces in _sources(position, player, tokens):
+                counted += pieces
+                tally = do.Tally(player, counter, len(pieces) - position.count(player, counter))
+                if check(position, tally):
+                    doubts.append(
+                        Doubt(t("{name}: that is more than the box has.", name=player), (*pieces,))
+                    )
+                elif tally.by:
+                    actions.append(tally)
+                    position = apply(position, tally)
+        nukes = sorted(position.count(player, "nukes") for player in position.players)
+        if nukes[-1] == nukes[-2] > 0:
+            doubts.append(Doubt(t("The most nukes are tied: check who has the Nukiest Award.")))
+        return Counted(tuple(actions), (*_unclear(position, tokens, counted), *doubts))
+
+
+def _species(position: Position, player: str, tokens: Sequence[Token]) -> str | None:
+    own = Counter(token.kind.partition(" ")[0] for token in tokens if token.zone == fold(player))
+    shown = [species for species, _ in own.most_common() if species in SPECIES]
+    return position.seats[player].species or next(iter(shown), None)
+
+
+def _sources(
+    position: Position, player: str, tokens: Sequence[Token]
+) -> Iterator[tuple[do.Counter, list[Token]]]:
+    if species := _species(position, player, tokens):
+        for counter, form in _BUILDINGS.items():
+            built = TILE_ZONE, f"{species} {form}"
+            yield counter, [token for token in tokens if (token.zone, token.kind) == built]
+    own = [token for token in tokens if (token.zone or token.beside) == fold(player)]
+    for counter, wanted in _TOKENS.items():
+        yield counter, [token for token in own if token.kind in wanted]
+
+
+def _unclear(position: Position, tokens: Sequence[Token], counted: list[Token]) -> Iterator[Doubt]:
+    zones = {TILE_ZONE, *map(fold, position.players)}
+    if unsure := tuple(token for token in tokens if token.zone in zones and not token.sure):
+        yield Doubt(t("I am not sure what these pieces are."), unsure)
+    if astride := tuple(token for token in counted if token.beside):
+        yield Doubt(t("These pieces lie on a border."), astride)
+    if prizes := tuple(token for token in counted if token.kind == kinds.PRIZE):
+        yield Doubt(t("A stack of tokens was counted as one."), prizes)

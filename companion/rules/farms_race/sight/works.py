@@ -1,0 +1,95 @@
+"""Buildings and nukes. What they cost is never judged: the camera sees no hand."""
+
+from collections.abc import Iterator
+
+from companion.rules.farms_race import actions as do
+from companion.rules.farms_race import combat, nukes
+from companion.rules.farms_race.mutations import mutation_of
+from companion.rules.farms_race.pieces import COSTS, Thing
+from companion.rules.farms_race.position import strength
+from companion.rules.farms_race.sight import kinds
+from companion.rules.farms_race.sight.look import Look, Step
+from companion.rules.farms_race.sums import Side
+
+
+def buildings(look: Look) -> Iterator[Step]:
+    position, who = look.position, look.who
+    barn, armory = (kinds.piece(position, who, form) for form in ("barn", "armory"))
+    for place in position.controlled(who):
+        for token in look.spare(place, barn):
+            yield look.step(purchase(look, who, "barn", place), pieces=[token])
+        for token in look.spare(place, armory) if look.patches[place].missing[barn] else ():
+            yield look.step(purchase(look, who, "armory", place), pieces=[token])
+
+
+def doubtful_buildings(look: Look) -> Iterator[Step]:
+    position, who = look.position, look.who
+    for place in position.controlled(who):
+        for token in look.strays(place)[:1]:
+            yield look.step(purchase(look, who, "barn", place), False, [token])
+        for token in look.stand_ins(place, kinds.piece(position, who, "barn")):
+            yield look.step(purchase(look, who, "armory", place), False, [token])
+
+
+def purchase(look: Look, who: str, thing: Thing, place: str | None = None) -> do.Build:
+    """Deranged pays with any cards. Which ones matters only where the app holds them."""
+    wild = mutation_of(look.position, who).any_cards(thing)
+    unseen = wild and not look.position.hands_followed
+    return do.Build(who, thing, place, (*COSTS[thing], "wheat") if unseen else None)
+
+
+def arsenal(look: Look) -> Iterator[Step]:
+    """A nuke is bought when its token comes, and launched when it is turned and a region is hit."""
+    position, who = look.position, look.position.task.who
+    own = kinds.purse(who)
+    if position.task.kind == "free-nuke":
+        yield from _blasts(look, who)
+    elif own in look.patches:
+        come = look.spare(own, kinds.NUKE, kinds.SPENT)
+        if (
+            len(come)
+            > look.patches[own].missing[kinds.NUKE] + look.patches[own].missing[kinds.SPENT]
+        ):
+            yield look.step(purchase(look, who, "nuke"))
+        elif look.spare(own, kinds.SPENT) or look.stand_ins(own, kinds.NUKE):
+            yield from _blasts(look, who)
+
+
+def doubtful_nukes(look: Look) -> Iterator[Step]:
+    who = look.position.task.who
+    for token in look.strays(kinds.purse(who))[:1] if kinds.purse(who) in look.patches else ():
+        step = look.step(purchase(look, who, "nuke"), False)
+        yield Step(step.action, step.memory, False, (token,))
+
+
+def shared_out(look: Look) -> Iterator[Step]:
+    """The damage of a Pocket Nuke."""
+    task = look.position.task
+    for way in combat.ways_to_take(look.position):
+        if _left(look, task.region, way):
+            yield look.step(do.Damage(task.who, *way))
+            return
+
+
+def blasted(look: Look, place: str) -> bool:
+    """Whether every unit there has just taken one damage."""
+    patch, region = look.patches[place], look.position.regions[place]
+    touched = patch.missing or any(map(look.fresh, patch.guessed))
+    units = region.herds or region.humans
+    return bool(units and touched) and _left(look, place, Side(0, strength(region.herds)[0]))
+
+
+def _blasts(look: Look, who: str) -> Iterator[Step]:
+    hit = [place for place in look.position.regions if blasted(look, place)]
+    legal = [place for place in hit if not nukes.check_target(look.position, who, place)]
+    for place in legal or hit:
+        pieces = look.patches[place].spare
+        sure = len(legal or hit) == 1
+        yield Step(do.Nuke(who, place), look.memory, sure, tuple(pieces))
+
+
+def _left(look: Look, place: str, side: Side) -> bool:
+    position, region = look.position, look.position.regions[place]
+    wanted = kinds.herds(position, region.owner, side.healthy, side.injured)
+    among = kinds.herd_kinds(position, region.owner)
+    return look.shows(place, wanted, among if side.humans else (*among, *kinds.HUMANS.values()))
