@@ -128,6 +128,15 @@ class Table:
             if call:
                 self.call_foul(call)
 
+    def act_together(self, actions: Sequence[Action]) -> None:
+        """All or none, and one undo takes them all back."""
+        with self.lock:
+            steps, foul = _judged(self.match, actions)
+            if foul:
+                raise Fouled(foul)
+            if steps:
+                self._commit(steps, UNGUARDED)
+
     def undo(self, request: Request = UNGUARDED) -> None:
         with self.lock:
             if self.is_repeat(request):

@@ -28,6 +28,7 @@ from web import (
     language,
     live,
     pages,
+    photo,
     taps,
 )
 from web.access import Refused, accept_key
@@ -69,6 +70,7 @@ def create_app(referee: Referee, key: str, address: str = "", demo: bool = False
         taps,
         camera,
         evidence,
+        photo,
         hardware,
         boxes,
         history,

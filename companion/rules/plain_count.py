@@ -28,7 +28,8 @@ class PlainCount(PhotoCount[_Seated]):
         return zone == self._zone.format(zone.partition("/")[0]) and zone.startswith("seat ")
 
     def read(self, position: _Seated, seen: Sighting) -> Counted:
-        tallies, doubts = {}, []
+        tallies: dict[str, dict[str, int]] = {}
+        doubts: list[Doubt] = []
         for player in position.players:
             zone = self._zone.format(fold(player))
             counts = Counter(self._key(token) for token in seen.tokens if token.zone == zone)

@@ -76,7 +76,7 @@ function step(button) {
   count.value = Math.min(Math.max(wanted, 0), Number(stepper.dataset.most));
 }
 
-function countUp(button) {
+async function countUp(button) {
   const sheet = button.closest("[data-sheet]");
   const counts = (player) =>
     [...player.querySelectorAll(".stepper")].map((s) => [s.dataset.key, Number(s.querySelector("output").value)]);
@@ -84,7 +84,8 @@ function countUp(button) {
     player.dataset.player,
     Object.fromEntries(counts(player)),
   ]);
-  send(button, sheet.dataset.sheet, { do: "final", players: Object.fromEntries(players) });
+  const answer = await send(button, sheet.dataset.sheet, { do: "final", players: Object.fromEntries(players) });
+  if (answer && sheet.dataset.then) location.assign(sheet.dataset.then);
 }
 
 document.addEventListener("keydown", (event) => {

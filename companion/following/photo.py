@@ -1,0 +1,80 @@
+"""Scores a final table from one photo. The photo is kept nowhere."""
+
+import cv2
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from basics.errors import BadInput
+from basics.text import t
+from calibration.plane import WHOLE, Plane
+from calibration.tags import marked_by_tags
+from calibration.zones import Zones, middle
+from companion.following.feed import CameraFeed
+from companion.rules.match import Match
+from companion.rules.photo_counts import Counted
+from companion.setup.layout import SIDES, Slot, laid_out, slots_of
+from companion.setup.sets import kinds_of, require_all
+from companion.setup.settings import Layout
+from vision.pictures import Picture
+from vision.pieces import storage
+from vision.sighting import Sighting, Token
+from vision.watcher import Watcher
+
+
+class Read(Struct, frozen=True):
+    counted: Counted
+    tokens: tuple[Token, ...]
+    """Those in the marked zones."""
+
+
+def slots(match: Match) -> list[Slot]:
+    count = match.game.photo_count
+    return [s for s in slots_of(match.game, match.players) if count and count.needs(s.stored)]
+
+
+def proposals(eyes: CameraFeed, match: Match, picture: Picture) -> tuple[list[Layout], bool]:
+    """Where the zones may lie in the photo, and whether the first layout is certain.
+
+    It is when the photo shows the corner tags by which the table's camera was set up.
+    """
+    names = [slot.stored for slot in slots(match)]
+    layouts, certain = [laid_out(names, turns) for turns in range(SIDES)], False
+    try:
+        plane = marked_by_tags(Plane(), picture)
+    except BadInput:
+        plane = Plane()
+    saved, drawn = eyes.survey.plane, eyes.survey.layout(match)
+    if drawn.keys() >= set(names):
+        layouts.insert(0, {name: drawn[name] for name in names})
+        if certain := bool(plane.tags and saved.tags):
+            plane = _seen_like(saved, plane)
+    return [{n: plane.in_picture(z) for n, z in each.items()} for each in layouts], certain
+
+
+def read(eyes: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Read:
+    game, needed = match.game, slots(match)
+    assert game.photo_count, "routes refuse a game that has none"
+    if missing := tuple(slot.label for slot in needed if slot.stored not in layout):
+        raise BadInput(t("These zones are missing: {names}.", names=missing))
+    if not eyes.pieces_file(game).exists():
+        raise BadInput(t("The camera has not been taught the pieces."))
+    pieces = storage.load(eyes.pieces_file(game))
+    require_all(kinds_of(match), pieces.kinds)
+    zones = Zones({slot.name: layout[slot.stored] for slot in needed})
+    watcher = Watcher(zones.stretched(picture.shape[1], picture.shape[0]), pieces)
+    seen = next((s for s in watcher.see(picture, 0) if isinstance(s, Sighting)), None)
+    tokens = tuple(token for token in seen.tokens if token.zone) if seen else ()
+    if seen is None or not tokens:
+        raise BadInput(t("I see no pieces in those zones. Take the photo from above, in good light."))
+    return Read(game.photo_count.read(match.position, seen), tokens)
+
+
+def _seen_like(saved: Plane, plane: Plane) -> Plane:
+    """The photo's plane with the saved one's corners, wherever the photographer stood."""
+    places = {number: middle(outline) for number, outline in saved.tags}
+    on_table = saved.on_table(tuple(places[number] for number, _ in plane.tags))
+    in_photo = [middle(outline) for _, outline in plane.tags]
+    matrix = cv2.getPerspectiveTransform(*(np.array(p, np.float32) for p in (on_table, in_photo)))
+    (corners,) = cv2.perspectiveTransform(np.array([WHOLE], np.float32), matrix).tolist()
+    return replace(plane, corners=tuple((x, y) for x, y in corners))

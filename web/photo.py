@@ -1,0 +1,109 @@
+"""Scoring from a photo. It stays in the browser, which sends it with each step."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flask import Blueprint, Response, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
+
+from basics.errors import BadInput
+from basics.files import parse_json
+from basics.text import t
+from calibration.zones import parse_zones
+from companion.table import Stale, Table
+from web.access import require_host, table_called
+from web.context import MAX_UPLOAD, site
+
+if TYPE_CHECKING:
+    from vision.pictures import Picture
+
+WIDTH = 3200  # pixels: more would only slow a phone down
+QUALITY = 92
+
+blueprint = Blueprint("photo", __name__, url_prefix="/games/<game>/photo")
+blueprint.before_request(require_host)
+
+
+@blueprint.get("")
+def page(game: str) -> ResponseReturnValue:
+    from companion.following.photo import slots  # loads OpenCV
+
+    table = table_called(game)
+    match = table.match
+    return render_template(
+        "photo.html",
+        id=table.id,
+        rev=table.rev,
+        counting=_counting(table),
+        taught=site().referee.eyes.pieces_file(match.game).exists(),
+        slots=slots(match),
+    )
+
+
+@blueprint.post("/upright")
+def upright(game: str) -> ResponseReturnValue:
+    """Any phone's photo as a JPEG that every browser shows."""
+    from vision.pictures import to_jpeg
+
+    return Response(to_jpeg(_photo(), WIDTH, QUALITY), mimetype="image/jpeg")
+
+
+@blueprint.post("/zones")
+def propose_zones(game: str) -> ResponseReturnValue:
+    from companion.following.photo import proposals
+
+    layouts, certain = proposals(site().referee.eyes, _to_count(game).match, _photo())
+    return jsonify(layouts=layouts, certain=certain)
+
+
+@blueprint.post("/count")
+def count(game: str) -> ResponseReturnValue:
+    from companion.following.photo import read
+
+    table, picture = _to_count(game), _photo()
+    layout = parse_zones({"zones": parse_json(request.args.get("zones", "{}"))}).zones
+    match = table.match
+    seen = read(site().referee.eyes, match, picture, layout)
+    counted, (height, width) = seen.counted, picture.shape[:2]
+    with table.lock:
+        if table.match is not match:
+            raise Stale(t("The game has moved on since then, so nothing was changed."))
+        table.act_together(counted.actions)
+        rev = table.rev
+    numbers = {p: n for n, doubt in enumerate(counted.doubts, 1) for p in doubt.pieces}
+    tallies = [
+        replace(tally, counts={p: min(own[tally.key], tally.most) for p, own in counted.tallies.items()})
+        for tally in match.game.tallies(match.position)
+    ]
+    html = render_template(
+        "parts/photo-count.html",
+        id=table.id,
+        players=match.players,
+        tallies=tallies,
+        doubts=counted.doubts,
+    )
+    rings = [
+        {"at": (p.x / width, p.y / height), "size": p.size / width, "doubt": numbers.get(p)}
+        for p in {*seen.tokens, *numbers}
+    ]
+    return jsonify(html=html, rings=rings, rev=rev)
+
+
+def _counting(table: Table) -> bool:
+    match = table.match
+    return bool(match.game.photo_count and match.depth == "score" and not match.over)
+
+
+def _to_count(game: str) -> Table:
+    if not _counting(table := table_called(game)):
+        raise BadInput(t("A photo is for the final count: go on to that first, under More."))
+    return table
+
+
+def _photo() -> Picture:
+    from vision.pictures import decode_photo
+
+    request.max_content_length = MAX_UPLOAD
+    return decode_photo(request.get_data())
