@@ -7,28 +7,22 @@ from pathlib import Path
 
 import numpy as np
 
-from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.zones import parse_zones
 from companion import reports
 from companion.referee import Referee
 from companion.rules import records
+from companion.simulator.casts import CASTS
 from companion.simulator.devices import SimulatedBoard, SimulatedCamera
 from companion.simulator.film import Film
-from companion.simulator.reflex_capture import CaptureScript
 from companion.simulator.scene import HEIGHT, WIDTH
 from companion.simulator.script import Beat, Script
-from companion.simulator.ufo_farmer import UfoScript
 from companion.table import UNGUARDED, Fouled
 from vision.pieces import storage
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import teach
 from vision.sighting import DICE_ZONE
 
-SCRIPTS: dict[str, Callable[[], Script]] = {
-    "reflex-capture": CaptureScript,
-    "ufo-farmer": UfoScript,
-}
 PATIENCE = 30.0  # seconds that the players wait for the referee
 FIRST_LOOK = 60.0  # seconds at most for the camera to take in the table before anything moves
 
@@ -45,11 +39,7 @@ def filmed_lessons(script: Script, film: Film) -> list[Lesson]:
 
 class Demo:
     def __init__(self, game: str, folder: Path) -> None:
-        if game not in SCRIPTS:
-            raise BadInput(
-                t("There is no demo of {game}: try {known}.", game=game, known=(*SCRIPTS,))
-            )
-        self._script = SCRIPTS[game]()
+        self._script = CASTS[game].script()
         self._film = Film()
         self._camera = SimulatedCamera(self._script.scene, self._film)
         self._board = SimulatedBoard()

@@ -49,7 +49,10 @@ def follow_video(
     match = header.start()
     if (eyes := match.game.eyes) is None:
         raise BadInput(t("The camera cannot follow the whole of {game} yet.", game=match.game.id))
-    zones, pieces = _zones(zones_file, match, eyes.zones(header.players)), load(pieces_file)
+    drawn = read_zones(zones_file)
+    with about(str(zones_file)):
+        zones = zones_of(match, drawn)
+    pieces = load(pieces_file)
     if missing := tuple(k for k in eyes.kinds_in(match.position) if k not in pieces.kinds):
         raise BadInput(t("The set of pieces lacks {kinds}: teach those too.", kinds=missing))
     taps = []
@@ -102,13 +105,15 @@ def _keep_up(follower: Follower) -> None:
                 follower.accept_table()
 
 
-def _zones(file: Path, match: Match, needed: dict[str, Text]) -> Zones:
-    zones, eyes = read_zones(file).zones, match.game.eyes
+def zones_of(match: Match, drawn: Zones) -> Zones:
+    """Those that the game uses."""
+    zones, eyes = drawn.zones, match.game.eyes
+    needed = eyes.zones(match.players) if eyes else {}
     seats = tuple(map(str, range(len(match.players))))
     if eyes and (len(needed) < len(eyes.zones(seats)) or (match.game.race and DICE_ZONE in needed)):
         raise BadInput(t("A player has the name of one of the game’s zones: choose another."))
     if missing := tuple(name for name in needed if name not in zones):
-        raise BadInput(t("These zones are missing: {names}.", names=missing)).within(str(file))
+        raise BadInput(t("These zones are missing: {names}.", names=missing))
     used = {name: zones[name] for name in needed}
     if match.game.race:
         used = {DICE_ZONE: zones.get(DICE_ZONE) or zones[CARD_ZONE], **used}

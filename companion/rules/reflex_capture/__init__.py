@@ -9,6 +9,7 @@ from companion.rules.actions import Action
 from companion.rules.forms import Choice, Field, Form, Prompt
 from companion.rules.fouls import Foul
 from companion.rules.game import Game
+from companion.rules.plain_count import PlainCount
 from companion.rules.reflex_capture import checks, prompts, scoring
 from companion.rules.reflex_capture.actions import (
     CARDS,
@@ -55,6 +56,7 @@ class ReflexCapture(Game[Position]):
     corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread)
     guide = CaptureGuide()
     eyes = CaptureEyes()
+    photo_count = PlainCount("{}", {"* card": "cards"})
     race = CaptureRace()
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:

@@ -108,8 +108,8 @@ def apply(position: Position, action: Action) -> Position:
         case RemoveCard(card):
             return replace(position, circle=_without(position.circle, card))
         case Reread(card, animal):
-            cards = (replace(c, animal=animal) if c == card else c for c in position.circle)
-            return replace(position, circle=tuple(cards))
+            reread = (replace(c, animal=animal) if c == card else c for c in position.circle)
+            return replace(position, circle=tuple(reread))
     raise TypeError(action)
 
 

@@ -11,6 +11,7 @@ from companion.rules.actions import Action
 from companion.rules.forms import Choice, Field, Form, Prompt
 from companion.rules.fouls import Foul
 from companion.rules.game import Game
+from companion.rules.plain_count import PlainCount
 from companion.rules.players import named
 from companion.rules.results import Result, Tally, leaders, totals
 from companion.rules.ufo_farmer import checks, prompts, scoring
@@ -49,6 +50,7 @@ class UfoFarmer(Game[Position]):
     corrections = (SetBase, RestartRound)
     guide = UfoGuide()
     eyes = UfoEyes()
+    photo_count = PlainCount("{}/base", {animal: animal for animal in PRIZES})
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:
         return set_up(players, options.scoring)

@@ -1,5 +1,6 @@
 """Plays a script in front of the real referee, answers its questions, and marks the outcome."""
 
+import time
 from collections import Counter
 from contextlib import closing, suppress
 
@@ -7,30 +8,27 @@ from companion.captures.desk import Desk
 from companion.following.relay import Relay
 from companion.journal import Journal
 from companion.rules import records
-from companion.simulator import reflex_capture, ufo_farmer
+from companion.simulator.casts import CASTS
 from companion.table import Fouled
 from companion.tables import Tables
 from tests.companion.following.noisy import NoisyCamera
 
 FRAME = 0.1  # seconds
 PATIENCE = 12  # seconds that players wait for a referee that is a whole round behind
-NAMES = ("red", "blue", "green", "gold")
-
-
-def messy_script(game, seed):
-    players = NAMES[: 2 + seed % 3]
-    if game == "reflex-capture":
-        return reflex_capture.CaptureScript(players, seed, messy=True, fouls=reflex_capture.FOULS)
-    return ufo_farmer.UfoScript(players, seed, messy=True, fouls=ufo_farmer.FOULS)
 
 
 class Trial:
-    """`camera` has `aim()` for a changed scene, and `see(seconds)` for each frame."""
+    """`camera` has `aim()` for a changed scene, and `see(seconds)` for each frame.
+
+    Delays are on the frames' clock, plus the CPU time by which the referee has fallen behind it:
+    its own, and the camera's `cost` for each frame.
+    """
 
     def __init__(self, script, camera, log=lambda *words: None):
         self.counts, self.prompt_delays, self.call_delays = Counter(), [], []
         self._script, self._camera, self._log = script, camera, log
         self._frames, self._awaited, self._foul, self._standing = 0, [], None, None
+        self._behind = 0.0
         self._desk = Desk(lambda: self.seconds)
         self.relay = Relay(self._desk, lambda: self.seconds)
 
@@ -68,10 +66,13 @@ class Trial:
 
     def _wait(self, seconds):
         for _ in range(round(seconds / FRAME)):
-            told = len(self.table.entries)
-            for seen in self._camera.see(self.seconds):
+            told, sightings = len(self.table.entries), [*self._camera.see(self.seconds)]
+            started = time.process_time()
+            for seen in sightings:
                 self.relay.see(self.table, seen)
             self._desk.rule(self.table, self.seconds + FRAME / 1.5)
+            cost = time.process_time() - started + getattr(self._camera, "cost", 0)
+            self._behind = max(0, self._behind - FRAME) + cost
             for entry in self.table.entries[told:]:
                 self._log(self.seconds, entry.action)
             self._mark()
@@ -79,9 +80,9 @@ class Trial:
 
     def _mark(self):
         table, script = self.table, self._script
-        progress = script.progress(table.match)
+        progress, now = script.progress(table.match), self.seconds + self._behind
         while self._awaited and self._awaited[0][0] <= progress:
-            self.prompt_delays.append(self.seconds - self._awaited.pop(0)[1])
+            self.prompt_delays.append(now - self._awaited.pop(0)[1])
         foul = table.call and table.call.foul
         if foul and foul != self._standing:
             fair = script.planted and (script.planted.player in foul.players or not foul.players)
@@ -89,7 +90,7 @@ class Trial:
             self._log(self.seconds, "call" if fair else "FALSE", foul.what, script.planted)
             if fair and self._foul:
                 grace = self.relay.following(table).whistle.evidence.charge.grace
-                self.call_delays.append(self.seconds - self._foul[1] - grace)
+                self.call_delays.append(now - self._foul[1] - grace)
                 self.counts.update(called=1, named=foul.rule.endswith(self._foul[0].rule))
                 self._foul = None
         self._standing = foul
@@ -105,6 +106,8 @@ class Trial:
 
 
 def noisy_trial(game, seed, noise=1.0, **rest):
-    script = messy_script(game, seed)
-    camera = NoisyCamera(script.scene, script.match.game.eyes.kinds, seed, noise)
+    script = CASTS[game].messy(seed)
+    camera = NoisyCamera(
+        script.scene, script.match.game.eyes.kinds_in(script.match.position), seed, noise
+    )
     return Trial(script, camera, **rest).run()

@@ -1,0 +1,28 @@
+"""The simulated players of each game."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from companion.simulator import farms_race, reflex_capture, ufo_farmer
+from companion.simulator.script import Script
+
+NAMES = ("red", "blue", "green", "gold")
+
+
+class Cast(Struct, frozen=True):
+    script: Callable[..., Script]
+    """Takes players, a seed, whether they are messy, and fouls. With none of them, it is a demo."""
+    fouls: Sequence[str]
+    sizes: tuple[int, ...] = (2, 3, 4)
+    """The numbers of players that it can seat."""
+
+    def messy(self, seed: int) -> Script:
+        return self.script(NAMES[: self.sizes[seed % len(self.sizes)]], seed, True, self.fouls)
+
+
+CASTS = {
+    "ufo-farmer": Cast(ufo_farmer.UfoScript, ufo_farmer.FOULS),
+    "reflex-capture": Cast(reflex_capture.CaptureScript, reflex_capture.FOULS),
+    "farms-race": Cast(farms_race.FarmsScript, farms_race.FOULS),
+}
