@@ -1,4 +1,4 @@
-"""Finds hexagonal tiles that are laid edge to edge, and which of them look alike. Needs no teaching."""
+"""Finds hexagonal tiles laid edge to edge, and which of them look alike. Needs no teaching."""
 
 from collections.abc import Iterator, Sequence
 from math import dist, pi
@@ -66,7 +66,8 @@ def read_tiles(
     if min(part.shape[:2]) < WORKING / 6:
         return ()
     scale = WORKING / max(part.shape)
-    lab = cv2.cvtColor(resized(part, scale).astype(np.float32) / 255, cv2.COLOR_BGR2Lab)
+    small = resized(part, scale).astype(np.float32) / 255
+    lab = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2Lab), np.float32)
     zone = np.zeros(lab.shape[:2], np.uint8)
     cv2.fillPoly(zone, [((np.array(outline) - origin) * scale).astype(np.int32)], 1)
     bare = zone.copy()
@@ -74,7 +75,7 @@ def read_tiles(
         at = np.rint((np.array((piece.x, piece.y)) - origin) * scale).astype(int)
         cv2.circle(bare, at.tolist(), round(0.65 * piece.size * scale), 0, -1)
 
-    edges, angle = _edges(np.asarray(lab, np.float32), np.asarray(bare > 0))
+    edges, angle = _edges(lab, np.asarray(bare > 0))
     widths = WORKING / np.geomspace(*ACROSS, 32)
     width = float(
         max(widths, key=lambda width: _best(_outlines(edges, angle, width) * zone, width))
@@ -107,7 +108,7 @@ def _cut(picture: Picture, outline: Polygon) -> tuple[Picture, tuple[int, int]]:
 
 
 def _edges(lab: Floats, bare: Mask) -> tuple[list[Floats], float]:
-    """How much of an edge there is across each of the tiles' three axes, and the first one's angle."""
+    """How much of an edge lies across each of the tiles' three axes, and the first one's angle."""
     soft = cv2.GaussianBlur(lab, (0, 0), 0.8)
     slopes = cv2.Sobel(soft, cv2.CV_32F, 1, 0) + 1j * cv2.Sobel(soft, cv2.CV_32F, 0, 1)
     slope = np.take_along_axis(slopes, np.abs(slopes).argmax(2)[..., None], 2)[..., 0]
@@ -124,7 +125,7 @@ def _outlines(edges: list[Floats], angle: float, width: float) -> Floats:
         x, y = _towards(angle, axis, 1)
         line = np.zeros((2 * reach + 1,) * 2, np.float32)
         ends = [(round(reach - way * y * reach), round(reach + way * x * reach)) for way in (-1, 1)]
-        cv2.line(line, *ends, (1,))
+        cv2.line(line, ends[0], ends[1], (1,))
         wide = cv2.dilate(edge, np.ones((2 * round(PLAY * width) + 1,) * 2, np.uint8))
         straight = cv2.filter2D(wide, -1, line / line.sum())
         for way in (-width / 2, width / 2):

@@ -76,10 +76,10 @@ class Players:
             )
         odds: dict[Thing, float] = {"armory": 0.07, "barn": 0.13, "nuke": 0.04}
         for thing in (thing for thing in odds if self._maybe(odds[thing])):
-            extra = ("wood",) if mutation_of(position, who).any_cards(thing) else ()
+            wild = mutation_of(position, who).any_cards(thing)
             sites = [None] if thing == "nuke" else places
             yield from (
-                do.Build(who, thing, p, COSTS[thing] + extra if extra else None) for p in sites
+                do.Build(who, thing, p, (*COSTS[thing], "wood") if wild else None) for p in sites
             )
         if self._maybe(0.25):
             yield from self._nukes(position, who)

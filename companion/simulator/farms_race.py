@@ -19,7 +19,7 @@ from companion.rules.farms_race.position import Position, strength
 from companion.rules.match import Match
 from companion.rules.players import left_of
 from companion.simulator.farms_players import Players
-from companion.simulator.farms_table import PIECE, SPOTS, TILE, Farmland, centres, mats, piece
+from companion.simulator.farms_table import PIECE, SPOTS, TILE, centres, ground, mats, piece
 from companion.simulator.scene import HEIGHT, WIDTH, Point, Scene, Thing
 from companion.simulator.script import OFF_TABLE, Beat, Planted, Progress, Script, between
 
@@ -54,8 +54,7 @@ class FarmsScript(Script):
         """Whether the table shows the true game, with nothing half done."""
         self.layout, self._mind = self._map(), Players(self._random)
         self._centres = centres(self.layout)
-        tiles = {at: self.layout.regions[place].terrain for place, at in self._centres.items()}
-        self.scene: Farmland = Farmland(mats(players), tiles=tiles)
+        self.scene = Scene(mats(players), ground=ground(self.layout, mats(players)))
         self._lying: dict[Thing, str] = {}
         self._dice: dict[str, list[Thing]] = {}
         self._skipped: Counter[_Holding] = Counter()
@@ -75,7 +74,7 @@ class FarmsScript(Script):
         spots = [*product(range(40, WIDTH - 30, 66), range(40, HEIGHT - 30, 64))]
         places = zip(kinds * 3, self._random.sample(spots, 3 * len(kinds)), strict=True)
         things = [piece(kind, at, self._random.randrange(360)) for kind, at in places]
-        return [Farmland(self.scene.mats, things, tiles=self.scene.tiles)]
+        return [Scene(self.scene.mats, things, ground=self.scene.ground)]
 
     def progress(self, match: Match) -> Progress:
         return (self._reached.get(self._upshot(match), -1),)
@@ -243,7 +242,7 @@ class FarmsScript(Script):
         yield from self._reach((who, moves))
 
     def _lay(self, who: str) -> Iterator[Beat]:
-        """Pieces are moved, turned over, taken off and brought, until the table is as it should be."""
+        """Pieces are moved, turned over, taken off and brought, until the table is right."""
         while (wanted := self._wanted()) != (shown := self._shown()):
             come, gone = sorted(wanted - shown), sorted(shown - wanted)
             pairs = [(old, new) for old, new in product(gone, come) if _same_piece(old, new)]

@@ -1,15 +1,13 @@
 """Stand-in tiles and pieces for Farms Race, of our own drawing, and where they lie."""
 
 import random
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from math import cos, sin, sqrt, tau
 
 from PIL import Image, ImageDraw, ImageFont
 
 from companion.rules.farms_race.maps import COLUMNS, Map
-from companion.simulator import scene
-from companion.simulator.scene import HEIGHT, TOKEN, WIDTH, Point, Rectangle, Scene, Thing
+from companion.simulator.scene import FINE, HEIGHT, TOKEN, WIDTH, Point, Rectangle, Thing, table_top
 
 TILE = 144  # pixels between centres: if that is 85 mm, a piece is 19
 PIECE = 32
@@ -21,7 +19,6 @@ SPOTS: tuple[Point, ...] = (
 )
 """Where pieces fit on a tile."""
 
-_FINE = 4
 _INK, _PAPER = "#2b2233", "#fbf7ee"
 _GROUNDS = {
     "wheat": "#e3c65c",
@@ -58,56 +55,33 @@ def centres(layout: Map) -> dict[str, Point]:
 
 
 def piece(kind: str, at: Point, angle: int = 0) -> Thing:
-    return Thing(kind, at, angle, PIECE / TOKEN)
+    return Thing(kind, at, angle, PIECE / TOKEN, _upright)
 
 
-@dataclass
-class Farmland(Scene):
-    tiles: dict[Point, str] = field(default_factory=dict)
-    """Each one's terrain, by its centre."""
-
-    def picture(self) -> Image.Image:
-        table = _ground(tuple(self.mats.values()), tuple(self.tiles.items())).copy()
-        for thing in self.things:
-            sprite = _sprite(thing.kind, thing.angle)
-            left, top = (round(value - sprite.width / 2) for value in thing.at)
-            table.paste(sprite, (left, top), sprite)
-        if self.arms:
-            scene._draw_arms(table, self.arms)
-        return table
-
-
-@lru_cache(4)
-def _ground(zones: tuple[Rectangle, ...], tiles: tuple[tuple[Point, str], ...]) -> Image.Image:
-    table = scene._table(zones[1:]).resize((2 * WIDTH, 2 * HEIGHT))
+def ground(layout: Map, zones: dict[str, Rectangle]) -> Image.Image:
+    """The table with its mats, and the tiles as hands lay them: each a little out of true."""
+    table = table_top(tuple(zones.values())[1:]).resize((2 * WIDTH, 2 * HEIGHT))
     pen, chance = ImageDraw.Draw(table), random.Random(0)
-    for (x, y), terrain in tiles:
+    for place, (x, y) in centres(layout).items():
+        terrain = layout.regions[place].terrain
         at = 2 * x + chance.uniform(-3, 3), 2 * y + chance.uniform(-3, 3)
         turn, radius = 30 + chance.uniform(-1.5, 1.5), 2 * TILE / sqrt(3) - 3
-        pen.regular_polygon((at, radius), 6, turn, _GROUNDS[terrain], "#00000066", 3)
+        pen.regular_polygon((at, radius), 6, turn, _GROUNDS[terrain], "#3a3428", 3)
         for _ in range(14):
             spot = at[0] + chance.uniform(-90, 90), at[1] + chance.uniform(-90, 90)
             pen.regular_polygon((spot, 9), _CORNERS[terrain], 0, None, "#5a5340", 1)
     return table.resize((WIDTH, HEIGHT), Image.Resampling.BOX)
 
 
-@lru_cache(2048)
-def _sprite(kind: str, angle: int) -> Image.Image:
-    sprite = _upright(kind).rotate(angle, Image.Resampling.BILINEAR).reduce(_FINE)
-    shadow = Image.new("RGBA", sprite.size)
-    shadow.paste((0, 0, 0, 70), (1, 2), sprite)
-    return Image.alpha_composite(shadow, sprite)
-
-
 @cache
 def _upright(kind: str) -> Image.Image:
     first, _, last = kind.partition(" ")
-    side, half = (PIECE + 12) * _FINE, PIECE * _FINE / 2
+    side, half = (TOKEN + 20) * FINE, TOKEN * FINE / 2
     sprite = Image.new("RGBA", (side, side))
     pen, middle = ImageDraw.Draw(sprite), (side / 2, side / 2)
 
     def shape(corners: int, size: float, colour: str, edge: str | None = None) -> None:
-        pen.regular_polygon((middle, half * size), corners, 0, colour, edge, _FINE)
+        pen.regular_polygon((middle, half * size), corners, 0, colour, edge, FINE)
 
     def write(text: str, colour: str) -> None:
         pen.text(middle, text, colour, ImageFont.load_default(half * 1.4), "mm", stroke_width=3)
@@ -132,7 +106,7 @@ def _upright(kind: str) -> Image.Image:
         shape(32, 1, _COATS[first], _INK)
         if last == "injured":
             write("+", "#d11f2f")
-            pen.circle(middle, half * 0.8, None, "#d11f2f", 2 * _FINE)
+            pen.circle(middle, half * 0.8, None, "#d11f2f", 2 * FINE)
         for x in (-0.35, 0.35) if last == "herd" else ():
             pen.circle((middle[0] + x * half, middle[1] - 0.2 * half), 0.17 * half, _INK)
     elif first == "humans":

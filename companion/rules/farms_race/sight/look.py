@@ -76,7 +76,7 @@ class Look:
     def shows(
         self, place: str, wanted: Counter[str], among: Collection[str], more: Iterable[Token] = ()
     ) -> bool:
-        """Whether the place, with some more tokens, holds exactly the wanted ones of those kinds."""
+        """Whether the place, with some more tokens, holds just the wanted ones of those kinds."""
         patch = self.patches[place]
         tokens = [*patch.tokens, *more]
         sure = Counter(token.kind for token in tokens if token.sure and token.kind in among)
@@ -177,7 +177,7 @@ class Look:
         return kinds.herd_kinds(self.position, self.who)
 
     def _likely(self, kind: str, places: tuple[str, ...], short: bool) -> bool:
-        """Whether a move could bring it there. While a herd is `short`, a new building may be it."""
+        """Whether a move could bring it there. A new building may be a herd that is `short`."""
         position, combat = self.position, self.position.combat
         if places[0] not in position.regions:
             return kind in (kinds.PRIZE, kinds.NUKE, kinds.SPENT)

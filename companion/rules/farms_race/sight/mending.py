@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from companion.rules.senses import Difference
 from vision.sighting import DICE_ZONE, TILE_ZONE, Token
 
 CHANCES = ("hack", "retaliate", "steal", "save")
+_BUILT: tuple[Literal["none", "barn", "armory"], ...] = "none", "barn", "armory"
 
 
 def differences(look: Look) -> Iterator[Difference]:
@@ -182,7 +184,7 @@ def _of_region(position: Position, place: str, found: Counter[str]) -> Iterator[
 
     owner = max((*position.players, NEUTRAL), key=lambda p: (sum(held(p)[:2]), held(p)[2]))
     healthy, injured, built = held(owner)
-    building = ("none", "barn", "armory")[built]
+    building = _BUILT[built]
     if region.owner != owner and healthy + injured + built:
         yield do.SetHerds(place, owner or None, max(healthy, not injured), injured)
     elif region.owner != NEUTRAL and (region.building or "none") != building:

@@ -30,7 +30,8 @@ class FarmsPhoto(PhotoCount[Position]):
         for player in position.players:
             if _species(position, player, tokens) is None:
                 what = t(
-                    "Which species is {name}? Put one of its herds with their tokens, or count their buildings yourselves.",
+                    "Which species is {name}? Put one of its herds with their tokens, or "
+                    "count their buildings yourselves.",
                     name=player,
                 )
                 doubts.append(Doubt(what))
