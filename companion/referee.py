@@ -15,14 +15,16 @@ from basics.text import Text
 from companion.boxes import Boxes
 from companion.captures.desk import Desk
 from companion.captures.feed import BoardFeed
+from companion.captures.wiring import served
 from companion.following.feed import CameraFeed
+from companion.following.turns import ending
 from companion.journal import Journal
 from companion.rules.actions import Action
 from companion.rules.records import Header
 from companion.storage import backup
 from companion.storage.claim import claimed
 from companion.storage.rescue import open_journal
-from companion.table import Request, Table
+from companion.table import UNGUARDED, Fouled, Request, Table
 from companion.tables import Tables
 
 
@@ -49,6 +51,7 @@ class Referee:
             self.boxes = Boxes(self.folder)
             self.desk = Desk(clock)
             self.boards, self.eyes = self._senses(self.tables)
+            self.boards.buzzed = self._buzzed
             self.tables.listeners.append(self.desk.wake)
             self._held = held.pop_all()
 
@@ -72,7 +75,7 @@ class Referee:
     ) -> None:
         """A tap, or a script's action."""
         with table.lock:
-            if not table.is_repeat(request):
+            if not table.is_repeat(request) and not self.eyes.relay.turns.holds(table, action):
                 self.desk.before(table, action)
                 table.act(action, Request(id=request.id), with_forced=with_forced)
                 self.desk.rule(table, self.clock())
@@ -102,6 +105,15 @@ class Referee:
                 backup.erase_pictures(self.folder)
             finally:
                 self._open_eyes()
+
+    def _buzzed(self, buzzer: int) -> None:
+        """Under the camera, a player's own buzzer ends their turn."""
+        if table := self.eyes.table:
+            with table.lock, suppress(Fouled, BadInput):  # the table has been told
+                who = served(self.boards.wiring.buzzers, buzzer, table.match.players)
+                end = ending(table.match)
+                if end and end.player == who and self.eyes.relay.turns.watches(table):
+                    self.act(table, end, UNGUARDED)
 
     def _senses(self, tables: Tables) -> tuple[BoardFeed, CameraFeed]:
         boards = BoardFeed(tables, self.desk, self._ports, self.clock)

@@ -23,10 +23,11 @@ INSIST = 3.0  # after which a second tap ends the turn whatever the camera makes
 HANDS = 1.5  # after which hidden pieces are worth a word
 
 _HANDS_AWAY = t("Take hands away so that I can check the turn, or end it again to go on unchecked.")
+_AT_A_LOSS = t("I cannot make this turn out yet. End it again to go on unchecked.")
 
 
 class _Held(Struct, frozen=True):
-    action: Action
+    action: Move
     at: float
     entries: int
     undos: int
@@ -41,15 +42,18 @@ class TurnEnds:
         self._seen_at = 0.0
         self._held: _Held | None = None
 
+    def watches(self, table: Table) -> bool:
+        return table is self._table and self._clock() - self._seen_at <= WATCHING
+
     def holds(self, table: Table, action: Action) -> bool:
         """Whether the camera takes this tap over. If not, it is the caller's to journal."""
         now = self._clock()
-        watching = table is self._table and now - self._seen_at <= WATCHING
-        if not watching or action != ending(table.match):
+        end = ending(table.match)
+        if end is None or action != end or not self.watches(table):
             return False
         if held := self._waiting(table):
             return now - held.at < INSIST
-        self._held = _Held(action, now, len(table.entries), table.undos)
+        self._held = _Held(end, now, len(table.entries), table.undos)
         return True
 
     def marked(self, table: Table, seen: Sighting) -> Sighting:
@@ -58,11 +62,12 @@ class TurnEnds:
             return seen
         held = self._held = self._waiting(table) if table is self._table else None
         self._table, self._seen_at = table, self._clock()
-        if held and seen.hidden and self._seen_at - held.at >= HANDS and not table.notice:
-            table.tell(_HANDS_AWAY)
-        elif table.notice == _HANDS_AWAY and not (held and seen.hidden):
-            table.tell(None)
-        return Attended(**asdict(seen), ended=held is not None)
+        waited = self._seen_at - held.at if held and not (table.call or table.questions) else 0
+        why = _HANDS_AWAY if seen.hidden else _AT_A_LOSS
+        notice = why if waited >= (HANDS if seen.hidden else INSIST) else None
+        if notice != table.notice and table.notice in (None, _HANDS_AWAY, _AT_A_LOSS):
+            table.tell(notice)
+        return Attended(**asdict(seen), ended=held.action.player if held else None)
 
     def _waiting(self, table: Table) -> _Held | None:
         held, eyes = self._held, table.match.game.eyes

@@ -14,12 +14,15 @@ M = TypeVar("M")
 class Attended(Sighting, frozen=True):
     """A sighting at a table where someone can say that a turn is over."""
 
-    ended: bool = False
+    ended: str | None = None
+    """The player who has said so."""
 
 
-def turn_ended(seen: Sighting) -> bool | None:
-    """Whether that has been said of the turn. `None` where nobody can, as in a bare video."""
-    return seen.ended if isinstance(seen, Attended) else None
+def turn_ended(seen: Sighting, player: str | None = None) -> bool | None:
+    """Whether that has been said of their turn. `None` where nobody can, as in a bare video."""
+    if not isinstance(seen, Attended):
+        return None
+    return seen.ended is not None and player in (None, seen.ended)
 
 
 class TurnEyes(Eyes[P, M]):

@@ -28,7 +28,7 @@ class _Study:
 
     def is_of(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         look = self.look
-        same = (look.seen.hidden, turn_ended(look.seen)) == (seen.hidden, turn_ended(seen))
+        same = (look.seen.hidden, look.told) == (seen.hidden, turn_ended(seen, position.mover))
         known = memory is look.memory or memory is look.kept
         return same and known and position is look.position and seen.tokens == look.seen.tokens
 
@@ -36,7 +36,10 @@ class _Study:
     def steps(self) -> list[Step]:
         if self.turn:
             return [self.turn.step] if self.turn.step else []
-        return recruitment.steps(self.look) if self.look.planets else []
+        look = self.look
+        if look.turn and look.told and not look.seen.hidden:
+            return [look.step(EndTurn(look.position.mover))]  # nothing in sight can be checked
+        return recruitment.steps(look) if look.planets else []
 
     @cached_property
     def ahead(self) -> Look:
@@ -56,7 +59,7 @@ class _Study:
             return []
         fouls = self.turn.plan.fouls if self.turn and self.turn.lapse else []
         return [
-            *(Difference(foul.what, taken_back=False) for foul in fouls[:1]),
+            *(Difference(foul.what) for foul in fouls[:1]),
             *recruitment.wrong_way_up(self.look),
             *mismatches.differences(self.ahead),
         ]

@@ -40,7 +40,8 @@ def _unmapped(look: Look) -> Iterator[_Reminder]:
     for city in position.round.turn.mapping:
         if _lacks(look, city, f"mapping {look.planets[who]}"):
             what = t("{name} has mapped {city}.", name=who, city=position.box.city(city))
-            foul = calls.foul("unmapped", calls.PILOTS, who, what, t("Put a mapping token on it."))
+            fix = t("Put a mapping token on it.")
+            foul = calls.foul("unmapped", calls.PILOTS, who, what, fix=fix)
             yield foul, _in(look, f"city {city}", look.ufo(who))
 
 
@@ -51,7 +52,7 @@ def _unbuilt(look: Look) -> Iterator[_Reminder]:
     if there < look.position.held[who].platform and not look.stock.missing[slot]:
         what = t("The builders of {name} have built a UFO.", name=who)
         fix = t("Move it from the reserve to the platform.")
-        yield calls.foul("unbuilt", calls.BUILDING, who, what, fix), _in(look, *slot)
+        yield calls.foul("unbuilt", calls.BUILDING, who, what, fix=fix), _in(look, *slot)
 
 
 def _unrefilled(look: Look) -> Iterator[_Reminder]:
@@ -81,4 +82,4 @@ def _extra_aliens(look: Look) -> Iterator[_Reminder]:
                 kind = ALIENS[names.ALIEN_KINDS[token.kind]]
                 what = t("{name} has one alien too many: {kind}.", name=who, kind=kind)
                 fix = t("Put it back in the stock.")
-                yield calls.foul("extra-alien", calls.RESOLVING, who, what, fix), (token,)
+                yield calls.foul("extra-alien", calls.RESOLVING, who, what, fix=fix), (token,)

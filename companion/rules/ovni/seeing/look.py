@@ -20,6 +20,7 @@ from companion.rules.ovni.position import Position
 from companion.rules.ovni.seeing import names
 from companion.rules.senses import Candidate
 from companion.rules.stocktaking import Ledger, Slot, Stock, take_stock, zone_of
+from companion.rules.turns import turn_ended
 from vision.sighting import Sighting, Token
 
 TurnKey: TypeAlias = tuple[int, str]
@@ -51,6 +52,7 @@ Step: TypeAlias = Candidate[Memory]
 class Look:
     def __init__(self, position: Position, memory: Memory, seen: Sighting) -> None:
         self.position, self.memory, self.seen = position, memory, seen
+        self.told = turn_ended(seen, position.mover)
         self._homes = names.homes(position)
         laid = setting_up.lay_out(position, LayOut()) if position.phase == "lay-out" else position
         self.planets = memory.planets or names.planets(laid, seen.tokens)

@@ -35,13 +35,12 @@ def differences(look: Look) -> Iterator[Difference]:
                 n,
                 **words,
             )
-            taken_back = look.position.phase != "act" and bool(look.stock.gone[zone, kind])
-            yield Difference(what, (), GRACE, taken_back)
+            yield Difference(what, (), GRACE)
     for token in extra:
         if look.clear(zone_of(token)):
             words = {"place": _place(look.position, zone_of(token)), "piece": _piece(token.kind)}
             what = t("{place}: I see a piece that the record lacks ({piece}).", **words)
-            yield Difference(what, (token,), GRACE, taken_back=False)
+            yield Difference(what, (token,), GRACE)
 
 
 def corrections(look: Look) -> Iterator[Action]:

@@ -154,7 +154,7 @@ class Net:
         position, home = self._look.position, fold(self.player)
         if known != "unknown":
             trace = self._moved(source, home, f"human {known}", guess)
-            return trace and (None, trace)
+            return (None, trace) if trace else None
         for kind in HUMANS if guess else ():
             if acting.unaccounted(position, kind) > 0 and (
                 trace := self._moved(source, home, f"human {kind}", False)

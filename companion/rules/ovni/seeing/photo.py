@@ -1,7 +1,7 @@
 """The final table of Ovni, counted from one photo."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from basics.text import t
 from basics.typed import fold
@@ -14,7 +14,7 @@ from companion.rules.ovni.seeing.names import CITY_ZONES, family
 from companion.rules.photo_counts import Counted, Doubt, PhotoCount
 from companion.rules.places import apart
 from companion.rules.stocktaking import zone_of
-from vision.sighting import Token
+from vision.sighting import Sighting, Token
 
 PILED = 0.7  # piece widths between the centres of two that overlap
 
@@ -22,14 +22,15 @@ _SEEN = [name for name in COUNTERS if not name.startswith(("captured", "adjustme
 
 
 class OvniPhoto(PhotoCount[Position]):
-    def read(self, position: Position, tokens: Sequence[Token]) -> Counted:
+    def read(self, position: Position, seen: Sighting) -> Counted:
+        tokens = seen.tokens
         planets, homes = names.planets(position, tokens), names.homes(position)
         placed = [token for token in tokens if zone_of(token) in (*CITY_ZONES, *homes)]
-        seen = Counter(filter(None, (_counted(position, planets, token) for token in placed)))
+        found = Counter(filter(None, (_counted(position, planets, token) for token in placed)))
         wanted = []
         for colour, held in position.held.items():
             for counter in _SEEN:
-                count = seen[colour, counter]
+                count = found[colour, counter]
                 if counter.startswith("mapped"):
                     count = min(count, 1)
                 known = planets or counter.startswith(("aliens", "humans", "platform"))
@@ -37,9 +38,11 @@ class OvniPhoto(PhotoCount[Position]):
                     wanted.append(Count(colour, counter, by))
         actions = tuple(mismatches.possible(position, wanted))
         doubts = [*_doubts(position, planets, placed)]
-        for count in wanted:
-            if count not in actions:
-                what = t("I counted more for {name} than the box holds.", name=called(count.colour))
+        for change in wanted:
+            if change not in actions:
+                what = t(
+                    "I counted more for {name} than the box holds.", name=called(change.colour)
+                )
                 doubts.append(Doubt(what))
         return Counted(actions, tuple(dict.fromkeys(doubts)))
 

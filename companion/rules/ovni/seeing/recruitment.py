@@ -39,7 +39,7 @@ def wrong_way_up(look: Look) -> Iterator[Difference]:
         if wrong and token.sure and look.colour(token) == position.queue[0]:
             up = t("The new token in area {area} belongs face up.", area=AREAS[index])
             down = t("The new token in area {area} belongs face down.", area=AREAS[index])
-            yield Difference(up if laid % 2 else down, (token,), _FACE_GRACE, taken_back=False)
+            yield Difference(up if laid % 2 else down, (token,), _FACE_GRACE)
 
 
 def _humans(look: Look) -> dict[int, Human]:
@@ -188,7 +188,10 @@ def _taken(
     vague = [token for token in look.come(home) if not token.sure and guess]
     if not look.clear(home) or not (plain or vague):
         return
-    before, seen = Counter(position.held[colour].aliens), Counter(map(_kind, plain))
+    before, seen = (
+        Counter(position.held[colour].aliens),
+        Counter(ALIEN_KINDS[token.kind] for token in plain),
+    )
     gains = {
         action: Counter(moves.RULES[type(action)].apply(position, action).held[colour].aliens)
         - before
@@ -203,10 +206,6 @@ def _taken(
         sure = not unseen and not unfinished and (gain == seen or colour == DUMMY)
         step = look.step(action, [(token, (home, f"alien {k}")) for token, k in guesses], sure)
         yield step if len(vague) == 1 else replace(step, pieces=())  # else which is which is open
-
-
-def _kind(token: Token) -> Alien | None:
-    return ALIEN_KINDS.get(token.kind)
 
 
 def _picked(

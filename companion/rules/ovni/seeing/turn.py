@@ -15,7 +15,6 @@ from companion.rules.ovni.seeing.look import Look, Step
 from companion.rules.ovni.seeing.net import Net, Trace
 from companion.rules.ovni.seeing.plans import Plan, plan
 from companion.rules.senses import Lapse
-from companion.rules.turns import turn_ended
 from vision.sighting import Token
 
 # Seconds for which a foul must have been seen.
@@ -26,7 +25,7 @@ AT_THE_END = 0.5
 class Turn:
     def __init__(self, look: Look) -> None:
         self._look, self._position = look, look.position
-        self._told = turn_ended(look.seen)
+        self._told = look.told
         self.net = Net(look, look.position.mover)
 
     @cached_property
@@ -98,7 +97,7 @@ class Turn:
             checked = (position.round.number, player) in self._look.memory.checked
             if checked and player not in position.queue and (pieces := self._moved_by(player)):
                 foul = moves.check(position, EndTurn(player))
-                return foul and Lapse(foul, MID_TURN, pieces)
+                return Lapse(foul, MID_TURN, pieces) if foul else None
         return None
 
     @cached_property
