@@ -13,10 +13,11 @@ from vision.motion import SETTLE
 from vision.networks import resized
 from vision.pictures import Picture, to_jpeg
 from vision.pieces.piece_set import PieceSet
-from vision.sighting import CARD_ZONE, DICE_ZONE, Photo, Sighting, Throw, Token, bordered
+from vision.sighting import CARD_ZONE, DICE_ZONE, TILE_ZONE, Photo, Sighting, Throw, Token, bordered
 from vision.sources import video_frames
 from vision.spread import Spread
 from vision.throws import DiceTray
+from vision.tiles import TileWatch
 from vision.tracker import Tracker
 
 BLANK = 3  # of 255: a picture with less spread than this is a camera that is still starting
@@ -31,6 +32,7 @@ class Watcher:
         self._tracker: Tracker | None = None
         self._tray: DiceTray | None = None
         self._spread: Spread | None = None
+        self._tiles: TileWatch | None = None
         self._bordered: dict[Token, Token] = {}
         self._pictured: Sighting | None = None
 
@@ -63,13 +65,16 @@ class Watcher:
             self._tracker = Tracker(self._zones, self._pieces, picture, seconds)
             outline = self._zones.zones.get(CARD_ZONE)
             self._spread = Spread(outline) if outline else None
+            outline = self._zones.zones.get(TILE_ZONE)
+            self._tiles = TileWatch(outline) if outline else None
 
     def _filled_in(self, seen: Sighting, picture: Picture) -> Sighting:
         known = self._bordered
         self._bordered = {t: known.get(t) or bordered(t, self._zones) for t in seen.tokens}
         seen = replace(seen, tokens=tuple(self._bordered.values()))
         faces = self._spread.see(picture, seen) if self._spread else ()
-        seen = replace(seen, faces=faces, dice=self._tray.lying if self._tray else ())
+        tiles = self._tiles.see(picture, seen) if self._tiles else ()
+        seen = replace(seen, faces=faces, tiles=tiles, dice=self._tray.lying if self._tray else ())
         if self._pictured and self._pictured.since == seen.since:
             return replace(seen, photo=self._pictured.photo)
         if seen.hidden and seen.lasted < HAND_AT_REST:

@@ -95,6 +95,8 @@ class Scene:
     bumped: bool = False
     ground: Image.Image | None = None
     """In place of the plain table and its mats."""
+    tiles: dict[tuple[int, int], tuple[Point, str]] = field(default_factory=dict)
+    """Laid hexagons by axial cell, each with its centre and look. `ground` shows them."""
 
     def picture(self) -> Image.Image:
         table = (self.ground or table_top(tuple(self.mats.values()))).copy()

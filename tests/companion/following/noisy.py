@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from calibration.zones import parse_zones
-from vision.sighting import CARD_ZONE, DICE_ZONE, Die, Face, Sighting, Throw, Token, bordered
+from vision.sighting import CARD_ZONE, DICE_ZONE, Die, Face, Sighting, Throw, Tile, Token, bordered
 
 SETTLE, REPEAT = 0.19, 0.25  # seconds, as the tracker has them
 HIDES = 20  # pixels between the centres of a piece and one on top of it
@@ -32,6 +32,11 @@ class NoisyCamera:
         }
         self._read, self._arms, self._phantoms, self._touched = {}, [], (), {}
         self._dice, self._last, self._visible, self._since = {}, None, set(), {}
+        looks = sorted({look for _, look in scene.tiles.values()})
+        self._random.shuffle(looks)
+        self._tiles = tuple(
+            Tile(c, *at, looks.index(look)) for c, (at, look) in scene.tiles.items()
+        )
 
     def aim(self):
         """The scene has changed."""
@@ -80,7 +85,7 @@ class NoisyCamera:
         same = last and (last.tokens, last.hidden, last.faces) == (tokens, hidden, faces)
         if not same or seconds - last.seconds >= REPEAT:
             since = last.since if same else max(seconds - SETTLE, last.seconds if last else 0)
-            self._last = Sighting(seconds, since, tokens, hidden, faces, lying)
+            self._last = Sighting(seconds, since, tokens, hidden, faces, lying, tiles=self._tiles)
             yield self._last
 
     def _throws(self, seconds):
