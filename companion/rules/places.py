@@ -1,7 +1,7 @@
 """Tells pieces apart by where they lie, from one picture to a later one."""
 
 from collections.abc import Callable, Iterable, Sequence
-from math import dist
+from math import dist, hypot
 
 from vision.sighting import Token
 
@@ -14,7 +14,8 @@ def apart(a: Token, b: Token) -> float:
 
 
 def near(token: Token, others: Iterable[Token]) -> list[Token]:
-    return [other for other in others if apart(token, other) <= NUDGE]
+    x, y, reach = token.x, token.y, NUDGE * token.size
+    return [o for o in others if -reach <= o.x - x <= reach and hypot(o.x - x, o.y - y) <= reach]
 
 
 def alike(a: Token, b: Token) -> bool:

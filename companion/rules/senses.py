@@ -60,6 +60,8 @@ class Eyes(ABC, Generic[P, M]):
 
     kinds: dict[str, Text]
     """The pieces that must be taught, each with its name."""
+    colours: tuple[tuple[Text, tuple[str, ...]], ...] = ()
+    """Each player colour's name and kinds. One that stays in the box need not be taught."""
     blank: M
     optional = False
     """Whether the camera is of use without these zones and pieces, since it still reads dice."""

@@ -61,6 +61,8 @@ class Look:
         """The ships in front of each player, empty or not."""
         self.afloat: list[Token] = []
         """The ships on the field."""
+        spots = self.round.spots
+        self._spots = [spots[n].token for n in position.ships_on_table if n in spots]
         self._sort()
         self.found, self.new = locate(position.ships_on_table, self.round.spots, self.afloat)
         self.gone = [number for number in position.ships_on_table if number not in self.found]
@@ -216,26 +218,29 @@ class Look:
         return wanting and room and not lifting and token.zone == fold(owner)
 
     def _on_a_spot(self, ship: Token) -> bool:
-        spots = self.round.spots
-        return bool(
-            near(ship, (spots[n].token for n in self.position.ships_on_table if n in spots))
-        )
+        return bool(near(ship, self._spots))
 
     def _berth(self, ship: Token) -> None:
         owner = self._owners.get(ship.zone or "") or self._owners.get(ship.beside or "")
-        covers = self.phase != "capture" and near(ship, self.memory.animals)
-        if (ship.zone == FIELD and not owner) or self._on_a_spot(ship) or covers:
+        if (
+            (ship.zone == FIELD and not owner)
+            or self._on_a_spot(ship)
+            or (self.phase != "capture" and near(ship, self.memory.animals))
+        ):
             self.afloat.append(ship)
         elif owner:
             self.waiting[owner].append(ship)
 
     def _pen(self, animal: Token) -> None:
+        if animal.zone == FIELD:
+            self.field.append(animal)
+            return
         zone = animal.zone or animal.beside or ""
         owner = self._owners.get(zone)
         in_base = owner and zone == base_zone(owner)
         if owner and (in_base or (zone, animal.beside) == (fold(owner), base_zone(owner))):
             self.bases[owner].append(animal)
-        elif FIELD in (animal.zone, animal.beside):
+        elif animal.beside == FIELD:
             self.field.append(animal)
         elif owner:
             self.fronts[owner].append(animal)

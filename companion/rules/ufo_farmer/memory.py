@@ -61,6 +61,7 @@ def locate(
         for n in numbers
         if n in spots
         for index, ship in enumerate(ships)
+        if abs(ship.x - spots[n].token.x) <= NUDGE * ship.size
     )
     found: dict[int, Spot] = {}
     loose = dict(enumerate(ships))

@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 
 from calibration.zones import parse_zones
+from companion.simulator.scene import PALM
 from vision.sighting import CARD_ZONE, DICE_ZONE, Die, Face, Sighting, Throw, Tile, Token, bordered
 
 SETTLE, REPEAT = 0.19, 0.25  # seconds, as the tracker has them
@@ -128,8 +129,17 @@ class NoisyCamera:
 
     def _zones_under(self, arm):
         if arm not in self._touched:
-            probes = self._probes.items()
-            self._touched[arm] = {n for n, ats in probes if any(arm.covers(at, 20) for at in ats)}
+            (x, y), reach = arm.palm, max(arm.width, PALM) / 2 + 20
+            left, right = min(x, arm.shoulder[0]) - reach, max(x, arm.shoulder[0]) + reach
+            top, bottom = min(y, arm.shoulder[1]) - reach, max(y, arm.shoulder[1]) + reach
+            self._touched[arm] = {
+                name
+                for name, probes in self._probes.items()
+                if any(
+                    left <= a <= right and top <= b <= bottom and arm.covers((a, b), 20)
+                    for a, b in probes
+                )
+            }
         return self._touched[arm]
 
     def _chance(self, odds):
