@@ -63,6 +63,11 @@ class Script(ABC):
     def match(self) -> Match:
         return self.history[-1]
 
+    @property
+    def moves_shown(self) -> int:
+        """How many of the moves so far left a trace on the table."""
+        return len(self.history) - 1
+
     @abstractmethod
     def lessons(self) -> list[Scene]:
         """Tables from which the camera is taught the pieces."""

@@ -55,7 +55,7 @@ class Trial:
                 self._foul = None
             self._wait(PATIENCE)
         right = self.table.match.over and self.table.match.result == script.match.result
-        self.counts.update(games=1, right=right, moves=len(script.history) - 1)
+        self.counts.update(games=1, right=right, moves=script.moves_shown)
         self.prompt_delays += [self.seconds - at for _, at in self._awaited]
         return self
 
