@@ -67,6 +67,8 @@ class _Study:
 
 class OvniEyes(TurnEyes[Position, Memory]):
     kinds = names.KINDS
+    colours = names.COLOURS
+    patience = 1.0
     blank = Memory()
     optional = True
     reminders = forgotten.RULES

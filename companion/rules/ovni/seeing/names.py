@@ -22,6 +22,7 @@ from vision.sighting import Token
 
 ENERGY = "energy"
 MARKER = "captured"
+CARD = "trio"
 
 ALIEN_KINDS: dict[str, Alien] = {f"alien {kind}": kind for kind in ALIENS}
 HUMAN_KINDS: dict[str, Human] = {f"human {kind}": kind for kind in HUMANS}
@@ -32,6 +33,7 @@ def _kinds() -> dict[str, Text]:
     kinds = {k: t("alien: {kind}", kind=ALIENS[alien]) for k, alien in ALIEN_KINDS.items()}
     kinds |= {k: t("human: {kind}", kind=HUMANS[human]) for k, human in HUMAN_KINDS.items()}
     kinds |= {ENERGY: t("energy card, coloured side up"), MARKER: t("capture token")}
+    kinds[CARD] = t("alien card, face up")
     for planet, name in PLANETS.items():
         kinds[f"ufo {planet}"] = t("UFO of {planet}", planet=name)
         kinds[f"mapping {planet}"] = t("mapping token of {planet}", planet=name)
@@ -42,6 +44,10 @@ def _kinds() -> dict[str, Text]:
 
 
 KINDS = _kinds()
+COLOURS = tuple(
+    (t("{planet}", planet=name), tuple(kind for kind in KINDS if planet in kind.split()))
+    for planet, name in PLANETS.items()
+)
 
 
 def zones(players: tuple[str, ...]) -> dict[str, Text]:
