@@ -74,7 +74,9 @@ def count(game: str) -> ResponseReturnValue:
         rev = table.rev
     numbers = {p: n for n, doubt in enumerate(counted.doubts, 1) for p in doubt.pieces}
     tallies = [
-        replace(tally, counts={p: min(own[tally.key], tally.most) for p, own in counted.tallies.items()})
+        replace(
+            tally, counts={p: min(own[tally.key], tally.most) for p, own in counted.tallies.items()}
+        )
         for tally in match.game.tallies(match.position)
     ]
     html = render_template(

@@ -66,7 +66,9 @@ def read(eyes: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Re
     seen = next((s for s in watcher.see(picture, 0) if isinstance(s, Sighting)), None)
     tokens = tuple(token for token in seen.tokens if token.zone) if seen else ()
     if seen is None or not tokens:
-        raise BadInput(t("I see no pieces in those zones. Take the photo from above, in good light."))
+        raise BadInput(
+            t("I see no pieces in those zones. Take the photo from above, in good light.")
+        )
     return Read(game.photo_count.read(match.position, seen), tokens)
 
 
@@ -75,6 +77,8 @@ def _seen_like(saved: Plane, plane: Plane) -> Plane:
     places = {number: middle(outline) for number, outline in saved.tags}
     on_table = saved.on_table(tuple(places[number] for number, _ in plane.tags))
     in_photo = [middle(outline) for _, outline in plane.tags]
-    matrix = cv2.getPerspectiveTransform(*(np.array(p, np.float32) for p in (on_table, in_photo)))
+    matrix = cv2.getPerspectiveTransform(
+        np.array(on_table, np.float32), np.array(in_photo, np.float32)
+    )
     (corners,) = cv2.perspectiveTransform(np.array([WHOLE], np.float32), matrix).tolist()
     return replace(plane, corners=tuple((x, y) for x, y in corners))
