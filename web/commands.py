@@ -52,7 +52,7 @@ def serve(
 @_host
 @_port
 def demo(game: str, host: str, port: int) -> None:
-    """Watch the referee at a simulated table: reflex-capture or ufo-farmer."""
+    """Watch the referee at a simulated table: reflex-capture, ufo-farmer, ovni or farms-race."""
     game = game_called(game).id
     from companion.demo import Demo
     from web.server import Server

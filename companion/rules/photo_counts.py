@@ -9,7 +9,7 @@ from basics.text import Text
 from companion.rules.actions import Action
 from vision.sighting import Sighting, Token
 
-P = TypeVar("P")
+P = TypeVar("P", contravariant=True)
 
 
 class Doubt(Struct, frozen=True):

@@ -14,7 +14,9 @@ from playwright.sync_api import expect
 from calibration.plane import Plane
 from calibration.tags import marked_by_tags
 from companion.demo import filmed_lessons
+from companion.following.feed import CameraFeed
 from companion.setup.layout import laid_out
+from companion.setup.settings import Saved
 from companion.simulator.film import Film
 from companion.simulator.scene import Scene, Thing
 from companion.simulator.ufo_farmer import UfoScript
@@ -97,7 +99,10 @@ def test_what_cannot_be_counted_is_refused_with_its_cause(host, referee, taught,
     assert "Teach the pieces" in host.get(f"/games/{game}/photo").text
     assert "not been taught" in count(host, game, photo).json["error"]
     shutil.copy(taught, referee.folder)
-    assert "zones are missing" in count(host, game, photo, {"seat 1/base": BASES["seat 1/base"]}).json["error"]
+    assert (
+        "zones are missing"
+        in count(host, game, photo, {"seat 1/base": BASES["seat 1/base"]}).json["error"]
+    )
     bare = to_jpeg(np.full((720, 1280, 3), 120, np.uint8))
     assert "no pieces" in count(host, game, bare).json["error"]
     assert count(host, game, b"not a photo").status_code == 400
@@ -110,7 +115,9 @@ def test_the_corner_tags_place_the_zones_from_whichever_side_it_is_taken(host, r
     game = host.post("/api/games", json=HEADER).json["id"]
     picture = filmed(corner_tags())
     plane = marked_by_tags(Plane(), picture)
-    referee.eyes.saved.change(lambda s: replace(s, plane=plane, zones={"ufo-farmer/2": BASES}))
+    settings = Saved(referee.journal)
+    settings.change(lambda s: replace(s, plane=plane, zones={"ufo-farmer/2": BASES}))
+    referee.eyes = CameraFeed(referee.tables, referee.desk, referee.folder, referee.clock)
     opposite = to_jpeg(cv2.rotate(picture, cv2.ROTATE_180))
     answer = host.post(f"/games/{game}/photo/zones", data=opposite).json
     assert answer["certain"]
