@@ -5,7 +5,7 @@ from math import sin, tau
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from companion.simulator.scene import HEIGHT, WIDTH, Point, Scene
 
@@ -20,6 +20,7 @@ LAMP = 1.22, 1.1, 0.9  # times the red, green and blue of daylight
 _CORNERS = np.array([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)], float)
 _FLOOR = "#4d463f"
 _GRAINS = 7
+_SOFT = 2  # pixels that the blur reaches
 
 
 class Film:
@@ -35,6 +36,8 @@ class Film:
         noise = np.random.default_rng(seed).normal(128, NOISE, (_GRAINS, HEIGHT, WIDTH))
         self._grains = [Image.fromarray(grain.astype(np.uint8)).convert("RGB") for grain in noise]
         self._lit, self._lamp = Image.new("RGB", (WIDTH, HEIGHT)), False
+        self._picture: Image.Image | None = None
+        self._was_bumped = False
 
     def where(self, at: Point) -> Point:
         """A place on the table, in the picture from before any bump."""
@@ -51,18 +54,28 @@ class Film:
         return {name: [*map(self.where, corners)] for name, corners in scene.zones().items()}
 
     def aim(self, scene: Scene) -> None:
-        """The costly part, needed only when the scene has changed."""
-        back = np.linalg.inv(self._bumped if scene.bumped else self._steady)
-        view = scene.picture().transform(
-            (WIDTH, HEIGHT),
+        """The costly part, done only where the scene has changed."""
+        picture, view = scene.picture(), self._bumped if scene.bumped else self._steady
+        left, top, right, bottom = 0, 0, WIDTH, HEIGHT
+        if self._picture and (scene.lamp, scene.bumped) == (self._lamp, self._was_bumped):
+            if (box := ImageChops.difference(picture, self._picture).getbbox()) is None:
+                return
+            corners = view @ np.array([(x, y, 1) for x in box[::2] for y in box[1::2]]).T
+            places = corners[:2] / corners[2]
+            left, top = (places.min(1) - 2 * _SOFT).clip(0).astype(int).tolist()
+            right, bottom = (places.max(1) + 2 * _SOFT).astype(int).tolist()
+        back = np.linalg.inv(view) @ [[1, 0, left - _SOFT], [0, 1, top - _SOFT], [0, 0, 1]]
+        part = picture.transform(
+            (right - left + 2 * _SOFT, bottom - top + 2 * _SOFT),
             Image.Transform.PERSPECTIVE,
             (back / back[2, 2]).ravel()[:8].tolist(),
             Image.Resampling.BILINEAR,
             fillcolor=_FLOOR,
         )
-        light = self._lamplight if scene.lamp else self._daylight
-        self._lit = ImageChops.multiply(view.filter(ImageFilter.BoxBlur(0.3)), light)
-        self._lamp = scene.lamp
+        part = ImageOps.crop(part.filter(ImageFilter.BoxBlur(0.3)), _SOFT)
+        light = (self._lamplight if scene.lamp else self._daylight).crop((left, top, right, bottom))
+        self._lit.paste(ImageChops.multiply(part, light), (left, top))
+        self._picture, self._lamp, self._was_bumped = picture, scene.lamp, scene.bumped
 
     def frame(self, seconds: float) -> Image.Image:
         drift = 1 + DRIFT * sin(tau * seconds / DRIFT_SECONDS)
