@@ -18,7 +18,7 @@ from vision.sighting import Sighting, Token
 # Seconds for which each must have been seen.
 FOUL_AFTER = 1.0
 UNDO_AFTER = 1.5
-ASK_AFTER = 3.0  # what the players do next settles most doubts sooner
+FORGOTTEN_AFTER = 3.0  # a table with nothing to ask, before a declined question may come again
 
 TAKEN_BACK = 3  # actions: how far back a table that was put back is recognised
 
@@ -133,7 +133,7 @@ class Follower:
         charge = self._charge(explanations, seen)
         self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
         if explanations[0].steps:
-            due = seen.seconds - self._in_doubt_since(seen) >= ASK_AFTER
+            due = seen.seconds - self._in_doubt_since(seen) >= self.eyes.patience
             self._ask(_which(explanations) if due else None, seen, explanations)
             differences = ()
         elif differences and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
@@ -242,7 +242,7 @@ class Follower:
         if asked and asked.question != question:
             self.table.withdraw(asked.question)
             self._asked = None
-        if question is None and not answers and not seen.hidden and seen.lasted >= ASK_AFTER:
+        if question is None and not answers and not seen.hidden and seen.lasted >= FORGOTTEN_AFTER:
             self._declined = None
         if question and question != self._declined and question not in self.table.questions:
             self.table.ask(question)

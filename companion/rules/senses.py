@@ -65,6 +65,8 @@ class Eyes(ABC, Generic[P, M]):
     blank: M
     optional = False
     """Whether the camera is of use without these zones and pieces, since it still reads dice."""
+    patience = 3.0
+    """Seconds before a doubt is asked about, since what the players do next may settle it."""
 
     def kinds_in(self, position: P) -> dict[str, Text]:
         """`kinds`, under the names that this table gave to its own pieces."""
