@@ -55,6 +55,16 @@ def find_tags(picture: Pixels) -> Iterator[tuple[int, NDArray[np.float32]]]:
         yield int(numbers.flat[index]), np.asarray(outline, np.float32).reshape(4, 2)
 
 
+def likeness_to_print(picture: Pixels, number: int, outline: NDArray[np.float32]) -> float:
+    """From -1 to 1, with the white edge. Chequers and playing cards now and then read as a tag."""
+    cells = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * CELLS + 0.5
+    to_picture = cv2.getPerspectiveTransform(cells, outline)
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    seen = cv2.warpPerspective(picture, to_picture, (CELLS + 2,) * 2, flags=flags)
+    printed = ~np.pad(pattern(number), 1)
+    return float(np.corrcoef(seen.mean(2).ravel(), printed.ravel())[0, 1])
+
+
 def corner_tags(picture: Pixels) -> dict[int, Polygon]:
     """In fractions of the picture. A tag that is there twice marks nothing."""
     found = [(n, outline) for n, outline in find_tags(picture) if n in CORNER_TAGS]

@@ -13,7 +13,7 @@ from calibration.tags import size_of
 from vision.devices import is_file, where_now
 from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
 from vision.pictures import Picture, to_jpeg
-from vision.pieces.storage import load
+from vision.pieces.kept import opened
 from vision.sources import live_frames
 from vision.watcher import Watcher
 
@@ -53,13 +53,13 @@ class Shift:
             self._watcher, self._size, self._lookout = None, size, Lookout()
             self._begun = task
         elif self._watcher and task.pieces and task.edition != self._latest.edition:
-            self._watcher.relearn(load(task.pieces))
+            self._watcher.relearn(opened(task.pieces))
         self._latest = task
         plane = task.plane and self._lookout.see(task.plane, self._identity, picture, seconds)
         if task.plane and plane and plane != task.plane:
             self._pipe.send(Mended(task.plane, plane))
         elif self._watcher is None and task.zones.zones:  # only once the zones are known to be true
-            pieces = load(task.pieces) if task.pieces else None
+            pieces = opened(task.pieces) if task.pieces else None
             self._begun, self._watcher = task, Watcher(task.zones.stretched(*size), pieces)
 
 

@@ -1,7 +1,7 @@
 """The camera's set-up wizard: its pages, and the routes that choose and calibrate a camera."""
 
 from io import BytesIO
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, jsonify, render_template, request, send_file
 from flask.typing import ResponseReturnValue
@@ -13,7 +13,7 @@ from basics.typed import convert
 from calibration.plane import USUAL_WIDTH
 from calibration.zones import parse_zones
 from companion.setup.kit.contents import kit_of
-from companion.setup.sets import kinds_of
+from companion.setup.sets import colours_of, kinds_of, untaught
 from companion.setup.settings import Role
 from companion.setup.survey import LENS_VIEWS
 from companion.table import Table
@@ -160,7 +160,7 @@ def _progress(table: Table) -> dict[str, bool]:
     if zones:
         done["zones"] = all(zones)
     if game.eyes:
-        done["pieces"] = eyes.pieces_file(game).exists() and eyes.teaching.game != game.id
+        done["pieces"] = not eyes.sets.missing(table.match) and eyes.teaching.game != game.id
     return done | {"ready": False}
 
 
@@ -168,11 +168,8 @@ def _page(table: Table, step: str) -> str:
     eyes, game, progress = site().referee.eyes, table.match.game, _progress(table)
     if step not in progress and not (step == "lens" or (step == "dice" and game.race)):
         step = "ready"
-    if step != "dice" and not progress["choose"]:
-        step = "choose"
     order, page = [*progress], f"/games/{table.id}/camera"
     following = order[order.index(step) + 1] if step in order[:-1] else "ready"
-    devices = eyes.cameras.listed() if step in ("choose", "dice") else []
     return render_template(
         f"camera/{step}.html",
         id=table.id,
@@ -184,9 +181,24 @@ def _page(table: Table, step: str) -> str:
         step=step,
         steps={name: (STEPS[name], done) for name, done in progress.items()},
         following=f"{page}/{following}",
-        devices=devices,
-        kinds=kinds_of(table.match),
-        warnings=eyes.sets.warnings(table.match) if step == "pieces" else [],
-        kit=kit_of(game),
+        devices=eyes.cameras.listed() if step in ("choose", "dice") else [],
         lens_views=LENS_VIEWS,
+        **(_pieces(table) if step == "pieces" else {}),
     )
+
+
+def _pieces(table: Table) -> dict[str, Any]:
+    eyes, match, photo = site().referee.eyes, table.match, teaching.photo_for(table)
+    shown = eyes.teaching.kinds if eyes.teaching.game == match.game.id else []
+    known, kinds, colours = eyes.sets.known(match.game), kinds_of(match), colours_of(match)
+    shared = [kind for kind in kinds if not any(kind in own for _, own in colours)]
+    return {
+        "kinds": kinds,
+        "groups": [(None, shared), *colours],
+        "known": known,
+        "shown": shown,
+        "missing": untaught(match, {*known, *shown}),
+        "photo": photo,
+        "warnings": [] if eyes.teaching.game else eyes.sets.warnings(match),
+        "kit": kit_of(match.game),
+    }

@@ -8,15 +8,17 @@ from msgspec import Meta, Struct
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.following.teaching import Tapped
+from companion.following.teaching import Photo, Tapped
 from companion.rules.match import Match
 from companion.setup.kit.contents import kit_of
 from companion.setup.sets import kinds_of
+from companion.table import Table
+from vision.sighting import Sighting
 from web.access import Refused, table_called
 from web.context import MAX_UPLOAD, body_as, site
 
 MOST_TAPS = 300
-USUAL_SCALE = 1.35  # pixels to the mm: an 80 cm table across a 1080p picture's height
+UNMEASURED = 56  # pixels across the smallest piece, where no camera says how large it is seen
 
 blueprint = Blueprint("teaching", __name__)
 
@@ -28,7 +30,7 @@ class _Shown(Struct):
 
 
 class _Learn(Struct):
-    more: bool = False
+    afresh: bool = False
 
 
 class _Tap(Struct):
@@ -59,8 +61,9 @@ def show_pieces(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/teach/snapshot")
 def take_photo(game: str) -> ResponseReturnValue:
-    eyes = site().referee.eyes
-    eyes.teaching.open_photo(table_called(game).match.game.id, eyes.survey.picture(), is_own=True)
+    eyes, table = site().referee.eyes, table_called(game)
+    moment = _moment(table)
+    eyes.teaching.open_photo(table.match.game.id, Photo(eyes.survey.picture(), True, moment))
     return jsonify(reload=True)
 
 
@@ -69,18 +72,24 @@ def upload_photo(game: str) -> ResponseReturnValue:
     from vision.pictures import decode_photo
 
     request.max_content_length = MAX_UPLOAD
-    rules, photo = table_called(game).match.game, decode_photo(request.get_data())
-    site().referee.eyes.teaching.open_photo(rules.id, photo, is_own=False)
+    table = table_called(game)
+    photo = Photo(decode_photo(request.get_data()), False, _moment(table))
+    site().referee.eyes.teaching.open_photo(table.match.game.id, photo)
     return jsonify(reload=True)
 
 
-@blueprint.get("/camera/teach/photo.jpg")
-def open_photo() -> ResponseReturnValue:
+@blueprint.post("/games/<game>/teach/still-open")
+def still_open(game: str) -> ResponseReturnValue:
+    return jsonify(reload=photo_for(table_called(game)) is None)
+
+
+@blueprint.get("/games/<game>/teach/photo.jpg")
+def open_photo(game: str) -> ResponseReturnValue:
     from vision.pictures import to_jpeg
 
-    if (photo := site().referee.eyes.teaching.photo) is None:
+    if (photo := photo_for(table_called(game))) is None:
         raise Refused(404, t("Take or choose a photo first."))
-    return Response(to_jpeg(photo), mimetype="image/jpeg")
+    return Response(to_jpeg(photo.picture), mimetype="image/jpeg")
 
 
 @blueprint.get("/camera/teach/last.jpg")
@@ -88,9 +97,9 @@ def last_lesson() -> ResponseReturnValue:
     from vision.pictures import to_jpeg
     from vision.pieces.showing import close_ups
 
-    if not (lessons := site().referee.eyes.teaching.lessons):
+    if not (last := site().referee.eyes.teaching.last):
         raise Refused(404, t("Take or choose a photo first."))
-    return Response(to_jpeg(close_ups(lessons[-1])), mimetype="image/jpeg")
+    return Response(to_jpeg(close_ups(last)), mimetype="image/jpeg")
 
 
 @blueprint.post("/camera/teach/box")
@@ -117,9 +126,12 @@ def take_back() -> ResponseReturnValue:
 @blueprint.post("/games/<game>/teach/learn")
 def learn_pieces(game: str) -> ResponseReturnValue:
     eyes, match = site().referee.eyes, table_called(game).match
-    known = eyes.sets.lessons(match.game) if body_as(_Learn).more else ()
-    usual = kit_of(match.game).piece_mm * (eyes.survey.pixels_per_mm or USUAL_SCALE)
-    eyes.sets.learn(match, eyes.teaching.to_learn(known, usual))
+    if eyes.teaching.game != match.game.id or not eyes.teaching.kinds:
+        raise BadInput(t("No piece is boxed, so there is nothing to learn."))
+    known = () if body_as(_Learn).afresh else eyes.sets.lessons(match.game)
+    scale = eyes.survey.pixels_per_mm
+    smallest = scale * kit_of(match.game).piece_mm if scale else UNMEASURED
+    eyes.sets.learn(match, eyes.teaching.to_learn(known, smallest))
     eyes.teaching.stop()
     return jsonify(reload=True)
 
@@ -129,9 +141,7 @@ def learn_stand_ins(game: str) -> ResponseReturnValue:
     from companion.setup.kit.lessons import stand_in_lessons
 
     eyes, match = site().referee.eyes, table_called(game).match
-    if not (kit := kit_of(match.game)).stand_ins:
-        raise BadInput(t("This game’s kit has no stand-in pieces."))
-    eyes.sets.learn(match, stand_in_lessons(kit, eyes.survey.pixels_per_mm or USUAL_SCALE))
+    eyes.sets.learn(match, stand_in_lessons(kit_of(match.game), eyes.survey.pixels_per_mm))
     return jsonify(reload=True)
 
 
@@ -139,6 +149,25 @@ def learn_stand_ins(game: str) -> ResponseReturnValue:
 def stop_teaching() -> ResponseReturnValue:
     site().referee.eyes.teaching.stop()
     return jsonify(reload=True)
+
+
+def photo_for(table: Table) -> Photo | None:
+    """A photo is dropped once play has gone on, since it could show what is now a secret."""
+    teaching = site().referee.eyes.teaching
+    if teaching.game != table.match.game.id or teaching.photo is None:
+        return None
+    if teaching.photo.moment != _moment(table):
+        teaching.close_photo(())
+    return teaching.photo
+
+
+def _moment(table: Table) -> tuple[tuple[str, int], ...]:
+    """Where this game stands, and the newest of its kind, if they have secrets to keep."""
+    game = table.match.game
+    if not (game.eyes and game.eyes.veil(Sighting(0, 0))):
+        return ()
+    newest = site().referee.tables.newest_unfinished(lambda other: other is game)
+    return tuple((each.id, each.rev) for each in (table, newest) if each)
 
 
 def _require_kind(match: Match, kind: str) -> None:

@@ -107,8 +107,10 @@ class CameraFeed:
             return t("The camera or its picture has changed: mark the table again.")
         if not all(slot.stored in drawn for slot in self._slots(table)):
             return t("The camera needs its zones drawn.")
-        if not self.pieces_file(table.match.game).exists():
+        if not self.sets.known(table.match.game):
             return t("The camera has not been taught the pieces.")
+        if self.sets.missing(table.match):
+            return t("The camera has not been taught all the pieces.")
         return None
 
     def _slots(self, table: Table) -> list[Slot]:

@@ -85,15 +85,29 @@ def lens(photos: tuple[str, ...], chessboard: str | None, as_json: bool) -> None
     show_default=True,
     help="Either one's pages fit the other paper too.",
 )
+@click.option(
+    "--pieces",
+    metavar="SET",
+    type=click.Path(path_type=Path),
+    help="Also save the stand-in pieces as a taught set, for “find” and “watch”.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def kit(game: str, out: Path, paper: str, as_json: bool) -> None:
+def kit(game: str, out: Path, paper: str, pieces: Path | None, as_json: bool) -> None:
     """Make a game's print kit: corner tags, mats, stickers and stand-in pieces."""
     rules = game_called(game)
     from companion.setup.kit.sheets import kit_pdf
 
+    if pieces and pieces.resolve() == out.resolve():
+        raise BadInput(t("Give the kit and the set of pieces different names."))
     write_whole(out, kit_pdf(rules, paper))
+    if pieces:
+        from companion.setup.kit.contents import kit_of
+        from companion.setup.kit.lessons import stand_in_lessons
+        from vision.pieces import piece_set, storage
+
+        storage.save(piece_set.teach(stand_in_lessons(kit_of(rules))), pieces)
     if as_json:
-        click.echo(json.dumps({"file": str(out), "paper": paper}))
+        click.echo(json.dumps({"file": str(out), "paper": paper, "pieces": pieces and str(pieces)}))
     else:
         click.echo(t("The kit is in {file}. Print it at actual size.", file=str(out)))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from basics.files import write_whole
 from basics.text import Text, t
 from companion.rules.game import Game
 from companion.rules.match import Match
+from vision.pieces import kept
 
 if TYPE_CHECKING:
     from vision.pictures import Picture
@@ -38,23 +39,26 @@ class Sets:
     def file(self, game: Game[Any]) -> Path:
         return self._folder / f"{game.id}.pieces"
 
-    def lessons(self, game: Game[Any]) -> Sequence[Lesson]:
-        from vision.pieces import storage
+    def known(self, game: Game[Any]) -> frozenset[str]:
+        return kept.kinds_in(self.file(game))
 
-        return storage.load(self.file(game)).lessons if self.file(game).exists() else ()
+    def missing(self, match: Match) -> list[str]:
+        return untaught(match, self.known(match.game))
+
+    def lessons(self, game: Game[Any]) -> Sequence[Lesson]:
+        with self._lock:
+            return kept.opened(self.file(game)).lessons if self.known(game) else ()
 
     def warnings(self, match: Match) -> list[Text]:
         """What is amiss with the game's set, if it has one."""
-        from vision.pieces import storage
-
         if not (file := self.file(match.game)).exists():
             return []
         try:
-            pieces = storage.load(file)
-            require_all(names := kinds_of(match), pieces.kinds)
-        except BadInput as error:
-            return [error.text]
-        return [
+            with self._lock:
+                pieces, names = kept.opened(file), kinds_of(match)
+        except BadInput:
+            return [t("What it was taught cannot be read any more. Teach it again.")]
+        warnings = [
             t(
                 "To the camera, {a} and {b} look alike, so it will often ask. Teach it more of "
                 "them, lower the camera, or put the kit’s stickers on them.",
@@ -63,23 +67,23 @@ class Sets:
             )
             for a, b in pieces.look_alikes
         ]
+        boxed = tuple(name for name, own in colours_of(match) if not {*own} & {*pieces.kinds})
+        if boxed and not self.missing(match):
+            warnings.append(t("Not taught, so keep them in the box: {colours}.", colours=boxed))
+        return warnings
 
     def use(self, match: Match, raw: bytes) -> None:
         from vision.pieces import storage
 
-        require_all(kinds_of(match), storage.unpack(raw).kinds)
+        require_taught(match, storage.unpack(raw).kinds)
         with self._lock:
             write_whole(self.file(match.game), raw)
             self.taught += 1
 
     def learn(self, match: Match, lessons: Sequence[Lesson]) -> None:
+        """Some of the kinds will do: the rest may be added another day."""
         from vision.pieces import piece_set, storage
 
-        if not match.game.eyes:
-            raise BadInput(
-                t("The camera cannot follow the whole of {game} yet.", game=match.game.id)
-            )
-        require_all(kinds_of(match), [label.kind for lesson in lessons for label in lesson.labels])
         with self._lock:
             if not self._closed:
                 storage.save(piece_set.teach(lessons), self.file(match.game))
@@ -88,20 +92,35 @@ class Sets:
     def improve(self, game: Game[Any], picture: Picture, labels: Sequence[Label]) -> None:
         from vision.pieces import improving, storage
 
+        file = self.file(game)
         with self._lock:
-            if (
-                self._closed
-                or len((pieces := storage.load(self.file(game))).lessons) >= MOST_LESSONS
-            ):
-                return
-            storage.save(improving.improved(pieces, picture, labels), self.file(game))
-            self.improved += 1
+            if not self._closed and len((pieces := kept.opened(file)).lessons) < MOST_LESSONS:
+                storage.save(improving.improved(pieces, picture, labels), file)
+                self.improved += 1
 
 
 def kinds_of(match: Match) -> dict[str, Text]:
     return match.game.eyes.kinds_in(match.position) if match.game.eyes else {}
 
 
-def require_all(wanted: Iterable[str], taught: Sequence[str]) -> None:
+def colours_of(match: Match) -> tuple[tuple[Text, tuple[str, ...]], ...]:
+    return match.game.eyes.colours if match.game.eyes else ()
+
+
+def untaught(match: Match, taught: Collection[str]) -> list[str]:
+    """What every player shares, each colour that has been begun, and a colour for each player."""
+    begun, others = list[tuple[str, ...]](), list[tuple[str, ...]]()
+    for _, own in colours_of(match):
+        (begun if any(kind in taught for kind in own) else others).append(own)
+    shared = [k for k in kinds_of(match) if not any(k in own for own in (*begun, *others))]
+    colours = [*begun, *others][: max(len(begun), len(match.players))]
+    return [kind for own in (shared, *colours) for kind in own if kind not in taught]
+
+
+def require_taught(match: Match, taught: Collection[str]) -> None:
+    require_all(untaught(match, taught), taught)
+
+
+def require_all(wanted: Iterable[str], taught: Collection[str]) -> None:
     if missing := tuple(kind for kind in wanted if kind not in taught):
         raise BadInput(t("The set of pieces lacks {kinds}: teach those too.", kinds=missing))

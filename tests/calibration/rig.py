@@ -1,4 +1,4 @@
-"""A table of 800 × 450 mm with the kit's tags on it, and a stand-in for a Pi's camera program."""
+"""A table of 800 by 450 mm with the kit's tags on it, and a stand-in for a Pi's camera program."""
 
 import os
 import sys

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 from basics.errors import BadInput
-from companion.following.teaching import Tapped, Teaching
 from companion.simulator.scene import Scene, Thing
 from vision.pieces.showing import shown, tapped
 
@@ -69,11 +68,3 @@ def test_what_moves_beside_the_table_is_left_out():
 def test_a_tap_off_the_middle_boxes_the_piece_whatever_size_was_expected(expected):
     picture = np.asarray(Scene({}, COWS).picture())[..., ::-1].copy()
     assert np.abs(np.subtract(tapped(picture, 325, 296, expected), COWS[1].box)).max() <= 9
-
-
-def test_a_phones_photo_is_learned_at_the_size_at_which_the_camera_sees_its_pieces():
-    teaching, photo = Teaching(), np.zeros((3000, 4000, 3), np.uint8)
-    teaching.open_photo("ufo-farmer", photo, is_own=False)
-    teaching.close_photo([Tapped("cow", (0.5, 0.5, 0.06, 0.08))])
-    for known, size in (([], 60), ([lesson(COWS)], 46)):
-        assert teaching.to_learn(known, 60)[-1].labels[0].size == pytest.approx(size, abs=3)

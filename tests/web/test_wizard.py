@@ -133,7 +133,7 @@ def test_corners_and_zones_are_moved_by_hand_and_dice_thrown_there_are_the_roll(
         ("GAME/zones", {"zones": {"moat": VIEW}}, "no zone"),
         ("GAME/teach/photo", {}, "not a photo"),
         ("GAME/teach/show", {"kind": "yak"}, "not one of"),
-        ("GAME/teach/learn", {}, "lacks horse"),
+        ("GAME/teach/learn", {}, "nothing to learn"),
         ("GAME/pieces", {}, "not a set"),
     ],
 )

@@ -24,6 +24,11 @@ ALIKE = 1.7  # times the usual area: anything more is two pieces, or no piece
 DEEPEST_SHADE = 0.35  # of the light that there was
 TINT = 0.16  # between the logs of what a shadow leaves of each colour
 SOLID = 0.3  # of a patch: with less, it is a piece that is as grey as a shadow
+UNTOUCHED = 0.04  # of a piece's box may differ between two pictures
+
+# In piece widths, around its box.
+SHADOW = 0.7
+KEPT = 1.5
 
 AROUND_A_TAP = 96  # pixels across the copy in which a tapped piece is cut out
 CLOSE_UPS = 8
@@ -32,8 +37,14 @@ REACHES = (0.9, 1.5, 2.4)  # times the expected size, from the tap
 _Outline = NDArray[np.int32]
 
 
-def shown(empty: Picture, picture: Picture, kind: str, table: Polygon = WHOLE) -> Lesson:
-    """What moves beside the table is left out."""
+def shown(
+    empty: Picture,
+    picture: Picture,
+    kind: str,
+    table: Polygon = WHOLE,
+    earlier: Lesson | None = None,
+) -> Lesson:
+    """The pieces of an `earlier` lesson are left out, and so is what moves beside the table."""
     if empty.shape != picture.shape:
         raise BadInput(t("The camera has changed. Begin again with the empty table."))
     height, width = picture.shape[:2]
@@ -41,6 +52,11 @@ def shown(empty: Picture, picture: Picture, kind: str, table: Polygon = WHOLE) -
     before = thumbnail(empty, cell)
     now = exposed_like(thumbnail(picture, cell), before)
     inside, new = mask_of(table, before), changed(now, before)
+    if earlier and earlier.labels:
+        beside = np.zeros_like(new)
+        for label in earlier.labels:
+            beside[_around(label, SHADOW, cell)] = True
+        new &= ~beside | changed(now, exposed_like(thumbnail(earlier.picture, cell), before))
     blobs = [
         (cv2.contourArea(outline), (x * cell, y * cell, w * cell, h * cell))
         for outline in _things(new, new & ~_shaded(now, before), SMALLEST * width / cell)
@@ -57,6 +73,26 @@ def shown(empty: Picture, picture: Picture, kind: str, table: Polygon = WHOLE) -
     if not all(usual / ALIKE <= area <= usual * ALIKE for area, _ in blobs):
         raise BadInput(t("Show only this kind, with room between the pieces."))
     return Lesson(picture, tuple(Label(kind, box) for _, box in blobs))
+
+
+def still_there(lesson: Lesson, picture: Picture) -> Lesson:
+    """The lesson with those of its pieces that lie in a later picture just as they did."""
+    if lesson.picture.shape != picture.shape:
+        return Lesson(picture, ())
+    cell = max(1, round(picture.shape[1] / CELLS))
+    before = thumbnail(lesson.picture, cell)
+    new = changed(exposed_like(thumbnail(picture, cell), before), before)
+    labels = (label for label in lesson.labels if new[_around(label, 0, cell)].mean() < UNTOUCHED)
+    return Lesson(lesson.picture, tuple(labels))
+
+
+def cut_down(lesson: Lesson) -> Lesson:
+    """Without the table that lies far from every piece."""
+    rows, columns = zip(*(_around(label, KEPT, 1) for label in lesson.labels), strict=True)
+    top, left = (min(span.start for span in spans) for spans in (rows, columns))
+    bottom, right = (max(span.stop for span in spans) for spans in (rows, columns))
+    labels = (Label(x.kind, (x.box[0] - left, x.box[1] - top, *x.box[2:])) for x in lesson.labels)
+    return Lesson(lesson.picture[top:bottom, left:right].copy(), tuple(labels))
 
 
 def tapped(picture: Picture, x: float, y: float, size: float) -> Box:
@@ -78,6 +114,12 @@ def close_ups(lesson: Lesson) -> Picture:
     crops = [lesson.picture[y : y + h, x : x + w] for x, y, w, h in boxes]
     side = AROUND_A_TAP
     return np.hstack([cv2.resize(c, (max(1, side * c.shape[1] // len(c)), side)) for c in crops])
+
+
+def _around(label: Label, widths: float, cell: int) -> tuple[slice, slice]:
+    (x, y, w, h), margin = label.box, round(widths * label.size)
+    rows = slice(max(0, y - margin) // cell, (y + h + margin) // cell + 1)
+    return rows, slice(max(0, x - margin) // cell, (x + w + margin) // cell + 1)
 
 
 def _cut_out(around: Picture) -> Box | None:

@@ -10,30 +10,31 @@ from basics.text import Text, t
 from companion.rules import reflex_capture
 from companion.rules.farms_race import FarmsRace
 from companion.rules.farms_race import pieces as farms
+from companion.rules.farms_race.sight import kinds as farms_kinds
 from companion.rules.game import Game
 from companion.rules.ovni import Ovni
 from companion.rules.ovni import pieces as ovni
+from companion.rules.ovni.seeing import names as ovni_names
+from companion.rules.reflex_capture.look import card_kind
 from companion.rules.ufo_farmer import UfoFarmer
 from companion.rules.ufo_farmer import pieces as ufo
 from companion.setup.kit import art
 from companion.setup.kit.shapes import Drawing
+from vision.sighting import DICE_ZONE
 
 DIE_MM = 16.0
-
-
-class Sticker(NamedTuple):
-    kind: str
-    name: Text
-    copies: int
 
 
 class Kit(NamedTuple):
     piece_mm: float = 30.0
     """About the width of the smallest piece that the camera must know."""
-    stickers: tuple[Sticker, ...] = ()
+    stickers: tuple[tuple[str, int], ...] = ()
+    """Kinds of the game's `Eyes`, each with its number of copies."""
     stand_ins: tuple[tuple[str, Drawing], ...] = ()
     """Each piece's kind and drawing. One with no kind is not taught."""
     assembly: Text | None = None
+    mats: tuple[str, ...] = ("seat *",)
+    """Patterns for the zones that get a mat."""
 
 
 def _ufo_farmer() -> Kit:
@@ -41,7 +42,7 @@ def _ufo_farmer() -> Kit:
     animals = ufo.starting_animals(max(ufo.IN_PLAY))
     tokens = [(str(kind), art.token(kind, 30)) for kind in animals.elements()]
     return Kit(
-        stickers=tuple(Sticker(kind, ufo.NAMES[kind], n) for kind, n in animals.items()),
+        stickers=tuple(animals.items()),
         stand_ins=(*tokens, *[("ship", art.ship(42))] * ufo.SHIPS),
         assembly=t(
             "Glue the sheet to card and cut out the discs. Glue each ship to a jar lid or a deep "
@@ -54,9 +55,9 @@ def _reflex_capture() -> Kit:
     box = tomllib.loads(files(reflex_capture).joinpath("box.toml").read_text("utf-8"))["cards"]
     return Kit(
         piece_mm=45.0,
-        stickers=tuple(Sticker(kind, t("{kind}", kind=kind), 2) for kind in box),
+        stickers=tuple((kind, 2) for kind in box),
         stand_ins=(
-            *((f"{kind} card", art.card(kind, *dice)) for kind in box for dice in box[kind]),
+            *((card_kind(kind), art.card(kind, *dice)) for kind in box for dice in box[kind]),
             *((kind, art.token(kind, 45)) for kind in box),
             *(("", art.die_net(dark, 20)) for dark in (False, True)),
         ),
@@ -68,13 +69,20 @@ def _reflex_capture() -> Kit:
 
 
 def _ovni() -> Kit:
-    aliens = (Sticker(kind, name, 20) for kind, name in ovni.ALIENS.items())
-    return Kit(20.0, (*aliens, *(Sticker(kind, name, 3) for kind, name in ovni.HUMANS.items())))
+    copies = dict.fromkeys(ovni_names.ALIEN_KINDS, ovni.ALIENS_IN_BOX)
+    copies |= dict.fromkeys(ovni_names.HUMAN_KINDS, ovni.HUMANS_IN_BOX)
+    copies |= {f"ufo {planet}": ovni.UFOS for planet in ovni.PLANETS}
+    return Kit(20.0, tuple(copies.items()), mats=("seat ?",))
 
 
 def _farms_race() -> Kit:
-    named = [*farms.SPECIES.items(), *((kind, farms.THINGS[kind]) for kind in ("barn", "armory"))]
-    return Kit(20.0, tuple(Sticker(kind, name, 16) for kind, name in named))
+    stickers = tuple(
+        (f"{species} {form}", farms.BUILDINGS.get(form, farms.HERDS))
+        for species in farms.SPECIES
+        for form in farms_kinds.FORMS
+    )
+    throws = DICE_ZONE, farms_kinds.ATTACK_ZONE, farms_kinds.DEFENCE_ZONE
+    return Kit(20.0, stickers, mats=(*throws, "seat ?"))
 
 
 _KITS: dict[type, Callable[[], Kit]] = {
@@ -91,4 +99,4 @@ def kit_of(game: Game[Any]) -> Kit:
     if type(game) in _KITS:
         return _KITS[type(game)]()
     kinds = game.eyes.kinds if game.eyes else {}
-    return Kit(stickers=tuple(Sticker(kind, name, 8) for kind, name in kinds.items()))
+    return Kit(stickers=tuple((kind, 8) for kind in kinds))

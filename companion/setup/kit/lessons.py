@@ -5,6 +5,8 @@ from math import ceil, hypot, sqrt
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
+from basics.errors import BadInput
+from basics.text import t
 from calibration.tags import CORNER_TAG_MM, CORNER_TAGS
 from companion.setup.kit.contents import Kit
 from companion.setup.kit.shapes import INK, WHITE, Drawing, Shape, bounds, oblong, placed
@@ -13,6 +15,7 @@ from vision.pieces.lessons import Label, Lesson
 
 FINE = 3  # times: drawn this much larger, then scaled down
 SCALES = 1.0, 2.4  # pixels to the mm
+USUAL_SCALE = 1.6
 EACH = 2  # of a kind, in each lesson
 
 # A table's colour, and how strong and how bright the print looks on it.
@@ -24,8 +27,10 @@ _SETTINGS = (
 )
 
 
-def stand_in_lessons(kit: Kit, pixels_per_mm: float) -> list[Lesson]:
-    rng, scale = np.random.default_rng(0), min(max(pixels_per_mm, SCALES[0]), SCALES[1])
+def stand_in_lessons(kit: Kit, pixels_per_mm: float | None = None) -> list[Lesson]:
+    if not kit.stand_ins:
+        raise BadInput(t("This game’s kit has no stand-in pieces."))
+    rng, scale = np.random.default_rng(0), float(np.clip(pixels_per_mm or USUAL_SCALE, *SCALES))
     by_kind: dict[str, list[Drawing]] = {}
     for kind, drawing in kit.stand_ins:
         if kind:

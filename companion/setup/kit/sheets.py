@@ -1,6 +1,7 @@
 """The kit as a PDF. Everything lies within the part of the page that A4 and Letter share."""
 
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -81,15 +82,13 @@ def _sections(game: Game[Any]) -> Iterator[tuple[Text, Text, list[_Item]]]:
         t("Optional. They show the players where their zones are: drag each zone onto its mat."),
         [_Item((Shape(oblong(0, 0, *MAT, 8), None, 0.8),), label, 5) for label in _mats(game)],
     )
-    numbers = sticker_numbers(
-        {*(s.kind for s in kit.stickers), *(game.eyes.kinds if game.eyes else ())}
-    )
+    numbers = sticker_numbers(names := game.eyes.kinds if game.eyes else {})
     yield (
         t("Stickers"),
         t("Only for pieces that the camera confuses. Stick one flat on top, with its white edge."),
         [
-            _Item(_cut_out(numbers[kind], STICKER, 3.4), name, 1.8)
-            for kind, name, copies in kit.stickers
+            _Item(_cut_out(numbers[kind], STICKER, 3.4), names[kind], 1.8)
+            for kind, copies in kit.stickers
             for _ in range(copies)
         ],
     )
@@ -103,7 +102,8 @@ def _sections(game: Game[Any]) -> Iterator[tuple[Text, Text, list[_Item]]]:
 def _mats(game: Game[Any]) -> list[Text]:
     names = [t("Player {n}", n=n + 1) for n in range(max(game.player_counts))]
     slots = slots_of(game, tuple(name.say() for name in names))
-    return [slot.label for slot in slots if slot.stored.startswith("seat ")] or names
+    wanted = kit_of(game).mats
+    return [slot.label for slot in slots if any(fnmatchcase(slot.stored, p) for p in wanted)]
 
 
 def _cut_out(number: int, width: float, margin: float) -> Drawing:

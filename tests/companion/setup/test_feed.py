@@ -47,13 +47,13 @@ def start(referee, game, players=("red", "blue")):
 
 
 @pytest.fixture
-def ufo(referee):
+def ufo(referee, monkeypatch):
     """A game of UFO Farmer, with the camera ready for it."""
     eyes, table = referee.eyes, start(referee, "ufo-farmer")
     plug(eyes)
     eyes.survey.find_tags()
     eyes.draw(table, Zones(eyes.survey.proposals(table.match)[0]))
-    eyes.pieces_file(table.match.game).touch()
+    monkeypatch.setattr(eyes.sets, "known", lambda game: game.eyes.kinds)
     return eyes, table
 
 
@@ -139,7 +139,7 @@ def process(ufo, monkeypatch):
         return SimpleNamespace(relearn=relearned.append)
 
     monkeypatch.setattr(shift, "Watcher", watcher)
-    monkeypatch.setattr(shift, "load", lambda file: "pieces")
+    monkeypatch.setattr(shift, "opened", lambda file: "pieces")
     work, seconds = shift.Shift(SimpleNamespace(send=eyes.survey.mend), "webcam"), iter(range(99))
 
     def see(picture):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pypdfium2 as pdfium
 import pytest
 
 from calibration.lens import any_view, lens_from
@@ -15,9 +16,7 @@ from companion.setup.kit.sheets import kit_pdf
 from tests.calibration.boards import LENS, board_photos
 from tests.calibration.rig import DOTS, filmed, top
 from vision.pieces.piece_set import teach
-from vision.stickers import read_stickers, sticker_numbers
-
-pdfium = pytest.importorskip("pypdfium2")
+from vision.stickers import sticker_numbers, with_stickers
 
 FULL_HD = 1920, 1080
 
@@ -68,10 +67,10 @@ def test_the_printed_corner_tags_are_found_and_are_of_their_stated_size(paper):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_printed_sticker_is_read_as_its_kind(game):
-    stickers = {sticker.kind: sticker.copies for sticker in kit_of(GAMES[game]).stickers}
-    found = read_stickers(on_the_table(pages(game, "Stickers")), stickers)
-    assert Counter(piece.kind for piece in found) == stickers
-    assert all(sticker_numbers([kind])[kind] == n for kind, n in sticker_numbers(stickers).items())
+    kinds, table = GAMES[game].eyes.kinds, on_the_table(pages(game, "Stickers"))
+    found = with_stickers([], table, (0, 0, *FULL_HD), dict.fromkeys(kinds, 50), lambda *_: True)
+    assert Counter(piece.kind for piece in found) == dict(kit_of(GAMES[game]).stickers)
+    assert sticker_numbers(kinds).keys() == kinds.keys()
 
 
 def test_the_printed_lens_board_measures_a_lens():
@@ -85,7 +84,7 @@ def test_ships_carry_no_mark_that_tells_one_from_another():
     kit = kit_of(GAMES["ufo-farmer"])
     (ship,) = {drawing for kind, drawing in kit.stand_ins if kind == "ship"}
     assert all(np.ptp(np.hypot(*np.transpose(ring.points))) < 1e-6 for ring in ship)
-    assert "ship" not in {sticker.kind for sticker in kit.stickers}
+    assert "ship" not in dict(kit.stickers)
 
 
 @pytest.mark.parametrize("game", [game for game in GAMES.values() if kit_of(game).stand_ins])

@@ -2,16 +2,18 @@
 
 import "./controls.js";
 import { Editor, Outline, canvas } from "./outlines.js";
+import { placeOneByOne } from "./placing.js";
 import { keepFresh } from "./preview.js";
 import { post, request } from "./send.js";
 import { tapPieces } from "./tapping.js";
+import { Zones } from "./zones.js";
 
 const FIRST_CORNERS = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]];
 // In ms.
 const CHECK_EVERY = 3000;
 const LOOK_EVERY = 700;
 
-const { game, following } = document.querySelector("main").dataset;
+const { game, step, following } = document.querySelector("main").dataset;
 const each = (selector, start) => document.querySelectorAll(selector).forEach(start);
 const goOn = (answer) => answer && location.assign(following);
 
@@ -22,6 +24,8 @@ async function keepAsking(url, pause, use, wanted = () => true) {
   if (answer) use(answer);
   setTimeout(() => keepAsking(url, pause, use, wanted), pause);
 }
+
+history.replaceState(null, "", step); // so that reloading stays on this step
 
 each("[data-preview]", keepFresh);
 
@@ -42,7 +46,8 @@ each("#corners", (form) => {
   const marked = JSON.parse(form.dataset.corners);
   const editor = new Editor([new Outline(marked ?? FIRST_CORNERS)]);
   const width = form.elements.centimetres;
-  if (!marked) keepAsking("/camera/tags", CHECK_EVERY, () => {}, () => !editor.moved);
+  const say = ({ error }) => (document.getElementById("tags").textContent = error);
+  if (!marked) keepAsking("/camera/tags", CHECK_EVERY, say, () => !editor.moved);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const asItWas = marked && !editor.moved && width.value === width.defaultValue;
@@ -51,29 +56,18 @@ each("#corners", (form) => {
 });
 
 each("#zones", (list) => {
-  const buttons = [...list.children];
+  const zones = new Zones(list);
   const proposals = JSON.parse(list.dataset.proposals);
-  const proposed = (turn, button) => proposals[turn % proposals.length][button.dataset.zone];
-  const outlines = buttons.map((button, n) => new Outline(JSON.parse(button.dataset.polygon) ?? proposed(0, button), n + 1));
-  const editor = new Editor(outlines, (chosen) =>
-    buttons.forEach((button, n) => button.setAttribute("aria-pressed", outlines[n] === chosen)),
-  );
+  const drawn = zones.buttons.map(({ dataset }) => [dataset.zone, JSON.parse(dataset.polygon) ?? proposals[0][dataset.zone]]);
   let turn = 0;
-  buttons.forEach((button, n) =>
-    button.addEventListener("click", () => {
-      editor.choose(outlines[n]);
-      editor.whole.focus({ preventScroll: true });
-    }),
-  );
+  zones.layout = Object.fromEntries(drawn);
+  placeOneByOne(zones);
   document.getElementById("turn").addEventListener("click", () => {
-    turn += 1;
-    buttons.forEach((button, n) => outlines[n].set(proposed(turn, button)));
-    editor.choose(editor.chosen);
+    const seated = Object.entries(proposals[++turn % proposals.length]);
+    const fitted = zones.editor.moved ? seated.filter(([name]) => name.startsWith("seat ")) : seated;
+    zones.layout = { ...zones.layout, ...Object.fromEntries(fitted) };
   });
-  document.getElementById("keep").addEventListener("click", async () => {
-    const zones = Object.fromEntries(buttons.map((button, n) => [button.dataset.zone, outlines[n].points]));
-    goOn(await post(`${game}/zones`, { zones }));
-  });
+  document.getElementById("keep").addEventListener("click", async () => goOn(await post(`${game}/zones`, { zones: zones.layout })));
 });
 
 each("[data-outlines]", ({ dataset }) => JSON.parse(dataset.outlines).forEach((points) => points && new Outline(points)));
@@ -100,7 +94,12 @@ each("#views", (progress) =>
   }),
 );
 
-each("#kinds", () => tapPieces(`${game}/teach/tapped`));
+each("#tapped", () => {
+  tapPieces(`${game}/teach/tapped`);
+  keepAsking(`${game}/teach/still-open`, LOOK_EVERY, () => {});
+});
+
+each(".kinds", (list) => (list.scrollTop = (list.querySelector(".next")?.offsetTop ?? 0) - list.clientHeight / 3));
 
 each("[data-upload]", (input) =>
   input.addEventListener("change", async () => {

@@ -7,7 +7,17 @@ export function tapPieces(url) {
   const kinds = [...document.querySelectorAll("[data-kind]")];
   const [size, done] = ["size", "tapped"].map((id) => document.getElementById(id));
   const aim = canvas.querySelector(".aim");
-  let [kind, aimed, pieces] = [kinds[0], [0.5, 0.5], []];
+  let [kind, aimed, pieces] = [kinds.find((button) => button.matches(".next")) ?? kinds[0], [0.5, 0.5], []];
+
+  function showKinds() {
+    for (const button of kinds) {
+      const own = pieces.filter((piece) => piece.kind === button.dataset.kind);
+      const count = own.length + Number(button.dataset.shown);
+      button.querySelector("b").textContent = count ? `× ${count}` : button.dataset.known;
+      button.setAttribute("aria-pressed", button === kind);
+      for (const { element } of own) element.classList.toggle("chosen", button === kind);
+    }
+  }
 
   function draw(piece) {
     const [left, top, width, height] = piece.box.map((part) => `${100 * part}%`);
@@ -25,7 +35,7 @@ export function tapPieces(url) {
       const answer = await post("/camera/teach/box", { x, y, size: like && Math.min(like.box[2], 0.5) });
       if (!answer) return;
       const element = Object.assign(document.createElement("span"), { className: "box" });
-      element.append(button.querySelector("svg").cloneNode(true));
+      for (const icon of button.querySelectorAll("svg")) element.append(icon.cloneNode(true));
       canvas.append(element);
       pieces.push({ kind: button.dataset.kind, box: answer.box, element });
       draw(pieces.at(-1));
@@ -33,6 +43,7 @@ export function tapPieces(url) {
     for (const piece of pieces) piece.found = piece.box;
     size.value = 0;
     size.disabled = done.disabled = !pieces.length;
+    showKinds();
   }
 
   size.addEventListener("input", () => {
@@ -44,9 +55,10 @@ export function tapPieces(url) {
   for (const button of kinds) {
     button.addEventListener("click", () => {
       kind = button;
-      for (const other of kinds) other.setAttribute("aria-pressed", other === kind);
+      showKinds();
     });
   }
+  showKinds();
   put(aim, aimed);
   onArrows(aim, (by) => put(aim, (aimed = aimed.map((part, axis) => within(part + by[axis])))));
   canvas.addEventListener("click", (event) => tap(event.target === aim ? aimed : place(event).map(within)));
