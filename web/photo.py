@@ -28,7 +28,7 @@ blueprint.before_request(require_host)
 
 @blueprint.get("")
 def page(game: str) -> ResponseReturnValue:
-    from companion.following.photo import slots  # loads OpenCV
+    from companion.following.photo import slots, untaught  # loads OpenCV
 
     table = table_called(game)
     match = table.match
@@ -37,7 +37,7 @@ def page(game: str) -> ResponseReturnValue:
         id=table.id,
         rev=table.rev,
         counting=_counting(table),
-        taught=site().referee.eyes.pieces_file(match.game).exists(),
+        taught=not untaught(site().referee.eyes, match),
         slots=slots(match),
     )
 

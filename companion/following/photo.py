@@ -14,10 +14,10 @@ from companion.following.feed import CameraFeed
 from companion.rules.match import Match
 from companion.rules.photo_counts import Counted
 from companion.setup.layout import SIDES, Slot, laid_out, slots_of
-from companion.setup.sets import kinds_of, require_all
+from companion.setup.sets import require_all
 from companion.setup.settings import Layout
 from vision.pictures import Picture
-from vision.pieces import storage
+from vision.pieces import kept
 from vision.sighting import Sighting, Token
 from vision.watcher import Watcher
 
@@ -31,6 +31,11 @@ class Read(Struct, frozen=True):
 def slots(match: Match) -> list[Slot]:
     count = match.game.photo_count
     return [s for s in slots_of(match.game, match.players) if count and count.needs(s.stored)]
+
+
+def untaught(eyes: CameraFeed, match: Match) -> list[str]:
+    count = match.game.photo_count
+    return [kind for kind in eyes.sets.missing(match) if count and count.reads(kind)]
 
 
 def proposals(eyes: CameraFeed, match: Match, picture: Picture) -> tuple[list[Layout], bool]:
@@ -57,10 +62,8 @@ def read(eyes: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Re
     assert game.photo_count, "routes refuse a game that has none"
     if missing := tuple(slot.label for slot in needed if slot.stored not in layout):
         raise BadInput(t("These zones are missing: {names}.", names=missing))
-    if not eyes.pieces_file(game).exists():
-        raise BadInput(t("The camera has not been taught the pieces."))
-    pieces = storage.load(eyes.pieces_file(game))
-    require_all(kinds_of(match), pieces.kinds)
+    require_all(untaught(eyes, match), ())
+    pieces = kept.opened(eyes.sets.file(game))
     zones = Zones({slot.name: layout[slot.stored] for slot in needed})
     watcher = Watcher(zones.stretched(picture.shape[1], picture.shape[0]), pieces)
     seen = next((s for s in watcher.see(picture, 0) if isinstance(s, Sighting)), None)

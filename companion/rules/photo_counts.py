@@ -38,3 +38,7 @@ class PhotoCount(ABC, Generic[P]):
     def needs(self, zone: str) -> bool:
         """Whether a zone must be marked on the photo. Seats are named `seat 1` and so on."""
         return True
+
+    def reads(self, kind: str) -> bool:
+        """Whether a kind must have been taught."""
+        return True

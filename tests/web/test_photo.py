@@ -97,7 +97,7 @@ def test_a_photo_fills_the_form_and_people_correct_it(tmp_path, taught, photo, s
 def test_what_cannot_be_counted_is_refused_with_its_cause(host, referee, taught, photo):
     game = host.post("/api/games", json=HEADER).json["id"]
     assert "Teach the pieces" in host.get(f"/games/{game}/photo").text
-    assert "not been taught" in count(host, game, photo).json["error"]
+    assert "teach those too" in count(host, game, photo).json["error"]
     shutil.copy(taught, referee.folder)
     assert (
         "zones are missing"

@@ -14,6 +14,7 @@ from vision.pictures import Picture
 from vision.pieces.finder import Finder, trained
 from vision.pieces.lessons import Lesson
 from vision.sighting import Box, Piece
+from vision.stickers import with_stickers
 
 PRACTICE_PIXELS = 20_000_000
 ONE_FINDER = 2.0  # times, from its smallest kind to its largest
@@ -57,6 +58,8 @@ class PieceSet(Struct, frozen=True, eq=False):
             disputed = {p for old in found for new in more if _same(old, new) for p in (old, new)}
             found = [replace(old, sure=False) if old in disputed else old for old in found]
             found += [new for new in more if new not in disputed]
+        sizes = {kind: finder.size * zoom for finder in self.finders for kind in finder.kinds}
+        found = with_stickers(found, picture, part or whole, sizes, wanted)
         return sorted(found, key=lambda piece: piece.box[1::-1])
 
     def votes(self, picture: Picture, size: float) -> list[float]:

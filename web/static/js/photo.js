@@ -2,6 +2,7 @@
 
 import "./controls.js";
 import { canvas, put } from "./outlines.js";
+import { placeOneByOne } from "./placing.js";
 import { post, request, toast } from "./send.js";
 import { Zones } from "./zones.js";
 
@@ -24,7 +25,7 @@ async function waitingFor(work) {
 }
 
 function lay() {
-  zones ??= new Zones(byId("zones"));
+  if (!zones) placeOneByOne((zones = new Zones(byId("zones"))));
   zones.layout = layouts[turn % layouts.length];
 }
 
