@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from companion.simulator import farms_race, reflex_capture, ufo_farmer
+from companion.simulator import farms_race, ovni, reflex_capture, ufo_farmer
 from companion.simulator.script import Script
 
 NAMES = ("red", "blue", "green", "gold")
@@ -24,5 +24,6 @@ class Cast(Struct, frozen=True):
 CASTS = {
     "ufo-farmer": Cast(ufo_farmer.UfoScript, ufo_farmer.FOULS),
     "reflex-capture": Cast(reflex_capture.CaptureScript, reflex_capture.FOULS),
+    "ovni": Cast(ovni.OvniScript, ovni.FOULS),
     "farms-race": Cast(farms_race.FarmsScript, farms_race.FOULS),
 }

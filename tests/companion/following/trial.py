@@ -67,16 +67,22 @@ class Trial:
     def _wait(self, seconds):
         for _ in range(round(seconds / FRAME)):
             told, sightings = len(self.table.entries), [*self._camera.see(self.seconds)]
-            started = time.process_time()
-            for seen in sightings:
-                self.relay.see(self.table, seen)
+            cost = getattr(self._camera, "cost", 0) + self._show(sightings)
             self._desk.rule(self.table, self.seconds + FRAME / 1.5)
-            cost = time.process_time() - started + getattr(self._camera, "cost", 0)
             self._behind = max(0, self._behind - FRAME) + cost
             for entry in self.table.entries[told:]:
                 self._log(self.seconds, entry.action)
             self._mark()
             self._frames += 1
+
+    def _show(self, sightings):
+        """Gives the CPU time that the referee took."""
+        if not sightings:
+            return 0
+        started = time.process_time()
+        for seen in sightings:
+            self.relay.see(self.table, seen)
+        return time.process_time() - started
 
     def _mark(self):
         table, script = self.table, self._script
