@@ -54,7 +54,8 @@ def explain(eyes: Eyes[Any, Any], match: Match, memory: Any, seen: Sighting) -> 
                 foul = foul or ((broken, candidate) if candidate.sure else None)
                 continue
             further, after = True, here.match.apply(candidate.action)
-            if after.position not in visited:
+            confirms = not candidate.sure and after.position == here.match.position
+            if confirms or after.position not in visited:
                 visited.append(after.position)
                 waiting.append(Explanation((*here.steps, candidate), after))
         if not further:

@@ -6,6 +6,7 @@ from importlib.resources import files
 from itertools import product
 from math import cos, dist, pi, sin
 
+from companion.rules.actions import Action
 from companion.rules.match import Match
 from companion.rules.reflex_capture.actions import (
     NAMES,
@@ -14,6 +15,7 @@ from companion.rules.reflex_capture.actions import (
     Draw,
     EndRound,
     Forfeit,
+    Reread,
     Roll,
 )
 from companion.rules.reflex_capture.position import Position
@@ -79,7 +81,15 @@ class CaptureScript(Script):
         position: Position = match.position
         if position.phase == "capture" and position.round < self._position.round:
             position = match.apply(EndRound()).position  # its roll is past: only its outcome counts
-        return position.round, position.phase, position.circle, position.piles, position.dice
+        return position.round, position.phase, len(position.circle), position.counts, position.owed
+
+    def _truthful(self, action: Action) -> bool:
+        circles = {card for match in self.history for card in match.position.circle}
+        if isinstance(action, Reread):
+            return action.face in circles
+        if isinstance(action, Roll):
+            return action.unseen or (action.white, action.black) == self._position.dice
+        return not isinstance(action, Draw | Forfeit) or action.card in circles
 
     def play(self) -> Iterator[Beat]:
         yield Beat(1.5)

@@ -87,6 +87,7 @@ class Script(ABC):
             if answer.undo and self.progress(match) > self.progress(self.match):
                 return pick
             legal = answer.actions and first_foul(match, answer.actions) is None
+            legal = legal and all(map(self._truthful, answer.actions))
             if legal and self._upshot(reduce(Match.apply, answer.actions, match)) in truths:
                 return pick
         return len(answers) - 1
@@ -94,6 +95,10 @@ class Script(ABC):
     def _upshot(self, match: Match) -> object:
         """What matters to the players about a state of the game."""
         return match.game.view(match.position, None)
+
+    def _truthful(self, action: Action) -> bool:
+        """Whether the players would agree to an answer's words, whatever its upshot."""
+        return True
 
     def _did(self, *actions: Action) -> None:
         for action in actions:

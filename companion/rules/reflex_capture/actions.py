@@ -79,10 +79,16 @@ class Forfeit(Move, frozen=True, tag="forfeit"):
 
 
 class Reread(Action, frozen=True, tag="reread"):
-    """A card in the circle shows another animal than the record says."""
+    """A card in the circle shows another animal, or other dice, than the record says."""
 
     card: Card
     animal: str
+    white: Pips | None = None
+    black: Pips | None = None
+
+    @property
+    def face(self) -> Card:
+        return Card(self.animal, self.white or self.card.white, self.black or self.card.black)
 
 
 class SetCards(Move, frozen=True, tag="set-cards"):

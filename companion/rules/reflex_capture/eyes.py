@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from basics.text import Text, t
 from basics.typed import fold
 from companion.rules.actions import Action
-from companion.rules.reflex_capture import moves
+from companion.rules.places import near
+from companion.rules.reflex_capture import guesses, moves
 from companion.rules.reflex_capture.actions import (
     NAMES,
     AddCard,
@@ -20,7 +21,7 @@ from companion.rules.reflex_capture.look import Grab, Look, Memory, Shown, card_
 from companion.rules.reflex_capture.position import Position
 from companion.rules.reflex_capture.prompts import card_name
 from companion.rules.senses import Candidate, Difference, Eyes
-from vision.sighting import CARD_ZONE, Sighting
+from vision.sighting import CARD_ZONE, Sighting, Token
 
 # Seconds.
 NO_ROLL_AFTER = 1.5
@@ -55,11 +56,10 @@ class CaptureEyes(Eyes[Position, Memory]):
         memory = replace(
             memory,
             cards=look.cards if look.clear else memory.cards | look.cards,
+            guesses=guesses.narrowed(look),
             animals=memory.animals | plain,
             clutter=tuple(look.clutter),
-            counted={
-                a: at for a, at in memory.counted.items() if a in look.in_front or a not in plain
-            },
+            counted={a: at for a, at in memory.counted.items() if not _taken_away(look, a, at)},
         )
         now = Shown(seen.since, seen.dice)
         if moves.drawn(look) or (look.clear and memory.coming):
@@ -116,10 +116,21 @@ class CaptureEyes(Eyes[Position, Memory]):
         lying = {animal: look.animals[animal] for animal in look.in_front}
         return replace(memory, ignored=tuple(r.token for r in look.new), counted=lying)
 
+    def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        settled = {card: (card,) for card in memory.guesses if card in position.circle}
+        return replace(memory, guesses=memory.guesses | settled)
+
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         look = Look(position, memory, seen)
         strays = position.phase == "roll" and look.put_back and moves.dice_unmoved(look)
         return bool(strays) or moves.rolled(look, memory.coming)
+
+
+def _taken_away(look: Look, animal: str, place: Token) -> bool:
+    if animal in look.in_front:
+        return False
+    elsewhere = animal in look.animals and animal not in look.doubtful
+    return elsewhere or not (look.seen.hidden or near(place, look.seen.tokens))
 
 
 def _missing(look: Look) -> list[Card]:

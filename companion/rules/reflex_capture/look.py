@@ -33,6 +33,8 @@ class Shown(Struct, frozen=True):
 class Memory(Struct, frozen=True):
     cards: dict[Card, Token] = {}
     """Where each card lies that was in the circle at the last look, won or not."""
+    guesses: dict[Card, tuple[Card, ...]] = {}
+    """What each card that was read with doubt may still be, the likeliest first."""
     animals: dict[str, Token] = {}
     clutter: tuple[Token, ...] = ()
     """Things that were taken for animals while all six were elsewhere."""
@@ -50,6 +52,11 @@ class Memory(Struct, frozen=True):
     """The last round that was seen open, and since when."""
     ignored: tuple[Token, ...] = ()
     """Cards that people have said are not in play."""
+
+    @property
+    def of_this_round(self) -> dict[str, Grab]:
+        until = self.coming.seconds if self.coming else float("inf")
+        return {animal: grab for animal, grab in self.grabbed.items() if grab.seconds < until}
 
 
 class Reading(Struct, frozen=True):
@@ -80,14 +87,19 @@ class Look:
         self.position, self.memory, self.seen = position, memory, seen
         self.clear = seen.hidden.isdisjoint(CIRCLE)
         self._seats = {fold(player): player for player in position.players}
-        self.cards: dict[Card, Token] = {}
-        """The known cards that are in sight."""
+        self.readings: dict[Card, Reading] = {}
+        """Of the known cards that are in sight."""
         self.new: list[Reading] = []
         self._match_cards()
+        self.cards = {card: reading.token for card, reading in self.readings.items()}
         self.animals: dict[str, Token] = {}
         self.doubtful: set[str] = set()
         self.clutter: list[Token] = []
         self._match_animals()
+
+    def errors(self, reading: Reading, card: Card) -> int:
+        """The fewest, where the record's card is itself a guess."""
+        return min(map(reading.errors, self.memory.guesses.get(card, (card,))))
 
     @property
     def gone(self) -> list[Card]:
@@ -148,7 +160,7 @@ class Look:
         pairs = []
         for card in dict.fromkeys((*self.position.circle, *memory.cards)):
             for index, reading in enumerate(readings):
-                was_at, errors = memory.cards.get(card), reading.errors(card)
+                was_at, errors = memory.cards.get(card), self.errors(reading, card)
                 in_place = was_at is not None and apart(was_at, reading.token) <= 0.25
                 if in_place and errors <= 1:
                     pairs.append((2 * errors, card, index))
@@ -160,8 +172,8 @@ class Look:
                     pairs.append((4, card, index))
         free = dict(enumerate(readings))
         for _, card, index in sorted(pairs):
-            if card not in self.cards and index in free:
-                self.cards[card] = free.pop(index).token
+            if card not in self.readings and index in free:
+                self.readings[card] = free.pop(index)
         self.new = [*free.values()]
 
     def _match_animals(self) -> None:

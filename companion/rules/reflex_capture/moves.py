@@ -7,6 +7,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from companion.rules.actions import Action, Overrule
+from companion.rules.reflex_capture import guesses
 from companion.rules.reflex_capture.actions import (
     PIPS,
     Capture,
@@ -17,7 +18,7 @@ from companion.rules.reflex_capture.actions import (
     Reread,
     Roll,
 )
-from companion.rules.reflex_capture.look import Grab, Look, Memory, Reading, Shown, card_kind
+from companion.rules.reflex_capture.look import Look, Memory, Reading, Shown, card_kind
 from companion.rules.reflex_capture.position import apply
 from companion.rules.senses import Candidate
 
@@ -34,7 +35,9 @@ QUIET = 8.0  # of stillness that end it otherwise
 
 def moves(look: Look) -> Candidates:
     phase = look.position.phase
-    if phase == "roll":
+    if rereads := [*guesses.better_looks(look)]:
+        yield from rereads
+    elif phase == "roll":
         yield from _rolls(look)
     elif phase == "capture":
         yield from [*_captures(look)] or _endings(look)
@@ -57,11 +60,6 @@ def dice_unmoved(look: Look) -> bool:
     return look.clear and unmoved and not rolled(look, shown)
 
 
-def of_this_round(memory: Memory) -> dict[str, Grab]:
-    until = memory.coming.seconds if memory.coming else float("inf")
-    return {animal: grab for animal, grab in memory.grabbed.items() if grab.seconds < until}
-
-
 def drawn(look: Look) -> list[Reading]:
     """The new cards that may be from the deck, and leave few enough readings to ask about."""
     animals = look.position.options.animals
@@ -78,7 +76,8 @@ def drawn(look: Look) -> list[Reading]:
 def returned(look: Look, reading: Reading, players: tuple[str, ...]) -> list[tuple[str, Card]]:
     """The cards in these players' piles that the reading may be."""
     piles = [(p, card) for p in players for card in look.position.piles[p] if card]
-    exact = [(p, card) for p, card in piles if not reading.errors(card) and sum(reading.sure) > 1]
+    exact = [(p, c) for p, c in piles if not look.errors(reading, c) and sum(reading.sure) > 1]
+    exact = [(p, c) for p, c in exact if reading.guess == (c.animal, c.white, c.black)] or exact
     by_dice = [(p, card) for p, card in piles if (card.white, card.black) == reading.guess[1:]]
     return exact or by_dice
 
@@ -103,20 +102,21 @@ def _draws(look: Look, reading: Reading) -> Candidates:
     seen_before = {*position.circle, *(card for pile in position.piles.values() for card in pile)}
     cards = reading.options(position.options.animals)
     cards = [card for card in cards if card not in seen_before] or cards
-    for card in cards[:MAX_ANSWERS]:
+    guessed = len(cards) > 1 and all(reading.guess) and look.clear and not position.owed
+    for card in cards[: 1 if guessed else MAX_ANSWERS]:
         astray = frozenset({*look.gone, *look.put_back})
         shown = look.memory.coming or Shown(look.seen.since, look.seen.dice)
         memory = replace(_laid(look, card, reading), astray=astray, shown=shown, coming=None)
+        if guessed:
+            memory = replace(memory, guesses=memory.guesses | {card: tuple(cards)})
         token = replace(reading.token, kind=card_kind(card.animal))
         draw = Draw(position.farmer, card)
-        if (
-            position.owed and look.gone
-        ):  # the record has the last round wrong, so may the penalty be
+        if position.owed and look.gone:  # the last round is wrongly recorded, so may the debt be
             yield Candidate(Overrule(draw), memory, False, (token,))
         elif position.owed:  # which card it is makes no difference to the foul
             yield Candidate(draw, memory, not returned(look, reading, position.racers), (token,))
         else:
-            yield Candidate(draw, memory, len(cards) == 1, (token,))
+            yield Candidate(draw, memory, guessed or len(cards) == 1, (token,))
 
 
 def _laid(look: Look, card: Card, reading: Reading) -> Memory:
@@ -134,7 +134,7 @@ def _rolls(look: Look) -> Candidates:
             if len(players) == 1 and animal not in look.doubtful:
                 yield Candidate(Capture(players[0], animal), memory, pieces=(look.animals[animal],))
     elif drawn(look) or (memory.grabbed and _over(look)):
-        roll, fits = _unseen_roll(look, of_this_round(memory))
+        roll, fits = _unseen_roll(look, memory.of_this_round)
         yield Candidate(roll, memory, fits)
 
 
@@ -155,7 +155,7 @@ def _unseen_roll(look: Look, taken: Collection[str]) -> tuple[Roll, bool]:
 
 def _captures(look: Look) -> Candidates:
     memory, held, throw = look.memory, look.position.held, look.seen.throw
-    for animal, grab in of_this_round(memory).items():
+    for animal, grab in memory.of_this_round.items():
         timed = throw and rolled(look, memory.shown) and not memory.coming
         too_soon = throw and timed and grab.seconds < throw.rested - EARLY
         if animal not in held and not too_soon and grab.player in look.position.racers:
@@ -188,22 +188,25 @@ def _endings(look: Look) -> Candidates:
     owed_back = any(returned(look, reading, (*after.owed,)) for reading in look.new)
     if not (drawn(look) or put_back or owed_back or _over(look)):
         return
+    if rereads := guesses.at_the_end(look):
+        yield from rereads
+        return
     won = {card for cards in after.last.won.values() for card in cards}
     idle = [animal for animals in after.last.wrong.values() for animal in animals]
     doubts: list[Action] = []
     for card in sorted(look.collected & {*after.last.escaped}):
-        doubts += [Reread(card, animal) for animal in idle]
+        doubts += [Reread(card, animal) for animal in idle or position.held]
         doubts += [Capture(player, card.animal) for player in position.racers]
-    unowed = [player for player in put_back.values() if player not in after.owed]
+    reshuffled = position.main_scores is None and not position.deck  # for a tie-break
+    unowed = [p for p in put_back.values() if p not in after.owed and not reshuffled]
     if look.collected - won or (unowed and won - look.collected):
         roll, fits = _unseen_roll(look, position.held)
         doubts += [roll] if fits else []
     for player in unowed[:1]:  # a wrong capture that went unseen
         untaken = {*position.held, *(card.animal for card in after.last.escaped)}
         doubts += [Capture(player, a) for a in position.options.animals if a not in untaken]
-    later = {a: grab for a, grab in memory.grabbed.items() if a not in of_this_round(memory)}
     yield from (Candidate(action, memory, False) for action in doubts[:MAX_ANSWERS])
-    yield Candidate(EndRound(), replace(memory, grabbed=later, shown=None), not doubts)
+    yield Candidate(EndRound(), guesses.ended(look), not doubts)
 
 
 def _over(look: Look) -> bool:

@@ -107,8 +107,8 @@ def apply(position: Position, action: Action) -> Position:
             return replace(position, circle=(*position.circle, card))
         case RemoveCard(card):
             return replace(position, circle=_without(position.circle, card))
-        case Reread(card, animal):
-            reread = (replace(c, animal=animal) if c == card else c for c in position.circle)
+        case Reread(card):
+            reread = (action.face if c == card else c for c in position.circle)
             return replace(position, circle=tuple(reread))
     raise TypeError(action)
 

@@ -118,8 +118,8 @@ def tell(action: Action) -> Text:
             return t("{name} drew {card}", name=player, card=card_name(card))
         case Roll(unseen=True):
             return t("An unseen roll won the cards that were taken")
-        case Reread(card, animal):
-            return t("The card was {card}", card=card_name(Card(animal, card.white, card.black)))
+        case Reread():
+            return t("The card was {card}", card=card_name(action.face))
         case Roll(white, black):
             return t("The roll was white {white}, black {black}", white=white, black=black)
         case Capture(player, animal):

@@ -11,7 +11,7 @@ from companion.rules.players import clockwise
 from companion.rules.senses import Difference, Lapse
 from companion.rules.ufo_farmer.actions import Capture, Cover, RestartRound, SetBase, Settle
 from companion.rules.ufo_farmer.checks import check
-from companion.rules.ufo_farmer.hauls import unreturned
+from companion.rules.ufo_farmer.keeps import unreturned
 from companion.rules.ufo_farmer.look import FIELD, Look, base_zone, herd
 from companion.rules.ufo_farmer.pieces import (
     ANIMALS,

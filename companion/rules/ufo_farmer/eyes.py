@@ -10,11 +10,12 @@ from basics.typed import fold
 from companion.rules.actions import Action
 from companion.rules.places import near
 from companion.rules.senses import Candidate, Difference, Eyes, Lapse, Veil
-from companion.rules.ufo_farmer import counting, hauls, ships
+from companion.rules.ufo_farmer import counting, keeps, ships
 from companion.rules.ufo_farmer.look import FIELD, SHIP, SPECIES, Look, base_zone, herd
 from companion.rules.ufo_farmer.memory import Memory, Round, Spot
 from companion.rules.ufo_farmer.pieces import NAMES
 from companion.rules.ufo_farmer.position import Position
+from companion.rules.ufo_farmer.reveals import reveals
 from companion.rules.ufo_farmer.settling import settlements
 from vision.sighting import Sighting
 
@@ -36,7 +37,8 @@ class UfoEyes(Eyes[Position, Memory]):
         self, position: Position, memory: Memory, seen: Sighting
     ) -> list[Candidate[Memory]]:
         look = Look(position, memory, seen)
-        moves = [*ships.moves(look), *hauls.moves(look)]
+        step = {"reveal": reveals, "keep": keeps.keeps}.get(look.phase, ships.moves)
+        moves = [*step(look), *keeps.late_prizes(look)]
         if any(move.sure for move in moves):
             return moves
         whole = [*settlements(look)]

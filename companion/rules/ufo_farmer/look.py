@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
+from operator import eq
 from statistics import median
 from typing import Any
 
@@ -114,6 +115,11 @@ class Look:
         before = Counter(self.position.bases[player]) if known is None else herd(known)
         return herd(self.bases[player]) - before
 
+    def guessed_gain(self, player: str) -> Counter[Animal]:
+        """The camera's best guesses at the doubtful things that have come into a base."""
+        come = changes(self.memory.bases.get(player, ()), self.bases[player], eq)[1]
+        return Counter(SPECIES[t.kind] for t in come if t.kind in SPECIES and not t.sure)
+
     def on_the_line(self, player: str) -> list[Token]:
         """The animals that lie neither clearly in the player's base nor clearly out of it."""
         zone = base_zone(player)
@@ -157,11 +163,11 @@ class Look:
     def shown(self, player: str) -> tuple[Token, ...]:
         """The first three that the player laid out, or all four if they came together."""
         earlier, front = self.round.shown.get(player, ()), self.fronts[player]
-        if not self.clear(fold(player)):
-            return earlier
         now = [token for token in front if token.sure]
+        if not self.clear(fold(player)) and len(now) < REVEALED:
+            return earlier
         if len(now) < REVEALED:  # the rest may be doubtful, or lie on a border
-            edges = [t for t in self._returned if fold(player) in (t.zone, t.beside)]
+            edges = [t for t in self.returned if fold(player) in (t.zone, t.beside)]
             edges += [
                 t for t in self.bases[player] if t.beside == fold(player) and self.gain(player)
             ]
@@ -182,7 +188,7 @@ class Look:
         return self.clear(fold(player)) and not any(lying)
 
     @cached_property
-    def _returned(self) -> list[Token]:
+    def returned(self) -> list[Token]:
         return changes(self.round.uncovered or self.field, self.field)[1]
 
     def _sort(self) -> None:
@@ -210,7 +216,8 @@ class Look:
             return False
         wanting = len(self.afloat) + sum(map(len, self.waiting.values())) < self.position.fleet
         if token.zone not in self._owners:
-            over_one = token not in self.memory.animals and bool(near(token, self.memory.animals))
+            in_sight = {(other.x, other.y) for other in self.seen.tokens}
+            over_one = any((a.x, a.y) not in in_sight for a in near(token, self.memory.animals))
             return self._on_a_spot(token) or (over_one and (wanting or token.kind == SHIP))
         owner = self._owners[token.zone]
         lifting = token.kind != SHIP and len(self.fronts[owner]) in (1, 2)

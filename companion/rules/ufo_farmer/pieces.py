@@ -8,6 +8,7 @@ from basics.text import Text, t
 
 Prize: TypeAlias = Literal["horse", "sheep", "rabbit", "cow"]
 Animal: TypeAlias = Literal[Prize, "wolf"]
+Animals: TypeAlias = tuple[Animal, ...]
 
 PRIZES: tuple[Prize, ...] = ("horse", "sheep", "rabbit", "cow")
 ANIMALS: tuple[Animal, ...] = (*PRIZES, "wolf")

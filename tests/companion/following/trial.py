@@ -1,11 +1,12 @@
 """Plays a script in front of the real referee, answers its questions, and marks the outcome."""
 
 import time
-from collections import Counter
+from collections import Counter, deque
 from contextlib import closing, suppress
 
 from companion.captures.desk import Desk
 from companion.following.relay import Relay
+from companion.following.turns import ending
 from companion.journal import Journal
 from companion.rules import records
 from companion.simulator.casts import CASTS
@@ -15,6 +16,7 @@ from tests.companion.following.noisy import NoisyCamera
 
 FRAME = 0.1  # seconds
 PATIENCE = 12  # seconds that players wait for a referee that is a whole round behind
+RECENT = 8  # actions, among which a question may have brought a tap into the record already
 
 
 class Trial:
@@ -28,7 +30,7 @@ class Trial:
         self.counts, self.prompt_delays, self.call_delays = Counter(), [], []
         self._script, self._camera, self._log = script, camera, log
         self._frames, self._awaited, self._foul, self._standing = 0, [], None, None
-        self._behind = 0.0
+        self._behind, self._taps = 0.0, deque()
         self._desk = Desk(lambda: self.seconds)
         self.relay = Relay(self._desk, lambda: self.seconds)
 
@@ -43,7 +45,8 @@ class Trial:
             for beat in script.play():
                 self._camera.aim()
                 if beat.tap:
-                    self._tap(records.parse_action(beat.tap, self.table.match))
+                    self._taps.append((records.parse_action(beat.tap, self.table.match), beat.foul))
+                    self._tap()
                 if beat.progress:
                     self._awaited.append((beat.progress, self.seconds))
                 if beat.foul:
@@ -59,13 +62,21 @@ class Trial:
         self.prompt_delays += [self.seconds - at for _, at in self._awaited]
         return self
 
-    def _tap(self, action):
-        if not self.relay.turns.holds(self.table, action):
-            with suppress(Fouled):
-                self.table.act(action, with_forced=True)
+    def _tap(self):
+        """People can tap only what their phones offer, so a fair tap waits for the referee."""
+        while self._taps:
+            (action, foul), match = self._taps[0], self.table.match
+            if not foul and match.check(action) and action != ending(match):
+                if all(action != entry.action for entry in self.table.entries[-RECENT:]):
+                    return
+            elif not self.relay.turns.holds(self.table, action):
+                with suppress(Fouled):
+                    self.table.act(action, with_forced=True)
+            self._taps.popleft()
 
     def _wait(self, seconds):
         for _ in range(round(seconds / FRAME)):
+            self._tap()
             told, sightings = len(self.table.entries), [*self._camera.see(self.seconds)]
             cost = getattr(self._camera, "cost", 0) + self._show(sightings)
             self._desk.rule(self.table, self.seconds + FRAME / 1.5)
@@ -95,7 +106,8 @@ class Trial:
             self.counts["false"] += not fair
             self._log(self.seconds, "call" if fair else "FALSE", foul.what, script.planted)
             if fair and self._foul:
-                grace = self.relay.following(table).whistle.evidence.charge.grace
+                evidence = self.relay.following(table).whistle.evidence
+                grace = evidence.charge.grace if evidence else 0
                 self.call_delays.append(now - self._foul[1] - grace)
                 self.counts.update(called=1, named=foul.rule.endswith(self._foul[0].rule))
                 self._foul = None

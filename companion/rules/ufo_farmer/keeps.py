@@ -1,0 +1,127 @@
+"""Which prizes would explain where UFO Farmer's animals now are."""
+
+from collections import Counter
+from itertools import combinations
+
+from companion.rules.senses import Candidate
+from companion.rules.ufo_farmer.actions import Keep
+from companion.rules.ufo_farmer.ledger import PUT_DOWN, Ledger, could_hold
+from companion.rules.ufo_farmer.look import SPECIES, Look, base_zone, listed
+from companion.rules.ufo_farmer.memory import Memory
+from companion.rules.ufo_farmer.pieces import REVEALED, Animals, prizes
+from companion.rules.ufo_farmer.reveals import but_one
+from companion.rules.ufo_farmer.ships import Candidates
+
+GIVEN_UP = 10.0  # seconds of stillness, after which play goes on without an animal that is not back
+
+
+def unreturned(look: Look) -> bool:
+    """Whether the awaited player has cleared away more than any fair prize accounts for."""
+    if look.phase != "keep" or not look.cleared(look.who):
+        return False
+    revealed = look.position.turns[look.who].revealed
+    ledger, due = Ledger(look, revealed), prizes(revealed)
+    more = (
+        kept for n in range(len(due[0]) + 1, REVEALED + 1) for kept in combinations(revealed, n)
+    )
+    wolves: list[Animals] = [("wolf",)] if "wolf" in revealed and len(due[0]) == 1 else []
+    return not any(ledger.fits(p, exact=False) for p in due) and any(
+        map(ledger.fits, [*more, *wolves])
+    )
+
+
+def keeps(look: Look) -> Candidates:
+    player, revealed = look.who, look.position.turns[look.who].revealed
+    ledger, due = Ledger(look, revealed), prizes(revealed)
+    gain, excess = listed(look.gain(player)), look.excess(player)
+    if not look.clear(base_zone(player)):
+        return
+    unfair = not any(excess <= Counter(prize) for prize in due)
+    as_seen = look.position.ships_each > REVEALED and ledger.all_back(gain) and ledger.fits(gain)
+    if not (as_seen or any(map(ledger.fits, due))) and (misread := _misreadings(look)):
+        yield from misread
+        return
+    if unfair and (
+        ledger.lacks(excess)
+        or (
+            look.grown(player) >= excess.total() > len(due[0])
+            and ledger.fits(listed(excess), exact=False)
+        )
+    ):
+        yield _keep(look, listed(excess))
+        return
+    if not look.cleared(player):
+        return
+    held = [prize for prize in due if unfair or could_hold(look, player, prize)]
+    fitting = [p for p in held if ledger.fits(p, fair=True)] or [p for p in held if ledger.fits(p)]
+    # A fourth animal that is still under its ship looks just like a prize under a pile.
+    unseen = not gain and not look.touched(player) and ledger.all_back(())
+    fitting = [p for p in fitting if Counter(gain) <= Counter(p)] or fitting
+    if fitting := [prize for prize in fitting if not (prize and unseen)]:
+        yield from (_keep(look, prize, len(fitting) == 1) for prize in fitting)
+        return
+    adding_up = [prize for prize in due if ledger.fits(prize)]
+    guessed = listed(look.gain(player) + look.guessed_gain(player))
+    if not adding_up and guessed not in (gain, *due) and ledger.lacks(Counter(guessed)):
+        yield _keep(look, guessed)  # the count bears the camera's guess out
+        return
+    plain_to_see = ledger.all_back(gain) and not any(map(look.is_new, look.on_the_line(player)))
+    if gain not in due and plain_to_see and ledger.fits(gain, exact=False):
+        yield _keep(look, gain)
+        return
+    adding_up = adding_up or [prize for prize in held if ledger.fits(prize, exact=False)]
+    later = (p for p, turn in look.position.turns.items() if p != player and not turn.revealed)
+    waited = look.seen.lasted >= (GIVEN_UP if unreturned(look) else PUT_DOWN)
+    if waited or look.afloat or any(map(look.shown, later)):
+        plain = [prize for prize in held if set(prize) == set(gain)]
+        likely = [*dict.fromkeys(plain + adding_up)]
+        if not likely and ledger.known:
+            likely = [prize for prize in held if Counter(prize) <= ledger.pool]
+        yield from (_keep(look, prize, len(likely) == 1) for prize in likely)
+
+
+def _misreadings(look: Look) -> list[Candidate[Memory]]:
+    """The fair prizes that add up if one animal of the reveal was taken for another."""
+    player, position = look.who, look.position
+    revealed = position.turns[player].revealed
+    confirmed = Counter(revealed) <= position.known_under(player)
+    if not look.cleared(player) or not look.all_clear:
+        return []
+    keeps = {
+        prize: Keep(player, prize, three)
+        for three in but_one([revealed])
+        for prize in prizes(three)
+        if could_hold(look, player, prize)
+        and look.gain(player) <= Counter(prize)
+        and Ledger(look, three).fits(prize)
+    }
+    if confirmed:  # so it is one that came back that is misread
+        keeps = {prize: Keep(player, prize) for prize in keeps if prize in prizes(revealed)}
+    memory = look.with_bases(player)
+    return [Candidate(keep, memory, len(keeps) == 1) for keep in keeps.values()]
+
+
+def _keep(look: Look, prize: Animals, sure: bool = True) -> Candidate[Memory]:
+    player = look.who
+    memory = look.with_bases(player)
+    lay = tuple(token for token in look.shown(player) if token.kind in SPECIES)
+    return Candidate(Keep(player, prize), memory, sure, look.in_base(player, prize) or lay)
+
+
+def late_prizes(look: Look) -> Candidates:
+    """An animal in a base out of season is a foul only if it is missing from the table too."""
+    position = look.position
+    for player, turn in position.turns.items():
+        excess = look.excess(player)
+        if not excess or look.blind or not look.all_clear or not look.clear(base_zone(player)):
+            continue
+        if turn.kept is not None:
+            ledger = Ledger(look, position.turns[look.who].revealed)
+            missing = not look.afloat and ledger.lacks(excess)
+        else:
+            lost = look.out_of_sight - look.memory.excused - len(position.ships)
+            in_step = look.phase in ("cover", "capture") and not (look.new or look.gone)
+            missing = in_step and lost >= excess.total()
+        if missing:
+            keep = Keep(player, listed(excess))
+            yield Candidate(keep, look.memory, pieces=look.in_base(player, excess))
