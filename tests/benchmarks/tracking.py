@@ -7,6 +7,7 @@ import resource
 import sys
 import tempfile
 import time
+from functools import lru_cache
 from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
@@ -123,8 +124,9 @@ def memory(file, zones, jpegs):
     """In a process of its own, as the camera is. Ten frames a second."""
     cv2.setNumThreads(1)
     watcher, hour = Watcher(zones, storage.load(file)), 3600 * 10
-    for index, jpeg in enumerate(islice(cycle(jpegs), 3 * hour + 1)):
-        list(watcher.see(decoded(jpeg), index / 10))
+    recent = lru_cache(3)(lambda jpeg: decoded(np.frombuffer(jpeg, np.uint8)))  # saves time
+    for index, jpeg in enumerate(islice(cycle(map(bytes, jpegs)), 3 * hour + 1)):
+        list(watcher.see(recent(jpeg).copy(), index / 10))
         if index % (hour // 2) == 600 or index == 3 * hour:
             now = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
             print(f"After {index / hour:.1f} h: {now / 2**20:.0f} MB", flush=True)

@@ -54,7 +54,7 @@ def photo():
     film.aim(Scene(UfoScript().scene.mats, [*things, Thing("horse", (640, 360))]))
     exif, file = Image.Exif(), io.BytesIO()
     exif[ORIENTATION] = TURNED_LEFT
-    film.frame(9).resize((2240, 1260)).rotate(90, expand=True).save(file, "JPEG", exif=exif)
+    film.frame(9).resize((1472, 828)).rotate(90, expand=True).save(file, "JPEG", exif=exif)
     return file.getvalue()
 
 
