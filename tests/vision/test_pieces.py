@@ -87,7 +87,7 @@ def test_watch_follows_a_whole_game_and_calls_its_foul(run, taught, tmp_path):
         ({}, "not a video"),
         ({"--players": "red,pink"}, "pink/base"),
         ({"--players": "red,field"}, "zones"),
-        ({"--game": "ovni"}, "cannot follow"),
+        ({"--game": "ovni"}, "city 1"),
         ({"--pieces": "zones.json"}, "not a set"),
         ({"--out": "zones.json"}, "is an input"),
     ],

@@ -1,5 +1,7 @@
 """Finds pieces in a picture that may have been taken nearer or further than the lessons were."""
 
+from math import isclose
+
 from vision.pictures import Picture
 from vision.pieces.finder import WORKING_SIZES
 from vision.pieces.piece_set import PieceSet
@@ -7,6 +9,7 @@ from vision.sighting import Piece
 
 OTHER_SIZES = (1.5, 0.65, 2.3, 0.42)  # times the taught size
 SAME_SIZE = 1.2  # times: the recogniser has practised with this much variation
+SAME_SHAPE = 0.02  # between two pictures' proportions
 MAX_SEARCHED = 12_000_000  # pixels, once the picture is scaled for the search
 PLAIN = 0.65  # votes. At a wrong size, parts of pieces get fewer
 CONVINCING = 3  # plain pieces
@@ -29,11 +32,13 @@ def _size(pieces: PieceSet, picture: Picture) -> float:
         plain = sum(vote for vote in votes if vote >= PLAIN)
         return plain, plain and plain / sum(votes), size
 
-    taught = pieces.size
-    zoom = max(height, width) / max(pieces.lessons[0].picture.shape[:2])
-    best = look(taught * zoom)  # the same view, perhaps at another resolution
+    short, long = sorted(pieces.lessons[0].picture.shape[:2])
+    zoom = max(height, width) / long
+    sizes = [pieces.size * zoom]  # the same view, perhaps at another resolution
     if not 1 / SAME_SIZE < zoom < SAME_SIZE:
-        best = max(best, look(taught), key=lambda found: found[0] * found[1])
+        same_shape = isclose(min(height, width), short * zoom, rel_tol=SAME_SHAPE)
+        sizes.insert(same_shape, pieces.size)  # on a bare table, the first one wins
+    best = max(map(look, sizes), key=lambda found: found[0] * found[1])
     nearest = best[2]
     for factor in OTHER_SIZES:
         if best[1] >= MOSTLY and best[0] >= PLAIN:
