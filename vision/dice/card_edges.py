@@ -17,6 +17,7 @@ NARROWEST, WIDEST = 2.1, 5.2  # a card's shorter side: anything wider is a mat o
 LONGEST = 1.9  # times the shorter side
 EDGE = 7  # of 255 a pixel, in any one colour
 SEEN = 0.7  # of each side, at least
+SAME_CARD = 1.3  # times the area
 LINES = 5  # tried on each side
 
 
@@ -51,13 +52,16 @@ def card_around(picture: Picture, x: float, y: float, width: float) -> Outline |
     for angle in _directions(patch):
         turn = cv2.getRotationMatrix2D((middle, middle), angle, 1)
         upright = cv2.warpAffine(patch, turn, patch.shape[:2], borderMode=cv2.BORDER_REPLICATE)
-        if box := _rectangle(np.asarray(upright, np.float32)):
+        if rectangle := _rectangle(np.asarray(upright, np.float32)):
+            seen, box = rectangle
             left, top, right, bottom = np.array(box) - middle
             corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
             placed = corners @ turn[:, :2] * width / UNIT + (x, y)
             outline = Outline(tuple((x, y) for x, y in placed.tolist()), angle)
-            found.append(((right - left) * (bottom - top), outline))
-    return min(found)[1] if found else None
+            found.append(((right - left) * (bottom - top), seen, outline))
+    # One card also passes at a few degrees off, where its sides are seen less well.
+    same = [(seen, outline) for area, seen, outline in found if area <= SAME_CARD * min(found)[0]]
+    return max(same)[1] if found else None
 
 
 def _directions(patch: Floats) -> list[int]:
@@ -70,7 +74,8 @@ def _directions(patch: Floats) -> list[int]:
     return sorted(_crests(smooth), key=lambda angle: -smooth[angle])[:3]
 
 
-def _rectangle(patch: Floats) -> tuple[int, int, int, int] | None:
+def _rectangle(patch: Floats) -> tuple[float, tuple[int, int, int, int]] | None:
+    """How well the smallest one's sides are seen, and where they are."""
     across, down = slopes(patch)
     upright, level = _edges(across, down), _edges(down.T, across.T)
     (lefts, rights), (tops, bottoms) = _lines(upright), _lines(level)
@@ -80,8 +85,9 @@ def _rectangle(patch: Floats) -> tuple[int, int, int, int] | None:
         if NARROWEST <= short / UNIT <= WIDEST and long <= LONGEST * short:
             sides = upright[top:bottom, [left, right]], level[left:right, [top, bottom]]
             if min(side.mean(0).min() for side in sides) >= SEEN:
-                boxes.append((short * long, (left, top, right, bottom)))
-    return min(boxes)[1] if boxes else None
+                seen = float(sum(side.mean() for side in sides))
+                boxes.append((short * long, seen, (left, top, right, bottom)))
+    return min(boxes)[1:] if boxes else None
 
 
 def _edges(across: Floats, down: Floats) -> Floats:
