@@ -55,7 +55,7 @@ async function count() {
     ...answer.rings.map(({ at, size, doubt }) => {
       const ring = Object.assign(document.createElement("i"), { className: "ring" });
       if (doubt) ring.dataset.doubt = doubt;
-      ring.style.width = `${110 * size}%`;
+      ring.style.width = `${140 * size}%`;
       put(ring, at);
       return ring;
     }),
