@@ -130,13 +130,14 @@ class Follower:
             self._wonder(())
             return
         differences = self.compare()
+        undone = any(difference.undoes for difference in differences)
         charge = self._charge(explanations, seen)
         self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
         if explanations[0].steps:
             due = seen.seconds - self._in_doubt_since(seen) >= self.eyes.patience
             self._ask(_which(explanations) if due else None, seen, explanations)
             differences = ()
-        elif differences and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
+        elif undone and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
             self._ask(_undo_offer(table), seen)
         else:
             self._ask(None, seen)

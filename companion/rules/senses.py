@@ -42,6 +42,8 @@ class Difference(Struct, frozen=True):
     pieces: tuple[Token, ...] = ()
     grace: float = 6.0
     """Seconds after which it is worth a word to the table."""
+    undoes: bool = True
+    """Whether a move that was taken back could have made it."""
 
 
 class Veil(Struct, frozen=True):

@@ -100,7 +100,7 @@ class Trial:
         progress, now = script.progress(table.match), self.seconds + self._behind
         while self._awaited and self._awaited[0][0] <= progress:
             self.prompt_delays.append(now - self._awaited.pop(0)[1])
-        foul = table.call and table.call.foul
+        foul = table.call.foul if table.call and table.call.sensed else None
         if foul and foul != self._standing:
             fair = script.planted and (script.planted.player in foul.players or not foul.players)
             self.counts["false"] += not fair
