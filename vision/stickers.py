@@ -1,5 +1,6 @@
 """Printed tags on pieces that the camera cannot tell apart by their looks."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import dist, sqrt
 from zlib import crc32
@@ -23,7 +24,8 @@ def sticker_numbers(kinds: Iterable[str]) -> dict[str, int]:
     Kinds that would share a tag get none.
     """
     numbers = {kind: FIRST + crc32(kind.encode(), SALT) % (TAGS - FIRST) for kind in kinds}
-    return {kind: n for kind, n in numbers.items() if [*numbers.values()].count(n) == 1}
+    uses = Counter(numbers.values())
+    return {kind: number for kind, number in numbers.items() if uses[number] == 1}
 
 
 def with_stickers(

@@ -7,6 +7,8 @@ from calibration.plane import Lens
 
 SIZE = 640, 360
 LENS = Lens((0.8, 0.8 * 16 / 9), (0.5, 0.5), (-0.2, 0.03, 0, 0, 0))
+_SQUARES = np.pad(np.indices((7, 10)).sum(0) % 2 * 255, 1, constant_values=255)
+CHESSBOARD = np.kron(_SQUARES, np.ones((60, 60))).astype(np.uint8)
 
 
 def board_photos(board, count, size=SIZE, distance=2.1):

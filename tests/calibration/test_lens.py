@@ -5,16 +5,14 @@ import numpy as np
 import pytest
 
 from calibration.lens import any_view, lens_from
-from tests.calibration.boards import LENS, SIZE, board_photos
+from tests.calibration.boards import CHESSBOARD, LENS, SIZE, board_photos
 from tests.photos import PHOTOS, needs_photos
 
 
 @pytest.fixture(scope="module")
 def photos(tmp_path_factory):
-    squares = np.pad(np.indices((7, 10)).sum(0) % 2 * 255, 1, constant_values=255)
-    board = np.kron(squares, np.ones((60, 60))).astype(np.uint8)
     folder = tmp_path_factory.mktemp("boards")
-    for n, photo in enumerate(board_photos(board, 7)):
+    for n, photo in enumerate(board_photos(CHESSBOARD, 7)):
         cv2.imwrite(str(folder / f"{n}.png"), photo)
     return sorted(folder.iterdir())
 

@@ -1,4 +1,6 @@
+from contextlib import closing
 from io import BytesIO
+from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
@@ -7,12 +9,14 @@ import pytest
 from PIL import Image
 
 from basics.errors import BadInput
+from companion.simulator.devices import SimulatedCamera
+from companion.simulator.scene import Scene, Thing
 from tests.calibration.rig import PiCameras
 from tests.support import until
 from vision import devices, sources
 from vision.camera import Camera
 from vision.devices import Device
-from vision.pictures import decode_photo, to_jpeg
+from vision.pictures import decode_photo, read_photo, to_jpeg
 
 
 def plain(level):
@@ -111,3 +115,30 @@ def test_a_phones_photo_is_turned_as_its_exif_says():
     image.save(saved, "JPEG", exif=exif)
     picture = decode_photo(saved.getvalue())
     assert picture.shape == (60, 40, 3) and picture[5, -5].min() > 200
+
+
+def test_a_heic_photo_is_turned_once():
+    picture = read_photo(Path(__file__).with_name("turned.heic"))
+    assert picture.shape == (96, 64, 3) and picture[5, -5].min() > 200 > picture[-5, 5].max()
+
+
+def test_a_stream_is_followed_until_it_ends():
+    scenes = Scene({}), Scene({}, [Thing("cow", (300, 300))])
+    with closing(SimulatedCamera(scenes[0])) as camera:
+        frames = sources.live_frames(camera.url)
+        bare, _ = next(frames)
+        camera.show(scenes[1])
+        until(lambda: cv2.absdiff(next(frames)[0], bare).max() > 50)
+    until(lambda: next(frames, None) is None)
+
+
+def test_a_video_file_plays_to_its_end_and_another_file_is_refused(tmp_path):
+    file = str(tmp_path / "a.avi")
+    video = cv2.VideoWriter(file, cv2.VideoWriter.fourcc(*"MJPG"), 50, (160, 90))
+    for level in (40, 120, 200):
+        video.write(plain(level))
+    video.release()
+    *_, (last, _) = sources.live_frames(file)
+    assert last.mean() == pytest.approx(200, abs=4)
+    with pytest.raises(BadInput, match="not a video"):
+        next(sources.live_frames(__file__))

@@ -1,5 +1,8 @@
 """The camera's wizard in Chromium, with a stand-in for the Pi's camera program."""
 
+import json
+from functools import partial
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +14,7 @@ from tests.support import Served, draw, roll, until
 from tests.web.audit import audit
 from tests.web.pages import TV, fits, tap
 from vision.pictures import to_jpeg
+from vision.pieces import piece_set
 
 PLACES = ((300, 200), (400, 260), (500, 190))
 
@@ -43,6 +47,13 @@ def spot(page, x, y):
     return box["x"] + float(x) * box["width"], box["y"] + float(y) * box["height"]
 
 
+def drag(page, start, end):
+    page.mouse.move(*spot(page, *start))
+    page.mouse.down()
+    page.mouse.move(*spot(page, *end))
+    page.mouse.up()
+
+
 def test_a_newcomer_picks_a_camera_and_taps_through_with_the_tags(pi, tmp_path, screen):
     pi.show(filmed(()), 0)
     pi.show(cows(()), 1)
@@ -50,7 +61,8 @@ def test_a_newcomer_picks_a_camera_and_taps_through_with_the_tags(pi, tmp_path, 
         page = screen(served, f"/games/{served.new_game('ufo-farmer')}/camera")
         page.wait_for_function("() => [...document.images].filter(i => i.naturalWidth).length == 2")
         audit(page)
-        tap(page, "imx7081")
+        with page.expect_navigation():
+            tap(page, "imx7081")
         go_on(page, "corners")
         expect(page.get_by_text("I see the four tags")).to_be_visible()
         expect(page.locator("#checks")).to_contain_text("The picture is good")
@@ -59,17 +71,16 @@ def test_a_newcomer_picks_a_camera_and_taps_through_with_the_tags(pi, tmp_path, 
         audit(page)
         go_on(page, "Teach")
 
-        tap(page, "clear the table")
+        tap(page, "table is bare")
         tap(page, "horse")
         expect(page.locator("#toast")).to_contain_text("nothing new")
         pi.show(cows(), 1)
         page.wait_for_timeout(1000)
-        for count in (3, 6):
-            tap(page, "cow")
-            expect(page.get_by_role("button", name=f"cow × {count}")).to_be_visible()
+        tap(page, "Lay this down")
+        expect(page.get_by_role("button", name="horse × 3")).to_be_visible()
         audit(page)
         tap(page, "Take these back")
-        expect(page.get_by_role("button", name="cow × 3")).to_be_visible()
+        expect(page.get_by_text("6 kinds to go")).to_be_visible()
 
         photo = {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": to_jpeg(cows())}
         page.get_by_label("Tap them on a photo").set_input_files(photo)
@@ -80,7 +91,20 @@ def test_a_newcomer_picks_a_camera_and_taps_through_with_the_tags(pi, tmp_path, 
         audit(page)
         tap(page, "All are tapped")
         expect(page.get_by_role("button", name="wolf × 1")).to_be_visible()
-        expect(page.get_by_role("button", name="Learn them")).to_be_disabled()
+        expect(page.get_by_role("button", name="Learn these for now")).to_be_visible()
+
+        game = served.new_game("ovni", ("a", "b", "c"))
+        page.goto(f"{page.url.partition('/games')[0]}/games/{game}/camera/zones")
+        tap(page, "Place one by one")
+        drag(page, (0.2, 0.2), (0.3, 0.4))
+        page.mouse.click(*spot(page, 0.6, 0.5))
+        expect(page.locator("#placing")).to_contain_text("City 3")
+        audit(page)
+        with page.expect_navigation():
+            tap(page, "These are right")
+        page.goto(f"{page.url.rpartition('/')[0]}/zones")
+        city = json.loads(page.get_attribute("[data-zone='city 2']", "data-polygon"))
+        assert np.allclose(city[::2], [(0.55, 0.4), (0.65, 0.6)], atol=0.01)
 
 
 def test_corners_and_zones_are_moved_by_hand_and_dice_thrown_there_are_the_roll(
@@ -92,10 +116,7 @@ def test_corners_and_zones_are_moved_by_hand_and_dice_thrown_there_are_the_roll(
         page = screen(served, f"/games/{game}/camera", size=TV)
         expect(page.locator("#checks")).to_contain_text("too dark")
         pi.show(filmed(()))
-        page.mouse.move(*spot(page, 0.1, 0.1))
-        page.mouse.down()
-        page.mouse.move(*spot(page, *VIEW[0]))
-        page.mouse.up()
+        drag(page, (0.1, 0.1), VIEW[0])
         go_on(page, "zones")
         outline = page.locator("polygon.chosen")
         before = float(outline.get_attribute("points").split(",")[0])
@@ -138,13 +159,42 @@ def test_corners_and_zones_are_moved_by_hand_and_dice_thrown_there_are_the_roll(
     ],
 )
 def test_bad_input_names_its_cause(host, path, body, cause):
-    game = host.post("/api/games", json={"game": "ufo-farmer", "players": ["a", "b"]}).json["id"]
-    answer = host.post(path.replace("GAME", f"/games/{game}"), json=body)
+    answer = host.post(path.replace("GAME", new_farm(host)), json=body)
     assert answer.status_code == 400 and cause in answer.json["error"]
 
 
-def test_the_kit_is_downloaded_from_the_wizard(host):
+def new_farm(host):
     game = host.post("/api/games", json={"game": "ufo-farmer", "players": ["a", "b"]}).json["id"]
-    assert f"/games/{game}/kit.pdf?paper=letter" in host.get(f"/games/{game}/camera").text
-    assert host.get(f"/games/{game}/kit.pdf?paper=letter").data.startswith(b"%PDF")
-    assert host.get(f"/games/{game}/kit.pdf?paper=a0").status_code == 400
+    return f"/games/{game}"
+
+
+def test_with_no_camera_a_set_is_taught_from_photos_and_look_alikes_are_named(host, monkeypatch):
+    monkeypatch.setattr(piece_set, "teach", partial(piece_set.teach, pixels=1_500_000))
+    game, places = new_farm(host), [(100 + 60 * n, 200) for n in range(8)]
+    assert "Tap them on a photo" in host.get(f"{game}/camera/pieces").text
+    host.post(f"{game}/teach/photo", data=to_jpeg(cows(places)))
+    taps = ({"x": x, "y": y} for x, y in seen_at(places).tolist())
+    boxes = (host.post("/camera/teach/box", json=tap).json["box"] for tap in taps)
+    pieces = [{"kind": k, "box": box} for k, box in zip(["cow", "wolf"] * 4, boxes, strict=True)]
+    host.post(f"{game}/teach/tapped", json={"pieces": pieces})
+    assert host.post(f"{game}/teach/learn", json={}).status_code == 200
+    page = host.get(f"{game}/camera/pieces").text
+    assert "cow and wolf look alike" in page and "4 kinds to go" in page
+
+
+def test_a_photo_of_the_field_is_gone_once_an_animal_is_covered(host):
+    earlier, game = new_farm(host), new_farm(host)
+    for ship, wizard in enumerate((game, earlier), 1):
+        host.post(f"{wizard}/teach/photo", data=to_jpeg(cows()))
+        assert host.get(f"{wizard}/teach/photo.jpg").status_code == 200
+        cover = {"do": "cover", "player": "ab"[ship - 1], "ship": ship}
+        assert host.post(f"/api{game}/actions", json=cover).status_code == 200
+        assert host.get(f"{wizard}/teach/photo.jpg").status_code == 404
+        assert host.post(f"{wizard}/teach/still-open", json={}).json["reload"]
+
+
+def test_the_kit_is_downloaded_from_the_wizard(host):
+    game = new_farm(host)
+    assert f"{game}/kit.pdf?paper=letter" in host.get(f"{game}/camera").text
+    assert host.get(f"{game}/kit.pdf?paper=letter").data.startswith(b"%PDF")
+    assert host.get(f"{game}/kit.pdf?paper=a0").status_code == 400

@@ -1,7 +1,19 @@
 """The stand-in pieces. Shapes differ as much as colours do, for people and cameras alike."""
 
 from calibration.zones import Polygon
-from companion.setup.kit.shapes import INK, WHITE, Drawing, Shape, oblong, oval, paired, placed
+from companion.setup.kit.shapes import (
+    BLACK,
+    INK,
+    WHITE,
+    Drawing,
+    Shape,
+    oblong,
+    oval,
+    paired,
+    placed,
+)
+
+PAPER = "#fff3d1"
 
 _PIPS = ("4", "26", "246", "0268", "02468", "023568")
 
@@ -153,20 +165,21 @@ def ship(width: float) -> Drawing:
 
 
 def die_face(value: int, dark: bool, width: float, radius: float = 14) -> Drawing:
-    body, pip = (INK, WHITE) if dark else (WHITE, INK)
+    body, pip = (BLACK, WHITE) if dark else (WHITE, BLACK)  # the ink would read as purple
     pips = (oval((n % 3 - 1) * 26, (n // 3 - 1) * 26, 19) for n in map(int, _PIPS[value - 1]))
     face = Shape(oblong(0, 0, 100, 100, radius), body, 2.5), *(Shape(at, pip) for at in pips)
     return placed(face, (0, 0), width / 100)
 
 
 def card(animal: str, white: int, black: int) -> Drawing:
+    """Its face is small and on paper, so that the camera does not take it for the token's."""
     colour, face = _ANIMALS[animal]
     return (
-        Shape(oblong(0, 0, 54, 76, 3), "#ffe9b3", 0.3),
-        Shape(oblong(0, -13, 46, 42, 3), colour),
-        *placed(face, (0, -13), 0.42),
-        *placed(die_face(white, False, 19), (-12, 23)),
-        *placed(die_face(black, True, 19), (12, 23)),
+        Shape(oblong(0, 0, 60, 76, 3), colour, 0.8),
+        Shape(oval(0, -16, 52, 34), PAPER),
+        *placed(face, (0, -16), 0.32),
+        *placed(die_face(white, False, 23), (-13.5, 18)),
+        *placed(die_face(black, True, 23), (13.5, 18)),
     )
 
 

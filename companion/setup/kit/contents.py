@@ -51,14 +51,20 @@ def _ufo_farmer() -> Kit:
     )
 
 
+def stand_in_deck() -> dict[str, list[list[int]]]:
+    """Each animal's cards, as a white and a black die."""
+    box = tomllib.loads(files(reflex_capture).joinpath("box.toml").read_text("utf-8"))
+    return dict(box["cards"])
+
+
 def _reflex_capture() -> Kit:
-    box = tomllib.loads(files(reflex_capture).joinpath("box.toml").read_text("utf-8"))["cards"]
+    box = stand_in_deck()
     return Kit(
         piece_mm=45.0,
         stickers=tuple((kind, 2) for kind in box),
         stand_ins=(
             *((card_kind(kind), art.card(kind, *dice)) for kind in box for dice in box[kind]),
-            *((kind, art.token(kind, 45)) for kind in box),
+            *((kind, art.token(kind, 52)) for kind in box),  # over half a card: one finder
             *(("", art.die_net(dark, 20)) for dark in (False, True)),
         ),
         assembly=t(

@@ -14,7 +14,7 @@ from companion.setup.kit.sheets import tag
 from vision.pieces.lessons import Label, Lesson
 
 FINE = 3  # times: drawn this much larger, then scaled down
-SCALES = 1.0, 2.4  # pixels to the mm
+SCALES = 1.0, 4.0  # pixels to the mm
 USUAL_SCALE = 1.6
 EACH = 2  # of a kind, in each lesson
 

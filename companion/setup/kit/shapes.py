@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from calibration.zones import Point, Polygon
 
+BLACK = "#000000"
 INK = "#221b33"
 WHITE = "#ffffff"
 

@@ -17,12 +17,11 @@ from calibration import lens
 from calibration.tags import CELLS, CORNER_TAG_MM, CORNER_TAGS, pattern
 from companion.rules.game import Game
 from companion.setup.kit.contents import kit_of
-from companion.setup.kit.shapes import INK, WHITE, Drawing, Shape, bounds, oblong, placed
+from companion.setup.kit.shapes import BLACK, INK, WHITE, Drawing, Shape, bounds, oblong, placed
 from companion.setup.layout import slots_of
 from vision.stickers import sticker_numbers
 
 PAPERS = {"a4": A4, "letter": LETTER}
-BLACK = "#000000"
 
 # In mm.
 WIDTH, HEIGHT = 190, 262
@@ -46,16 +45,18 @@ def kit_pdf(game: Game[Any], paper: str) -> bytes:
     page = Canvas(file, PAPERS[paper], invariant=True)
     name = t("Table Referee print kit: {game}", game=game.title).say()
     page.setTitle(name)
-    for title, advice, items in _sections(game):
-        for sheet in _packed(items):
-            page.translate(
-                (PAPERS[paper][0] - WIDTH * mm) / 2, (PAPERS[paper][1] + HEIGHT * mm) / 2
-            )
-            page.scale(mm, mm)
-            _frame(page, name, title, advice)
-            for item in sheet:
-                _print(page, item)
-            page.showPage()
+    sheets = [
+        (title, advice, s) for title, advice, items in _sections(game) for s in _packed(items)
+    ]
+    for number, (title, advice, sheet) in enumerate(sheets, 1):
+        page.translate((PAPERS[paper][0] - WIDTH * mm) / 2, (PAPERS[paper][1] + HEIGHT * mm) / 2)
+        page.scale(mm, mm)
+        _frame(page, f"{name} · {number}/{len(sheets)}", title, advice)
+        left, _, width, _ = bounds(tuple(shape for item in sheet for shape in item.drawing))
+        page.translate((WIDTH - width) / 2 - left, 0)
+        for item in sheet:
+            _print(page, item)
+        page.showPage()
     page.save()
     return file.getvalue()
 
@@ -87,7 +88,7 @@ def _sections(game: Game[Any]) -> Iterator[tuple[Text, Text, list[_Item]]]:
         t("Stickers"),
         t("Only for pieces that the camera confuses. Stick one flat on top, with its white edge."),
         [
-            _Item(_cut_out(numbers[kind], STICKER, 3.4), names[kind], 1.8)
+            _Item(_cut_out(numbers[kind], STICKER, 2.9), names[kind], 1.8)
             for kind, copies in kit.stickers
             for _ in range(copies)
         ],

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,13 +19,20 @@ from companion.journal import Journal
 from companion.referee import Referee
 from companion.rules.games import GAMES
 from companion.rules.records import parse_header
+from companion.setup.kit import art
+from companion.setup.kit.shapes import placed
 from companion.setup.layout import laid_out, slots_of
 from companion.setup.settings import Saved
-from tests.calibration.rig import BUMPED, SIZE, VIEW, corner_tags, filmed
+from companion.setup.survey import LENS_VIEWS
+from tests.calibration.boards import CHESSBOARD, LENS, board_photos
+from tests.calibration.rig import BUMPED, SIZE, VIEW, corner_tags, filmed, seen_at
+from tests.companion.setup.printed import ready_taught
+from tests.support import until
 from vision import shift
 from vision.devices import Device
 from vision.orders import Mended, Orders
 from vision.pictures import to_jpeg
+from vision.pieces import kept, storage
 from vision.sighting import Sighting, Token
 
 FORMAT_1 = json.loads(Path(__file__).with_name("camera-format-1.json").read_text())
@@ -185,3 +193,39 @@ def test_an_answer_improves_the_set_only_from_pieces_that_are_still_in_sight(ufo
     eyes._last = eyes._task("table"), Sighting(0, 0, tokens, frozenset({"red"}))
     eyes._improve(table.match.game, [cow, covered, hidden])
     assert [(label.kind, label.box) for label in lessons] == [("cow", (180, 280, 40, 40))]
+
+
+def test_an_answer_reaches_the_saved_set_and_the_watcher(ufo, process, monkeypatch):
+    (eyes, table), cow = ufo, Token(1, "cow", "field", *seen_at([(400, 200)])[0] * SIZE, 44, False)
+    monkeypatch.setattr(shift, "opened", kept.opened)
+    storage.save(taught := ready_taught("ufo-farmer"), eyes.pieces_file(table.match.game))
+    picture = filmed(corner_tags() + placed(art.token("cow", 30), (400, 200)))
+    eyes.cameras.running["table"].snapshot = lambda: to_jpeg(picture)
+    process(picture)
+    eyes._last = eyes._task("table"), Sighting(0, 0, (cow,))
+    eyes.relay.confirmed([cow])
+    until(lambda: eyes.sets.improved, 120)
+    ((improved,),) = (watcher.relearned for watcher in process(picture))
+    assert [x.kind for new in improved.lessons[len(taught.lessons) :] for x in new.labels] == [
+        "cow"
+    ]
+
+
+def test_an_earlier_versions_set_is_taught_again_only_once(tmp_path, monkeypatch):
+    pieces, lessons = ready_taught("ufo-farmer"), []
+    storage.save(pieces, file := tmp_path / "set")
+    monkeypatch.setattr(storage, "METHOD", storage.METHOD + 1)
+    monkeypatch.setattr(storage, "teach", lambda given: lessons.append(given) or pieces)
+    assert kept.opened(file).kinds == kept.opened(file).kinds == sorted(kept.kinds_in(file))
+    assert len(lessons) == 1
+
+
+def test_the_lens_is_corrected_from_live_views_and_the_zones_stay_where_they_were(ufo):
+    eyes, table = ufo
+    before, camera = eyes.zones(table)["field"][1], eyes.cameras.running["table"]
+    for photo in board_photos(CHESSBOARD, 16):
+        camera.snapshot = partial(to_jpeg, photo)
+        if eyes.survey.look_for_board() == (True, LENS_VIEWS):
+            break
+    assert np.allclose(eyes.survey.plane.lens.bent((0.1, 0.15)), LENS.bent((0.1, 0.15)), atol=0.004)
+    assert np.allclose(eyes.zones(table)["field"][1], before, atol=0.001)

@@ -1,5 +1,6 @@
 """The kit is rasterised as a printer would, laid on a table, and filmed."""
 
+import json
 from collections import Counter
 
 import numpy as np
@@ -7,36 +8,42 @@ import pypdfium2 as pdfium
 import pytest
 
 from calibration.lens import any_view, lens_from
-from calibration.plane import Plane
+from calibration.plane import WHOLE, Plane
 from calibration.tags import marked_by_tags
+from calibration.zones import Zones
 from companion.rules.games import GAMES
+from companion.setup.kit import art
 from companion.setup.kit.contents import kit_of
 from companion.setup.kit.lessons import stand_in_lessons
-from companion.setup.kit.sheets import kit_pdf
+from companion.setup.kit.shapes import WHITE, Shape, oblong, placed
+from companion.setup.kit.sheets import tag
 from tests.calibration.boards import LENS, board_photos
-from tests.calibration.rig import DOTS, filmed, top
-from vision.pieces.piece_set import teach
+from tests.calibration.rig import filmed, top
+from tests.companion.setup.printed import (
+    FULL_HD,
+    cards_read,
+    close_up,
+    cut_out,
+    inked,
+    marks,
+    pages,
+    ready_taught,
+    strewn,
+    under_a_warm_lamp,
+)
+from tests.photos import PHOTOS, needs_photos
+from vision.pictures import read_photo, to_jpeg
+from vision.pieces import storage
 from vision.stickers import sticker_numbers, with_stickers
-
-FULL_HD = 1920, 1080
-
-
-def pages(game, title, paper="a4", dots=DOTS):
-    return [
-        np.ascontiguousarray(page.render(dots * 25.4 / 72).to_numpy()[..., :3])
-        for page in pdfium.PdfDocument(kit_pdf(GAMES[game], paper))
-        if page.get_textpage().get_text_range().startswith(title)
-    ]
+from vision.watcher import Watcher
 
 
 def on_the_table(sheets):
-    """Side by side, in ink that is duller than a screen's, under a warm lamp."""
     table = top(()).copy()
     for n, sheet in enumerate(sheets):
-        grey = sheet.mean(2, keepdims=True)
         left, (height, width) = 100 + n * 480, sheet.shape[:2]
-        table[150 : 150 + height, left : left + width] = (0.8 * sheet + 0.2 * grey) * 0.85 + 15
-    return filmed((table * (0.85, 0.95, 1)).astype(np.uint8), size=FULL_HD)
+        table[150 : 150 + height, left : left + width] = inked(sheet)
+    return under_a_warm_lamp(table, size=FULL_HD)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -94,9 +101,55 @@ def test_stand_ins_hold_every_kind_that_the_camera_needs(game):
     assert taught >= set(game.eyes.kinds if game.eyes else ())
 
 
-def test_the_printed_stand_ins_are_known_without_being_shown():
-    kit = kit_of(GAMES["ufo-farmer"])
-    table = on_the_table(pages("ufo-farmer", "Stand-in"))
-    found = teach(stand_in_lessons(kit, 2.2)).find(table[150:930, 150:1300])
-    assert Counter(piece.kind for piece in found) == Counter(kind for kind, _ in kit.stand_ins)
-    assert sum(piece.sure for piece in found) >= 0.9 * len(found)
+@pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture"])
+def test_the_printed_stand_ins_are_known_without_being_shown(game):
+    kinds, pictures = zip(*dict(cut_out(game)).items(), strict=True)
+    picture, places = close_up(*strewn(pictures, seed=1))
+    counts = marks(ready_taught(game).find(picture), kinds, places)
+    assert (counts["right"], counts["wrong"]) == (len(places), 0)
+    assert counts["sure"] >= 0.75 * len(places)
+
+
+def test_the_live_camera_reads_the_printed_cards():
+    printed, read = cards_read(ready_taught("reflex-capture"), seed=1, every=3)
+    assert read == printed
+
+
+def test_the_kit_saves_its_stand_ins_as_a_set(run, tmp_path, monkeypatch):
+    pieces, files = ready_taught("ufo-farmer"), ("--out", tmp_path / "kit.pdf", "--pieces")
+    monkeypatch.setattr("vision.pieces.piece_set.teach", lambda lessons: pieces)
+    assert run("kit", "ufo-farmer", *files, tmp_path / "set").exit_code == 0
+    assert storage.load(tmp_path / "set").kinds == sorted(GAMES["ufo-farmer"].eyes.kinds)
+    for game, name, cause in (("ovni", "set", "no stand-in"), ("ufo-farmer", "kit.pdf", "names")):
+        assert cause in run("kit", game, *files, tmp_path / name).stderr
+
+
+def test_a_sticker_overrules_a_pieces_looks_in_a_photo_and_live(run, tmp_path):
+    def stuck(looks, kind, at):
+        sticker = Shape(oblong(0, 0, 22, 22), WHITE), *tag(sticker_numbers([kind])[kind], 16)
+        return placed((*art.token(looks, 30), *sticker), at, 1, 35)
+
+    pieces = ready_taught("ufo-farmer")
+    first = stuck("cow", "sheep", (400, 200))
+    tables = first, first + stuck("cow", "wolf", (500, 250))
+    before, after = (filmed(table)[240:480, 560:900].copy() for table in tables)
+    storage.save(pieces, tmp_path / "set")
+    (tmp_path / "a.jpg").write_bytes(to_jpeg(after))
+    found = json.loads(
+        run("find", "--pieces", tmp_path / "set", tmp_path / "a.jpg", "--json").stdout
+    )
+    expected = [("sheep", True), ("wolf", True)]
+    assert sorted((piece["kind"], piece["sure"]) for piece in found["pieces"]) == expected
+
+    watcher = Watcher(Zones({"field": WHOLE}).stretched(340, 240), pieces)
+    frames = enumerate([before, *[after] * 8])
+    *_, seen = (seen for n, picture in frames for seen in watcher.see(picture, n / 10))
+    assert sorted((token.kind, token.sure) for token in seen.tokens) == expected
+
+
+@needs_photos
+def test_nothing_in_the_real_photos_passes_for_a_sticker():
+    every_tag = dict.fromkeys(sticker_numbers(map(str, range(900))), 50)
+    for path in sorted(PHOTOS.glob("c*/*.jpg")):
+        picture = read_photo(path)
+        assert not with_stickers([], picture, (0, 0, 9999, 9999), every_tag, lambda *_: True)

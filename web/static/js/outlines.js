@@ -51,7 +51,8 @@ export class Outline {
   set(points) {
     this.points = points;
     this.shape.setAttribute("points", points.join(" "));
-    if (this.label) put(this.label, middle([points[0], points[0], middle(points)]));
+    const topLeft = points.reduce((a, b) => (a[0] + a[1] <= b[0] + b[1] ? a : b));
+    if (this.label) put(this.label, middle([topLeft, middle(points), middle(points)]));
   }
 }
 

@@ -35,6 +35,7 @@ export function placeOneByOne({ buttons, outlines, editor }) {
     });
     if (!placing) return;
     editor.choose(outlines[n]);
+    buttons[n].parentElement.scrollTop = buttons[n].offsetTop - buttons[n].offsetHeight;
     prompt.querySelector("b").textContent = `${n + 1}/${outlines.length} · ${buttons[n].querySelector("bdi").textContent}`;
   }
 
