@@ -20,7 +20,7 @@ from companion.journal import NotSaved
 from companion.rules.game import Game
 from companion.setup.cameras import Cameras
 from companion.setup.layout import Slot, slots_of
-from companion.setup.sets import Sets, require_all
+from companion.setup.sets import Sets
 from companion.setup.settings import Role, Saved
 from companion.setup.survey import Survey
 from companion.table import Table
@@ -188,7 +188,3 @@ def _in_sight(token: Token, seen: Sighting) -> bool:
         and dist((other.x, other.y), (token.x, token.y)) <= UNMOVED * token.size
         for other in seen.tokens
     )
-
-
-def require_kinds(game: Game[Any], taught: list[str]) -> None:
-    require_all(game.eyes.kinds if game.eyes else (), taught)

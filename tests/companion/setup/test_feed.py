@@ -224,7 +224,7 @@ def test_the_lens_is_corrected_from_live_views_and_the_zones_stay_where_they_wer
     eyes, table = ufo
     before, camera = eyes.zones(table)["field"][1], eyes.cameras.running["table"]
     for photo in board_photos(CHESSBOARD, 16):
-        camera.snapshot = partial(to_jpeg, photo)
+        camera.snapshot = partial(to_jpeg, np.dstack([photo] * 3))
         if eyes.survey.look_for_board() == (True, LENS_VIEWS):
             break
     assert np.allclose(eyes.survey.plane.lens.bent((0.1, 0.15)), LENS.bent((0.1, 0.15)), atol=0.004)
