@@ -1,16 +1,20 @@
 """What simulated players of Farms Race decide. They build as their unseen cards happen to allow."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from msgspec.structs import replace
 
 from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import combat, nukes
-from companion.rules.farms_race.box import STAND_IN_DIE
+from companion.rules.farms_race.box import STAND_IN_DIE, STAND_IN_MAPS
+from companion.rules.farms_race.maps import Map
 from companion.rules.farms_race.marching import defended
-from companion.rules.farms_race.moves import check
-from companion.rules.farms_race.mutations import mutation_of
-from companion.rules.farms_race.pieces import COSTS, RESOURCES, VP_SPIES, Face, Thing
+from companion.rules.farms_race.moves import apply, check
+from companion.rules.farms_race.mutations import MUTATIONS, mutation_of
+from companion.rules.farms_race.pieces import COSTS, RESOURCES, SPECIES, VP_SPIES, Face, Thing
 from companion.rules.farms_race.position import Position, strength
 
 MOST_IN_A_REGION = 4
@@ -20,9 +24,29 @@ class Players:
     def __init__(self, chance: random.Random) -> None:
         self._random = chance
 
-    def decide(self, position: Position) -> Action:
-        """The first thing that comes to mind and is legal."""
-        return next(wish for wish in self._wishes(position) if not check(position, wish))
+    def lay_map(self, players: int, shuffled: bool) -> Map:
+        """A stand-in, or with its terrains shuffled one that the referee has never seen."""
+        layout = self._random.choice([m for m in STAND_IN_MAPS if m.seats(players)])
+        if layout.scenario or not shuffled:
+            return layout
+        terrains = [tile.terrain for tile in layout.regions.values()]
+        self._random.shuffle(terrains)
+        tiles = zip(layout.regions.items(), terrains, strict=True)
+        return Map("new", {place: replace(tile, terrain=kind) for (place, tile), kind in tiles})
+
+    def choices(self, position: Position) -> Iterator[do.Choose]:
+        deck = [m for m, card in MUTATIONS.items() if card.in_scenarios or not position.map.scenario]
+        cards = self._random.sample([name for name in deck if name != "other"], 4)
+        for player, species, card in zip(position.players, SPECIES, cards, strict=False):
+            yield do.Choose(player, species, card if position.options.mutations == "on" else None)
+
+    def decide(
+        self, position: Position, suits: Callable[[Position], bool] = lambda after: True
+    ) -> Action:
+        """The first thing that comes to mind, is legal, and leads to a position that suits."""
+        legal = (wish for wish in self._wishes(position) if not check(position, wish))
+        first = next(legal)
+        return next((w for w in chain([first], legal) if suits(apply(position, w))), first)
 
     def _faces(self, dice: int) -> list[str]:
         return [self._random.choice(STAND_IN_DIE) for _ in range(dice)]

@@ -2,12 +2,14 @@
 
 import random
 from functools import cache
+from itertools import product
 from math import cos, sin, sqrt, tau
 
 from PIL import Image, ImageDraw, ImageFont
 
 from companion.rules.farms_race.maps import COLUMNS, Map
-from companion.simulator.scene import FINE, HEIGHT, TOKEN, WIDTH, Point, Rectangle, Thing, table_top
+from companion.rules.farms_race.pieces import RESOURCES, SPECIES
+from companion.simulator.scene import FINE, HEIGHT, TOKEN, WIDTH, Point, Rectangle, Scene, Thing, table_top
 
 TILE = 144  # pixels between centres: if that is 85 mm, a piece is 19
 PIECE = 32
@@ -31,7 +33,27 @@ _COATS = {"cow": "#2f6fd6", "sheep": "#f4f1e6", "pig": "#f283b6", "hen": "#f59a2
 _CORNERS = {"wheat": 3, "wood": 4, "brick": 4, "plutonium": 6, "weapons": 5}
 
 
-def mats(players: tuple[str, ...]) -> dict[str, Rectangle]:
+def laid(layout: Map, players: tuple[str, ...]) -> Scene:
+    scene = Scene(_mats(players), ground=_ground(layout, _mats(players)))
+    for place, at in centres(layout).items():
+        row = int(place[1]) - 1
+        scene.tiles[COLUMNS.index(place[0]) - row // 2, row] = at, layout.regions[place].terrain
+    return scene
+
+
+def lesson(table: Scene, chance: random.Random) -> Scene:
+    """Three of each kind, strewn over the table."""
+    forms = product(SPECIES, ("herd", "injured", "barn", "armory"))
+    faces = (*RESOURCES, "any", "gun", "farmer", "blank")
+    kinds = [*map(" ".join, forms), *(f"{face} die" for face in faces), "humans", "turmoil"]
+    kinds += ["humans 1", "humans 2", "humans 3", "vp token", "nuke", "spent nuke"]
+    spots = [*product(range(40, WIDTH - 30, 66), range(40, HEIGHT - 30, 64))]
+    places = zip(kinds * 3, chance.sample(spots, 3 * len(kinds)), strict=True)
+    things = [piece(kind, at, chance.randrange(360)) for kind, at in places]
+    return Scene(table.mats, things, ground=table.ground)
+
+
+def _mats(players: tuple[str, ...]) -> dict[str, Rectangle]:
     own = (8, 8, 252, 150), (1028, 8, 1272, 150), (1028, 570, 1272, 712), (8, 570, 252, 712)
     return {
         "tiles": (262, 4, 1018, 716),
@@ -58,7 +80,7 @@ def piece(kind: str, at: Point, angle: int = 0) -> Thing:
     return Thing(kind, at, angle, PIECE / TOKEN, _upright)
 
 
-def ground(layout: Map, zones: dict[str, Rectangle]) -> Image.Image:
+def _ground(layout: Map, zones: dict[str, Rectangle]) -> Image.Image:
     """The table with its mats, and the tiles as hands lay them: each a little out of true."""
     table = table_top(tuple(zones.values())[1:]).resize((2 * WIDTH, 2 * HEIGHT))
     pen, chance = ImageDraw.Draw(table), random.Random(0)

@@ -28,6 +28,7 @@ from vision.sighting import DICE_ZONE, Sighting, Token
 
 class FarmsEyes(TurnEyes[Position, Memory]):
     kinds = kinds.KINDS
+    colours = kinds.COLOURS
     blank = Memory()
     optional = True
     reminders = fouls.FORGOTTEN
@@ -146,7 +147,7 @@ def _passes(look: Look) -> Iterator[Step]:
 
 def _endings(look: Look) -> Iterator[Step]:
     """In a video with no taps, a turn is over once the next one has begun."""
-    end, ended = do.EndTurn(look.who), turn_ended(look.seen)
+    end, ended = do.EndTurn(look.who), turn_ended(look.seen, look.who)
     if ended is None:
         ended = not check(look.position, end) and (mending.played_on(look) or _leads_on(look, end))
     elif (

@@ -53,6 +53,9 @@ KINDS: dict[str, Text] = {
     "farmer die": t("combat die: farmer"),
     "blank die": t("combat die: blank"),
 }
+COLOURS = tuple(
+    (name, tuple(f"{species} {form}" for form in FORMS)) for species, name in SPECIES.items()
+)
 
 
 def zones(players: tuple[str, ...]) -> dict[str, Text]:

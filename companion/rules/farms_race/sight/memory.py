@@ -59,7 +59,7 @@ def caught_up(memory: Memory, position: Position, seen: Sighting) -> Memory:
     last = memory.position
     if last is not position and last != position:
         memory = replace(_owing(memory, position), position=position, in_step=False)
-    if turn_ended(seen) and position.turn.rolled and position.task.kind == "turn":
+    if turn_ended(seen, position.turn.player) and position.turn.rolled and position.task.kind == "turn":
         memory = replace(memory, debts=tuple(replace(debt, overdue=True) for debt in memory.debts))
     moved = seen.tiles != memory.tiles or last is None or last.map != position.map
     if position.regions and (moved or not position.turn.round):
