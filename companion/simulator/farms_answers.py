@@ -1,12 +1,13 @@
 """How simulated players of Farms Race compare the referee's record with what they did."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race.position import Position
 from companion.rules.match import Match
-from companion.simulator.farms_pieces import holdings
+from companion.simulator.farms_pieces import Holding, holdings
 
 Deed = tuple[Position, Action]
 """An action, and the position in which it was taken."""
@@ -22,22 +23,25 @@ def upshot(position: Position) -> object:
     return turn_of(position), position.turn.rolled, frozenset(holdings(position).items()), *spies
 
 
-def is_true(action: Action, record: Match, deeds: Sequence[Deed], truth: Position) -> bool:
+def is_true(action: Action, record: Match, deeds: Sequence[Deed], table: Counter[Holding]) -> bool:
     """Whether they did that in the turn that the record has reached, or the table shows it now."""
     now = record.position
     done = [(at, deed) for at, deed in deeds if turn_of(at) == turn_of(now)]
-    gain = _distance(now, truth) - _distance(record.apply(action).position, truth)
+    gain = _distance(now, table) - _distance(record.apply(action).position, table)
     match action:
         case do.Roll(dice=dice):
             return any(isinstance(d, do.Roll) and sorted(d.dice) == sorted(dice) for _, d in done)
         case do.Flip():
             return any(deed == action and at.task.region == now.task.region for at, deed in done)
+        case do.SeenRegion(region=place) | do.SeenTokens(player=place):
+            said = holdings(record.apply(action).position)
+            return all(other != place.lower() for other, _ in (said - table) + (table - said))
         case do.March(source=source, region=there):
             ways = {(deed.source, deed.region) for _, deed in done if isinstance(deed, do.March)}
             return gain > 0 or (gain == 0 and (source, there) in ways)
     return gain > 0 or (gain == 0 and any(deed == action for _, deed in done))
 
 
-def _distance(record: Position, truth: Position) -> int:
-    ours, theirs = holdings(record), holdings(truth)
-    return (ours - theirs).total() + (theirs - ours).total()
+def _distance(record: Position, table: Counter[Holding]) -> int:
+    held = holdings(record)
+    return (held - table).total() + (table - held).total()

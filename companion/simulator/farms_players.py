@@ -35,7 +35,9 @@ class Players:
         return Map("new", {place: replace(tile, terrain=kind) for (place, tile), kind in tiles})
 
     def choices(self, position: Position) -> Iterator[do.Choose]:
-        deck = [m for m, card in MUTATIONS.items() if card.in_scenarios or not position.map.scenario]
+        deck = [
+            m for m, card in MUTATIONS.items() if card.in_scenarios or not position.map.scenario
+        ]
         cards = self._random.sample([name for name in deck if name != "other"], 4)
         for player, species, card in zip(position.players, SPECIES, cards, strict=False):
             yield do.Choose(player, species, card if position.options.mutations == "on" else None)

@@ -69,11 +69,11 @@ class FarmsScript(Script):
         return (self._reached.get(self._compared[1], -1),)
 
     def answer(self, question: Question, match: Match) -> int:
-        answers = question.rows[0].answers
+        answers, table = question.rows[0].answers, self._pieces.shown()
         if answers[0].undo:
             return int(self.progress(match) >= (0,))
         for pick, answer in enumerate(answers):
-            if answer.actions and is_true(answer.actions[0], match, self._deeds, self.position):
+            if answer.actions and is_true(answer.actions[0], match, self._deeds, table):
                 return pick
         return len(answers) - 1
 
@@ -127,7 +127,9 @@ class FarmsScript(Script):
         if self.position.task.kind in ("damage", "save", "hack") and not self.match.over:
             return
         self._forget(before)
-        shows = isinstance(action, do.Roll | do.CombatRoll) or self._wanted() != self._pieces.shown()
+        shows = (
+            isinstance(action, do.Roll | do.CombatRoll) or self._wanted() != self._pieces.shown()
+        )
         new_turn = turn_of(self.position) != turn_of(before)
         yield from self._lay(self.position.turn.player if new_turn else who)
         self._shown += shows

@@ -9,7 +9,17 @@ from PIL import Image, ImageDraw, ImageFont
 
 from companion.rules.farms_race.maps import COLUMNS, Map
 from companion.rules.farms_race.pieces import RESOURCES, SPECIES
-from companion.simulator.scene import FINE, HEIGHT, TOKEN, WIDTH, Point, Rectangle, Scene, Thing, table_top
+from companion.simulator.scene import (
+    FINE,
+    HEIGHT,
+    TOKEN,
+    WIDTH,
+    Point,
+    Rectangle,
+    Scene,
+    Thing,
+    table_top,
+)
 
 TILE = 144  # pixels between centres: if that is 85 mm, a piece is 19
 PIECE = 32

@@ -8,6 +8,7 @@ from companion.rules.actions import Action, Move
 from companion.rules.farms_race.box import Box
 from companion.rules.farms_race.maps import Map
 from companion.rules.farms_race.pieces import (
+    Building,
     Face,
     MutationName,
     Place,
@@ -18,6 +19,7 @@ from companion.rules.farms_race.pieces import (
 )
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=15)]
+Tokens: TypeAlias = Annotated[int, Meta(ge=0, le=99)]
 Cards: TypeAlias = Annotated[tuple[Resource, ...], Meta(max_length=30)]
 Switch: TypeAlias = Literal["off", "on"]
 Humans: TypeAlias = Annotated[int, Meta(ge=1, le=3)]
@@ -254,6 +256,24 @@ class SetRegion(Action, frozen=True, tag="set-region"):
     building: Literal["barn", "armory", "none"] | None = None
     humans: Annotated[int, Meta(ge=-1, le=3)] | None = None
     turmoil: bool | None = None
+
+
+class SeenRegion(Action, frozen=True, tag="seen-region"):
+    """All that lies there, where the camera could not follow the moves."""
+
+    region: Place
+    player: str | None = None
+    healthy: Count = 0
+    injured: Count = 0
+    building: Building | None = None
+    humans: Annotated[int, Meta(ge=-1, le=3)] = 0
+    turmoil: bool = False
+
+
+class SeenTokens(Move, frozen=True, tag="seen-tokens"):
+    conquests: Tokens = 0
+    unspent: Tokens = 0
+    spent: Tokens = 0
 
 
 class SetHand(Move, frozen=True, tag="set-hand"):

@@ -10,14 +10,15 @@ from companion.rules.farms_race.pieces import BUILDINGS, NEUTRAL, VP_SPIES
 from companion.rules.farms_race.position import Herd, Position
 from companion.rules.fouls import Foul
 
-Correction = do.Tally | do.SetHerds | do.SetRegion | do.SetHand
+Correction = do.Tally | do.SetHerds | do.SetRegion | do.SetHand | do.SeenRegion | do.SeenTokens
+_OF_THE_MAP = do.SetHerds | do.SetRegion | do.SeenRegion
 
 _MOST = {"barns": BUILDINGS["barn"], "armories": BUILDINGS["armory"], "conquests": 99, "nukes": 99}
 
 
 def check(position: Position, move: Correction) -> Foul | None:
     who = getattr(move, "player", None) or ""
-    if isinstance(move, do.SetHerds | do.SetRegion) and position.task.kind != "turn":
+    if isinstance(move, _OF_THE_MAP) and position.task.kind != "turn":
         what, fix = t("The map is corrected between moves."), t("Settle or undo this one first.")
         return calls.foul("busy", calls.TURN, who, what, fix=fix)
     if (
@@ -41,6 +42,13 @@ def apply(position: Position, move: Correction) -> Position:
             return position.paid(player, (resource,))
         case do.SetHand(player, resource, by):
             return position.gained(player, (resource,) * by)
+        case do.SeenTokens(player, conquests, unspent, spent):
+            more = unspent + spent - position.count(player, "nukes")
+            position = with_nukes(position, player, more).with_player(player, unspent=unspent)
+            more = conquests - position.count(player, "conquests")
+            return position.counted(player, "conquests", more)
+        case do.SeenRegion():
+            return _as_seen(position, move)
         case do.SetHerds(place, owner):
             herds = (Herd(),) * move.healthy + (Herd(True),) * move.injured
             new = (owner or NEUTRAL) if herds else position.regions[place].owner
@@ -56,6 +64,21 @@ def use_box(position: Position, move: do.UseBox) -> Position:
     """A deck that the app has begun to deal stays as it is."""
     box = replace(move.box, spies=position.options.box.spies) if any(position.drawn) else move.box
     return replace(position, options=replace(position.options, box=box))
+
+
+def _as_seen(position: Position, move: do.SeenRegion) -> Position:
+    """If that was a conquest, it has been made: its VP is counted with the tokens."""
+    place, turn = move.region, position.turn
+    if move.player == turn.player != turn.owners[place]:
+        position = position.with_turn(owners=turn.owners | {place: None})
+    return position.with_region(
+        place,
+        owner=move.player or NEUTRAL,
+        herds=(Herd(),) * move.healthy + (Herd(True),) * move.injured,
+        building=move.building,
+        humans=move.humans,
+        turmoil=move.turmoil,
+    )
 
 
 def _possible(position: Position) -> bool:

@@ -86,6 +86,8 @@ CORRECTIONS: dict[type[Action], _Rule] = COUNTS | {
     do.SetHerds: _CORRECTION,
     do.SetRegion: _CORRECTION,
     do.SetHand: _CORRECTION,
+    do.SeenRegion: _CORRECTION,
+    do.SeenTokens: _CORRECTION,
 }
 _RULES = MOVES | CORRECTIONS
 

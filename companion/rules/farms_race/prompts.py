@@ -144,6 +144,20 @@ def _hint(position: Position) -> Text | None:
     return None
 
 
+def _contents(seen: do.SeenRegion) -> tuple[Text, ...] | Text:
+    herds = side_in_words(Side(seen.healthy, seen.injured))
+    parts = (
+        (seen.healthy + seen.injured, t("herds ({side})", side=herds)),
+        (seen.building in ("barn", "both"), THINGS["barn"]),
+        (seen.building in ("armory", "both"), THINGS["armory"]),
+        (seen.humans > 0, t("humans: {n}", n=seen.humans)),
+        (seen.humans < 0, t("humans, face down")),
+        (seen.turmoil, t("turmoil")),
+    )
+    words = tuple(text for there, text in parts if there) or t("nothing")
+    return t("{pieces} of {name}", pieces=words, name=seen.player) if seen.player else words
+
+
 def tell(action: Action) -> Text:
     match action:
         case do.UseMap(layout):
@@ -201,6 +215,16 @@ def tell(action: Action) -> Text:
             return t("{name} starts the turn again, with new human tokens", name=name)
         case do.Tally(name):
             return t("A count for {name}", name=name)
+        case do.SeenRegion(place):
+            return t("{place} holds {pieces}", place=place, pieces=_contents(action))
+        case do.SeenTokens(name, conquests, unspent, spent):
+            return t(
+                "{name} has VP tokens: {n}, unspent nukes: {a}, spent nukes: {b}",
+                name=name,
+                n=conquests,
+                a=unspent,
+                b=spent,
+            )
         case do.TimeUp():
             return t("Time ran out")
         case do.UseBox():

@@ -41,7 +41,9 @@ def dealt_with(memory: Memory, seen: Sighting, *zones: str) -> Memory:
 def noted(memory: Memory, position: Position, seen: Sighting, last: Position | None) -> Memory:
     if last is None or not position.turn.round:
         return dealt_with(memory, seen)
-    if position.turn.rolled and turn_ended(seen, position.turn.player) is not None:  # or else it may begin the next turn
+    if (
+        position.turn.rolled and turn_ended(seen, position.turn.player) is not None
+    ):  # or else it may begin the next turn
         return dealt_with(memory, seen)
     volley = Volley(thrown(memory, seen, ATTACK_ZONE), thrown(memory, seen, DEFENCE_ZONE))
     if position.combat and volley.attack and volley.defence:

@@ -17,6 +17,7 @@ from companion.rules.farms_race.sight import (
     laying_out,
     marches,
     mending,
+    remarks,
     works,
 )
 from companion.rules.farms_race.sight.look import Look, Step
@@ -27,8 +28,8 @@ from vision.sighting import DICE_ZONE, Sighting, Token
 
 
 class FarmsEyes(TurnEyes[Position, Memory]):
-    kinds = kinds.KINDS
     colours = kinds.COLOURS
+    kinds = kinds.KINDS
     blank = Memory()
     optional = True
     reminders = fouls.FORGOTTEN
@@ -57,15 +58,18 @@ class FarmsEyes(TurnEyes[Position, Memory]):
             look.raw[token]: place
             for place, patch in look.patches.items()
             for token in patch.tokens
-            if token in look.borders and token not in patch.spare
+            if token not in patch.spare or token not in look.borders
         }
         in_step = look.memory.in_step or not look.amiss
-        return replace(look.memory, ageing=ageing, homes=homes, in_step=in_step)
+        oddities = {place: look.oddity(place) for place in look.amiss}
+        return replace(look.memory, ageing=ageing, homes=homes, in_step=in_step, oddities=oddities)
 
     def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
         look = Look(position, memory, seen)
         memory = look.memory
         for step in _steps(look):
+            if place := mending.place_of(step.action):
+                return mending.excused(look, place)
             memory = replace(
                 step.memory, old=memory.old | {look.raw.get(t, t) for t in step.pieces}
             )
@@ -75,7 +79,7 @@ class FarmsEyes(TurnEyes[Position, Memory]):
         return fouls.forgotten(Look(position, memory, seen)) if memory.debts else None
 
     def differences(self, position: Position, memory: Memory, seen: Sighting) -> list[Difference]:
-        return [*mending.differences(Look(position, memory, seen))]
+        return [*remarks.differences(Look(position, memory, seen))]
 
     def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterable[Action]:
         return mending.corrections(Look(position, memory, seen))
@@ -84,7 +88,7 @@ class FarmsEyes(TurnEyes[Position, Memory]):
         return mending.excused(Look(position, memory, seen))
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
-        return mending.played_on(Look(position, memory, seen))
+        return remarks.played_on(Look(position, memory, seen))
 
 
 def _steps(look: Look) -> list[Step]:
@@ -96,7 +100,9 @@ def _steps(look: Look) -> list[Step]:
         if legal:
             return [step for step in legal if step.sure][:1] or legal
         fouled += [s for s, foul in steps if foul and s.sure and fouls.may_accuse(look, s, foul)]
-    return fouled[:1]
+    if fouled or not look.clear or position.task.kind != "turn" or turn_ended(look.seen, look.who):
+        return fouled[:1]
+    return [*mending.questions(look)]
 
 
 def _readers(look: Look) -> tuple[Callable[[Look], Iterable[Step]], ...]:
@@ -141,7 +147,8 @@ def _passes(look: Look) -> Iterator[Step]:
     if task.kind not in mending.CHANCES:
         return
     hit = task.kind == "hack" and works.blasted(look, task.region)
-    if hit or (task.kind != "hack" and _leads_on(look, do.Pass(task.who))):
+    ended = turn_ended(look.seen, look.who)
+    if hit or ended or (task.kind != "hack" and _leads_on(look, do.Pass(task.who))):
         yield look.step(do.Pass(task.who))
 
 
@@ -149,7 +156,7 @@ def _endings(look: Look) -> Iterator[Step]:
     """In a video with no taps, a turn is over once the next one has begun."""
     end, ended = do.EndTurn(look.who), turn_ended(look.seen, look.who)
     if ended is None:
-        ended = not check(look.position, end) and (mending.played_on(look) or _leads_on(look, end))
+        ended = not check(look.position, end) and (remarks.played_on(look) or _leads_on(look, end))
     elif (
         look.seen.hidden or fouls.forgotten(look) or dice.thrown(look.memory, look.seen, DICE_ZONE)
     ):
@@ -161,7 +168,9 @@ def _endings(look: Look) -> Iterator[Step]:
 def _leads_on(look: Look, action: Action) -> bool:
     after = apply(look.position, action)
     later = () if after.winners else _steps(Look(after, look.memory, look.seen))
-    return any(not check(after, step.action) for step in later)
+    return any(
+        not check(after, step.action) and not mending.place_of(step.action) for step in later
+    )
 
 
 def _aged(look: Look, place: str, token: Token) -> Token | None:
@@ -169,7 +178,7 @@ def _aged(look: Look, place: str, token: Token) -> Token | None:
     kind = look.patches[place].guessed.get(token)
     if kind is None:
         return look.raw[token] if look.amiss or look.record[place].keys() & _BUILDINGS else None
-    return replace(token, kind=kind, sure=not kind.endswith((" herd", " injured")))
+    return replace(token, kind=kind, sure=not kind.endswith(kinds.SIDES))
 
 
 _BUILDINGS = {kind for kind in kinds.KINDS if kind.endswith((" barn", " armory"))}

@@ -7,8 +7,10 @@ from itertools import product
 from msgspec.structs import replace
 
 from basics.text import Text, t
+from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import combat
+from companion.rules.farms_race.moves import check
 from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.position import FACE_DOWN, Position
 from companion.rules.farms_race.sight import dice, kinds
@@ -17,7 +19,11 @@ from companion.rules.farms_race.sight.memory import Volley
 from companion.rules.farms_race.sums import Side, hits, survivors
 from vision.sighting import DICE_ZONE, Token
 
-PATIENCE = 3.0  # seconds for which herds must have lain so, where no dice explain them
+# Seconds for which herds must have lain so, where no dice explain them.
+DECIDED = 1.2  # with one side gone
+UNDECIDED = 3.0
+MISREAD = 5.0  # with dice that say otherwise
+
 MAX_DOUBTS = 2  # dice of one throw
 
 Ending = tuple[Side, Side]
@@ -39,6 +45,9 @@ def moves(look: Look) -> Iterator[Step]:
             for place in sorted(set(combat.refuges(look.position, task.who))):
                 for token in (*look.spare(place, hurt), *look.strays(place))[:1]:
                     yield look.step(do.Save(task.who, place), pieces=[token])
+    lost = look.position.combat and look.lasted(look.position.combat.region) >= MISREAD
+    if lost and (action := closing(look)):
+        yield look.step(action)
 
 
 def reading(look: Look) -> Text | None:
@@ -51,6 +60,18 @@ def reading(look: Look) -> Text | None:
     taken, hit, dealt = _damage(look.position, rolls[0])
     dealt += combat.sides(look.position)[1].humans - hit.humans
     return t("Damage: {a} to the attackers, and {b} to the defenders.", a=taken, b=dealt)
+
+
+def closing(look: Look) -> Action | None:
+    """The next step towards the end of a combat that is over on the table, however it went."""
+    position, fight = look.position, _Fight(look)
+    if not fight.decided:
+        return None
+    if position.task.kind == "declare":
+        return do.Attack(look.who)
+    if position.task.kind == "flip":
+        return next(flip for flip in map(do.Flip, (3, 2, 1)) if not check(position, flip))
+    return fight.nearest() if position.task.kind == "fight" else None
 
 
 def _begun(look: Look) -> bool:
@@ -102,9 +123,16 @@ class _Fight:
         self.place, self.sides = look.position.fight.region, combat.sides(look.position)
         self.owners = look.who, look.position.fight.defender
         self.fled = [self._fled(owner) for owner in self.owners]
-        self.gone_on = len(look.memory.volleys) > 1 or bool(
-            dice.thrown(look.memory, look.seen, DICE_ZONE)
-        )
+        rolled = dice.thrown(look.memory, look.seen, DICE_ZONE)
+        self.gone_on = len(look.memory.volleys) > 1 or bool(rolled)
+        found = look.found(self.place)
+        self.left = [
+            Side(*(found[kind] for kind in kinds.herd_kinds(self.position, owner)))
+            for owner in self.owners
+        ]
+        if self.sides[1].humans and found.keys() & kinds.HUMANS.values():
+            self.left[1] = self.left[1]._replace(humans=self.sides[1].humans)
+        self.decided = not all(side.dice for side in self.left)
 
     def next(self) -> Iterator[Step]:
         look, volleys = self.look, self.look.memory.volleys
@@ -133,7 +161,9 @@ class _Fight:
     def outcome(self) -> Iterator[Step]:
         """Who is left, where no throw that was seen explains it."""
         look, (attackers, defenders) = self.look, self.sides
-        if not self.gone_on and look.seen.lasted < PATIENCE:
+        awaited = reading(look) and not any(self.fled)
+        patience = MISREAD if awaited else DECIDED if self.decided else UNDECIDED
+        if not self.gone_on and look.lasted(self.place) < patience:
             return
         humans = self._humans_left()
         theirs = [side._replace(humans=humans) for side in _worn(defenders._replace(humans=0))]
@@ -143,6 +173,19 @@ class _Fight:
         if ending and (ending != self.sides or len(look.memory.volleys) > 1 or unseen):
             outcome = do.Outcome(ending[0][:2], ending[1][:2], max(0, humans))
             yield self._past_a_throw(look.step(outcome))
+
+    def nearest(self) -> do.Outcome:
+        """The possible one that is most like what is left in the region."""
+
+        def likest(side: Side, left: Side) -> Side:
+            ways = (way for way in _worn(side) if bool(way.dice) == bool(left.dice))
+            return min(ways, key=lambda way: (abs(way.dice - left.dice), abs(way.life - left.life)))
+
+        own, theirs = (
+            likest(side, left) if side.dice else side
+            for side, left in zip(self.sides, self.left, strict=True)
+        )
+        return do.Outcome(own[:2], theirs[:2], theirs.humans)
 
     def _humans_left(self) -> int:
         """Their token is changed only after a retreat, but their dice count them."""

@@ -36,12 +36,18 @@ class Grid(Struct, frozen=True):
         return known[token]
 
 
+def of_tiles(tiles: Sequence[Tile]) -> Grid:
+    """Before they are any map's regions."""
+    width = min(dist((a.x, a.y), (b.x, b.y)) for a in tiles for b in tiles if a is not b)
+    return Grid({str(tile.cell): tile for tile in tiles}, width)
+
+
 def fits(layout: Map, tiles: Sequence[Tile]) -> Iterator[Grid]:
     """Every way in which the map may have been laid, upright first: turned, or mirrored."""
     laid = {tile.cell: tile for tile in tiles}
     if not 1 < len(layout.regions) <= len(laid) <= len(layout.regions) + STRAYS:
         return
-    width = min(dist((a.x, a.y), (b.x, b.y)) for a in tiles for b in tiles if a is not b)
+    width = of_tiles(tiles).width
     for cells in _turned([*map(cell_of, layout.regions)]):
         for q, r in laid:
             moved = [(a - cells[0][0] + q, b - cells[0][1] + r) for a, b in cells]

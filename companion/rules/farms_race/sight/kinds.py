@@ -22,6 +22,9 @@ COMBAT_DICE: dict[str, CombatFace] = {
 FORMS = ("herd", "injured", "barn", "armory")
 """Each species has a kind for each: `cow herd`, `cow injured` and so on."""
 
+SIDES = " herd", " injured"
+"""How the kinds of herds end."""
+
 KINDS: dict[str, Text] = {
     **{
         f"{species} {form}": label

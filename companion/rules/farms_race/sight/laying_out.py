@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from math import dist
 
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race.box import STAND_IN_MAPS
 from companion.rules.farms_race.pieces import SPECIES
 from companion.rules.farms_race.sight import grid, kinds
 from companion.rules.farms_race.sight.look import Look, Step
-from vision.sighting import TILE_ZONE, Tile
+from vision.sighting import TILE_ZONE, Sighting, Tile, Token
 
 LAID_AFTER = 5.0  # seconds: a map with a start to spare may only lack its last human token
 MIN_TILES = 7
+SETTLEMENT = 3  # pieces: a building and two herds
 
 
 def maps(look: Look) -> Iterator[Step]:
@@ -20,11 +20,15 @@ def maps(look: Look) -> Iterator[Step]:
     position, seen = look.position, look.seen
     if len(seen.tiles) < MIN_TILES or TILE_ZONE in seen.hidden:
         return
-    starts = _starts(look)
+    on = _things_on(seen)
+    starts = {tile for tile, things in on.items() if _may_be_start(things)}
     for layout in (*position.options.box.maps, *STAND_IN_MAPS):
         for fit in grid.fits(layout, seen.tiles) if layout.seats(len(position.players)) else ():
-            bare = {fit.tiles[place] for place in layout.starts}
-            if starts & {*fit.tiles.values()} == bare and not grid.mislaid(layout, fit):
+            ready = all(
+                tile in starts if place in layout.starts else on[tile]
+                for place, tile in fit.tiles.items()
+            )
+            if ready and not grid.mislaid(layout, fit):
                 yield look.step(do.UseMap(layout))
                 return
     complete = len(starts) == len(position.players) or (
@@ -57,18 +61,19 @@ def _settlers(look: Look, place: str) -> str | None:
     tokens = look.patches[place].tokens
     seen = Counter(token.kind.split()[0] for token in tokens if token.sure)
     likeliest = max(SPECIES, key=seen.__getitem__)
-    return likeliest if seen[likeliest] and len(tokens) >= 3 else None
+    return likeliest if seen[likeliest] and len(tokens) >= SETTLEMENT else None
 
 
-def _starts(look: Look) -> set[Tile]:
-    """The tiles that are bare, or that somebody has settled already."""
-    tiles = look.seen.tiles
-    on: dict[Tile, list[str]] = {tile: [] for tile in tiles}
-    for token in look.seen.tokens:
-        if token.zone == TILE_ZONE:
-            on[min(tiles, key=lambda at: dist((at.x, at.y), (token.x, token.y)))].append(token.kind)
-    return {
-        tile
-        for tile, things in on.items()
-        if not things or (len(things) >= 3 and kinds.HUMANS[-1] not in things)
-    }
+def _things_on(seen: Sighting) -> dict[Tile, list[Token]]:
+    """A token on a border goes to the tile that would else be bare."""
+    tiles = grid.of_tiles(seen.tiles)
+    on: dict[str, list[Token]] = {name: [] for name in tiles.tiles}
+    for token in sorted(seen.tokens, key=lambda token: len(tiles.places(token))):
+        if places := tiles.places(token):
+            on[min(places, key=lambda place: bool(on[place]))].append(token)
+    return {tiles.tiles[name]: tokens for name, tokens in on.items()}
+
+
+def _may_be_start(things: list[Token]) -> bool:
+    """Whether the tile is bare, or somebody has settled it already."""
+    return not things or len(things) >= SETTLEMENT

@@ -15,10 +15,10 @@ from basics.typed import fold
 from companion.rules.actions import Action
 from companion.rules.farms_race.pieces import SPECIES
 from companion.rules.farms_race.position import Position
-from companion.rules.farms_race.sight import kinds
+from companion.rules.farms_race.sight import debts, kinds
 from companion.rules.farms_race.sight.dice import noted
-from companion.rules.farms_race.sight.memory import Debt, Memory, caught_up
-from companion.rules.places import near
+from companion.rules.farms_race.sight.memory import Memory, Oddity, caught_up
+from companion.rules.places import apart, near
 from companion.rules.senses import Candidate
 from vision.sighting import TILE_ZONE, Sighting, Token
 
@@ -93,6 +93,37 @@ class Look:
             if patch.missing or any(token.sure or token in self.odd for token in patch.spare)
         }
 
+    def found(self, place: str) -> Counter[str]:
+        """What is there, as far as can be told."""
+        patch = self.patches[place]
+        return Counter(
+            patch.guessed.get(token, token.kind)
+            for token in patch.tokens
+            if token in patch.guessed or token.sure or token in self.odd
+        )
+
+    def owed(self, place: str) -> Counter[str]:
+        """What the record has more than the table, or less, and nobody has forgotten yet."""
+        owed = Counter[str]()
+        for debt in self.memory.debts:
+            if debt.place == place and not (debt.overdue and debt.rule):
+                owed[debt.kind] += debt.by
+        return owed
+
+    def oddity(self, place: str) -> Oddity:
+        patch = self.patches[place]
+        what = sorted(patch.missing.elements()), sorted(token.kind for token in patch.spare)
+        known = self.memory.oddities.get(place)
+        fresh = Oddity(what, self.seen.seconds, self.position)
+        return known if known and known.what == what else fresh
+
+    def lasted(self, place: str) -> float:
+        """For how long it has been amiss in this way, whatever has moved elsewhere."""
+        return self.seen.seconds - self.oddity(place).since
+
+    def played_past(self, place: str) -> bool:
+        return self.oddity(place).position != self.position
+
     def _tokens(self) -> Iterator[tuple[Token, tuple[str, ...]]]:
         grid, position = self.memory.grid, self.position
         assert grid is not None
@@ -120,10 +151,10 @@ class Look:
         """Strikes off the debts that have been paid."""
         self._match()
         for debt in self.memory.debts:
-            if (after := self._paying(debt)) != debt:
-                debts = list(self.memory.debts)
-                debts.remove(debt)
-                self.memory = replace(self.memory, debts=(*debts, *([after] if after else [])))
+            if (after := debts.left_of(self, debt)) != debt:
+                rest = list(self.memory.debts)
+                rest.remove(debt)
+                self.memory = replace(self.memory, debts=(*rest, *([after] if after else [])))
                 self._match()
 
     def _match(self) -> None:
@@ -137,9 +168,7 @@ class Look:
             if places[0] in hidden:
                 continue
             if len(places) > 1:
-                home = self.memory.homes.get(self.raw[token])
-                places = (home,) if home in places else places
-                self.borders[token] = places
+                self.borders[token] = places = self._meant_for(token, places)
             if not (token.sure and self._fills(token, places, token.kind)):
                 left.append((token, places))
         short = any(self.patches[p].missing[k] for p in self.position.regions for k in self._own)
@@ -153,6 +182,21 @@ class Look:
                 self.patches[places[0]].spare.append(token)
         for patch in self.patches.values():
             patch.missing = +patch.missing
+
+    def _meant_for(self, token: Token, places: tuple[str, ...]) -> tuple[str, ...]:
+        """On a border, a nudged piece is where it was, and a herd that was carried there is not."""
+        homes, raw = self.memory.homes, self.raw[token]
+        gone = [old for old in homes if old == raw or old not in self._lying]
+        nudged = min(near(raw, gone), key=lambda old: apart(raw, old), default=None)
+        if nudged and homes[nudged] in places:
+            return (homes[nudged],)
+        moves = token.kind.endswith(kinds.SIDES) and not self.position.turn.rolled
+        left = {homes[old] for old in gone if moves and old.kind == token.kind}
+        return tuple(place for place in places if place not in left) or places
+
+    @cached_property
+    def _lying(self) -> frozenset[Token]:
+        return frozenset(self.seen.tokens)
 
     def _fills(self, token: Token, places: tuple[str, ...], kind: str) -> bool:
         for patch in (self.patches[place] for place in places):
@@ -189,51 +233,6 @@ class Look:
             return any(position.regions[place].humans for place in places)
         owners = [position.regions[p].owner for p in places] + ([combat.defender] if combat else [])
         return any(kind in kinds.herd_kinds(position, o) for o in owners if o is not None)
-
-    def _paying(self, debt: Debt) -> Debt | None:
-        """What is left of it. Whatever may be its payment is taken for that."""
-        patch, recorded = self.patches.get(debt.place), self.record[debt.place][debt.kind]
-        if patch is None:
-            return debt
-        if debt.by < 0:
-            return debt if not recorded and _has(patch.tokens, debt.kind) else None
-        if not recorded:
-            return None
-        paid = any(token.kind == debt.kind or not token.sure for token in patch.spare)
-        if debt.kind.endswith(" herd"):
-            return None if self._herd_came(debt, paid) else self._unless_stacked(debt)
-        return None if paid else self._unless_stacked(debt)
-
-    def _herd_came(self, debt: Debt, there: bool) -> bool:
-        """A herd that walks in from another region pays nothing. A new one may have walked on."""
-        patches = [self.patches[place] for place in self.position.regions]
-        sides = debt.kind, debt.kind.replace(" herd", " injured")
-        come = sum(t.kind in sides or not t.sure for patch in patches for t in patch.spare)
-        gone = sum(patch.missing[kind] for patch in patches for kind in sides)
-        around = self.position.map.neighbours(debt.place)
-        walked = any(self.spare(place, debt.kind) for place in around)
-        owed_there = any(
-            d.place in around and self.spare(d.place, d.kind) for d in self.memory.debts
-        )
-        return come > gone and (there or (walked and not owed_there))
-
-    def _unless_stacked(self, debt: Debt) -> Debt:
-        """Nobody is accused if the piece may lie on top of another, or beside its zone."""
-        if not debt.rule:
-            return debt
-        if debt.kind == kinds.PRIZE:
-            held = {self.raw[token] for token in self.patches[debt.place].tokens}
-            new = [t for t in self.seen.tokens if t.kind == debt.kind and t not in self.memory.old]
-            start = self.memory.start.count(debt.player, "conquests") if self.memory.start else 0
-            more = 0 if debt.player != self.who else sum(t.kind == debt.kind for t in held) - start
-            return replace(debt, rule="") if len(new) > max(0, more) else debt
-        before = [token for token in self.memory.old if token.kind == debt.kind]
-        here = (t for t in self.patches[debt.place].tokens if t.kind == debt.kind and self.fresh(t))
-        return replace(debt, rule="") if any(near(token, before) for token in here) else debt
-
-
-def _has(tokens: Iterable[Token], kind: str) -> bool:
-    return any(token.sure and token.kind == kind for token in tokens)
 
 
 def _lasting(kind: str) -> int:

@@ -32,8 +32,18 @@ class Volley(Struct, frozen=True):
     defence: tuple[Token, ...]
 
 
+class Oddity(Struct, frozen=True):
+    """How a place differs from the record, and since when."""
+
+    what: tuple[list[str], list[str]]
+    since: float
+    position: Position
+
+
 class Memory(Struct, frozen=True):
     position: Position | None = None
+    earlier: tuple[Position, ...] = ()
+    """The few before it, to which the table may be put back."""
     start: Position | None = None
     """As this turn began, if the camera was there."""
     in_step: bool = False
@@ -46,7 +56,8 @@ class Memory(Struct, frozen=True):
     known: dict[Token, Token | None] = {}
     """What misread tokens really are, if anything."""
     homes: dict[Token, str] = {}
-    """Where tokens on a border belong."""
+    """Where the tokens of the last picture belong."""
+    oddities: dict[str, Oddity] = {}
     ageing: dict[Token, Token | None] = {}
     """The tokens of the last picture that are not in question, as the next turn will know them."""
     dice: dict[str, tuple[Token, ...]] = {}
@@ -58,8 +69,14 @@ class Memory(Struct, frozen=True):
 def caught_up(memory: Memory, position: Position, seen: Sighting) -> Memory:
     last = memory.position
     if last is not position and last != position:
-        memory = replace(_owing(memory, position), position=position, in_step=False)
-    if turn_ended(seen, position.turn.player) and position.turn.rolled and position.task.kind == "turn":
+        earlier = (*memory.earlier[-2:], last) if last else ()
+        memory = _owing(memory, position)
+        memory = replace(memory, position=position, earlier=earlier, in_step=False)
+    if (
+        turn_ended(seen, position.turn.player)
+        and position.turn.rolled
+        and position.task.kind == "turn"
+    ):
         memory = replace(memory, debts=tuple(replace(debt, overdue=True) for debt in memory.debts))
     moved = seen.tiles != memory.tiles or last is None or last.map != position.map
     if position.regions and (moved or not position.turn.round):

@@ -1,0 +1,55 @@
+"""Whether the table has made up a step that the record took at once. Any doubt counts as paid."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from companion.rules.farms_race.sight import kinds
+from companion.rules.farms_race.sight.memory import Debt
+from companion.rules.places import near
+
+if TYPE_CHECKING:
+    from companion.rules.farms_race.sight.look import Look
+
+
+def left_of(look: Look, debt: Debt) -> Debt | None:
+    patch, recorded = look.patches.get(debt.place), look.record[debt.place][debt.kind]
+    if patch is None:
+        return debt
+    if debt.by < 0:
+        lies = any(token.sure and token.kind == debt.kind for token in patch.tokens)
+        return debt if lies and not recorded else None
+    paid = any(token.kind == debt.kind or not token.sure for token in patch.spare)
+    if debt.kind.endswith(" herd"):
+        paid = _herd_came(look, debt, paid)
+    return None if paid or not recorded else _unless_stacked(look, debt)
+
+
+def _herd_came(look: Look, debt: Debt, there: bool) -> bool:
+    """A herd that walks in from another region pays nothing. A new one may have walked on."""
+    patches = [look.patches[place] for place in look.position.regions]
+    sides = debt.kind, debt.kind.replace(" herd", " injured")
+    come = sum(t.kind in sides or not t.sure for patch in patches for t in patch.spare)
+    gone = sum(patch.missing[kind] for patch in patches for kind in sides)
+    around = look.position.map.neighbours(debt.place)
+    walked = any(look.spare(place, debt.kind) for place in around)
+    owed_there = any(d.place in around and look.spare(d.place, d.kind) for d in look.memory.debts)
+    return come > gone and (there or (walked and not owed_there))
+
+
+def _unless_stacked(look: Look, debt: Debt) -> Debt:
+    """Nobody is accused if the piece may lie on top of another, or beside its zone."""
+    memory, tokens = look.memory, look.patches[debt.place].tokens
+    if not debt.rule:
+        return debt
+    if debt.kind == kinds.PRIZE:
+        new = [t for t in look.seen.tokens if t.kind == debt.kind and t not in memory.old]
+        start = memory.start.count(debt.player, "conquests") if memory.start else 0
+        more = sum(look.raw[t].kind == debt.kind for t in tokens) - start
+        stacked = len(new) > (max(0, more) if debt.player == look.who else 0)
+    else:
+        before = [token for token in memory.old if token.kind == debt.kind]
+        stacked = any(near(t, before) for t in tokens if t.kind == debt.kind and look.fresh(t))
+    return replace(debt, rule="") if stacked else debt
