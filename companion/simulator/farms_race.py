@@ -123,7 +123,7 @@ class FarmsScript(Script):
         elif isinstance(action, do.CombatRoll):
             yield from self._volley(before, action)
         elif _unseen(before, action):
-            yield Beat(1, tap=as_json(action))
+            yield from self._tap(action)
         if self.position.task.kind in ("damage", "save", "hack") and not self.match.over:
             return
         self._forget(before)
@@ -135,6 +135,18 @@ class FarmsScript(Script):
         self._shown += shows
         if shows and not (isinstance(action, do.March | do.Heal) and self._sometimes(0.15)):
             yield from self._pause()
+
+    def _tap(self, action: Action) -> Iterator[Beat]:
+        """With what came just before it and left no trace: a pass, or a nuke that is now hacked."""
+        taps = [action]
+        for at, deed in reversed(self._deeds[:-1]):
+            hacked = isinstance(deed, do.Nuke) and self._deeds[-1][0].task.kind == "hack"
+            passed = isinstance(deed, do.Pass) and at.task.kind == "retaliate"
+            if _unseen(at, deed) or not (passed or (hacked and len(taps) == 1)):
+                break
+            taps.insert(0, deed)
+        for tap in taps:
+            yield Beat(1, tap=as_json(tap))
 
     def _end(self, end: do.EndTurn) -> Iterator[Beat]:
         self.planted, self._forgot = self._forgot, None

@@ -71,10 +71,13 @@ def _as_seen(position: Position, move: do.SeenRegion) -> Position:
     place, turn = move.region, position.turn
     if move.player == turn.player != turn.owners[place]:
         position = position.with_turn(owners=turn.owners | {place: None})
+    region, sides = position.regions[place], [False] * move.healthy + [True] * move.injured
+    acted = sorted(herd.acted for herd in region.herds if region.owner == move.player)
+    unknown = [False] * (len(sides) - len(acted))
     return position.with_region(
         place,
         owner=move.player or NEUTRAL,
-        herds=(Herd(),) * move.healthy + (Herd(True),) * move.injured,
+        herds=tuple(map(Herd, sides, (*unknown, *acted))),
         building=move.building,
         humans=move.humans,
         turmoil=move.turmoil,

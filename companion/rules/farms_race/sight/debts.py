@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from companion.rules.farms_race.sight import kinds
 from companion.rules.farms_race.sight.memory import Debt
-from companion.rules.places import near
 
 if TYPE_CHECKING:
     from companion.rules.farms_race.sight.look import Look
@@ -21,7 +20,7 @@ def left_of(look: Look, debt: Debt) -> Debt | None:
     if debt.by < 0:
         lies = any(token.sure and token.kind == debt.kind for token in patch.tokens)
         return debt if lies and not recorded else None
-    paid = any(token.kind == debt.kind or not token.sure for token in patch.spare)
+    paid = any(token.kind == debt.kind or not token.sure for token in look.extra(debt.place))
     if debt.kind.endswith(" herd"):
         paid = _herd_came(look, debt, paid)
     return None if paid or not recorded else _unless_stacked(look, debt)
@@ -50,6 +49,6 @@ def _unless_stacked(look: Look, debt: Debt) -> Debt:
         more = sum(look.raw[t].kind == debt.kind for t in tokens) - start
         stacked = len(new) > (max(0, more) if debt.player == look.who else 0)
     else:
-        before = [token for token in memory.old if token.kind == debt.kind]
-        stacked = any(near(t, before) for t in tokens if t.kind == debt.kind and look.fresh(t))
-    return replace(debt, rule="") if stacked else debt
+        alike = (token for token in tokens if token.kind == debt.kind and look.fresh(token))
+        stacked = any(look.replaces(token) not in (None, look.raw[token]) for token in alike)
+    return replace(debt, rule="") if stacked and not look.read_afresh else debt

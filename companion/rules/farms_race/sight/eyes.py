@@ -148,15 +148,18 @@ def _passes(look: Look) -> Iterator[Step]:
         return
     hit = task.kind == "hack" and works.blasted(look, task.region)
     ended = turn_ended(look.seen, look.who)
-    if hit or ended or (task.kind != "hack" and _leads_on(look, do.Pass(task.who))):
+    if hit or ended or (task.kind != "hack" and _after(look, do.Pass(task.who))):
         yield look.step(do.Pass(task.who))
 
 
 def _endings(look: Look) -> Iterator[Step]:
-    """In a video with no taps, a turn is over once the next one has begun."""
+    """Once the next turn has begun without a tap, people are asked; in a bare video, nobody is."""
     end, ended = do.EndTurn(look.who), turn_ended(look.seen, look.who)
     if ended is None:
-        ended = not check(look.position, end) and (remarks.played_on(look) or _leads_on(look, end))
+        ended = not check(look.position, end) and bool(remarks.played_on(look) or _after(look, end))
+    elif not ended and look.amiss and not check(look.position, end):
+        if remarks.played_on(look) or any(step.sure for step in _after(look, end)):
+            yield look.step(end, sure=False)
     elif (
         look.seen.hidden or fouls.forgotten(look) or dice.thrown(look.memory, look.seen, DICE_ZONE)
     ):
@@ -165,12 +168,11 @@ def _endings(look: Look) -> Iterator[Step]:
         yield look.step(end)
 
 
-def _leads_on(look: Look, action: Action) -> bool:
+def _after(look: Look, action: Action) -> list[Step]:
+    """The legal moves that the table would show next."""
     after = apply(look.position, action)
     later = () if after.winners else _steps(Look(after, look.memory, look.seen))
-    return any(
-        not check(after, step.action) and not mending.place_of(step.action) for step in later
-    )
+    return [s for s in later if not check(after, s.action) and not mending.place_of(s.action)]
 
 
 def _aged(look: Look, place: str, token: Token) -> Token | None:

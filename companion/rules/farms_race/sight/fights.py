@@ -217,17 +217,20 @@ class _Fight:
             kinds.herd_kinds(self.position, owner),
             combat.refuges(self.position, owner),
         )
-        stays = any(t.sure and t.kind in sides for t in look.patches[self.place].tokens)
+        inside = (t for t in look.patches[self.place].tokens if len(look.borders.get(t, "")) < 2)
+        stays = any(t.sure and t.kind in sides for t in inside)
         if stays and mutation_of(self.position, owner).saves_the_fallen:
             return []
-        return [
-            (place, token)
-            for place in self.position.map.neighbours(self.place)
+        fled = {
+            token: place
+            for place in sorted(self.position.map.neighbours(self.place), key=refuges.__contains__)
             for token in (
                 *look.spare(place, *sides),
                 *(look.strays(place) if place in refuges else ()),
             )
-        ]
+            if token not in look.patches[self.place].tokens or not stays
+        }
+        return [(place, token) for token, place in fled.items()]
 
     def _shown(self, endings: Iterable[Ending]) -> Ending | None:
         """The first that the table shows, counting the herds that have left."""
@@ -279,14 +282,10 @@ class _Fight:
         for owner, side, fled in zip(self.owners, self.sides, self.fled, strict=True):
             healthy = kinds.piece(self.position, owner, "herd")
             if owner and fled and len(fled) == side.healthy + side.injured:
-                refuges = combat.refuges(self.position, owner)
                 order = sorted(
                     fled, key=lambda pair: (pair[1].kind != healthy) * 2 - (not pair[1].sure)
                 )
-                to = tuple(
-                    next((p for p in look.borders.get(token, ()) if p in refuges), place)
-                    for place, token in order
-                )
+                to = tuple(place for place, _ in order)
                 to = to if len(set(to)) > 1 else to[:1]
                 yield look.step(do.Retreat(owner, to), pieces=[token for _, token in fled])
 

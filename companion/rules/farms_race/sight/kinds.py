@@ -82,8 +82,11 @@ def piece(position: Position, owner: str | None, form: str) -> str:
 
 
 def herds(position: Position, owner: str | None, healthy: int, injured: int) -> Counter[str]:
-    sides = {"herd": healthy, "injured": injured}
-    return Counter({piece(position, owner, form): n for form, n in sides.items() if n})
+    held = Counter[str]()
+    for form, n in (("herd", healthy), ("injured", injured)):
+        if n:
+            held[piece(position, owner, form)] = n
+    return held
 
 
 def herd_kinds(position: Position, owner: str | None) -> tuple[str, str]:

@@ -61,13 +61,30 @@ class Look:
     def fresh(self, token: Token) -> bool:
         return self.raw[token] not in self.memory.old
 
+    def replaces(self, token: Token) -> Token | None:
+        """The token of the last picture that lay about there: itself, if it is untouched."""
+        raw = self.raw[token]
+        if raw in self.memory.homes:
+            return raw
+        return min(near(raw, self._gone), key=lambda old: apart(raw, old), default=None)
+
+    @property
+    def read_afresh(self) -> bool:
+        """Whether the camera has started again since the last picture."""
+        return 2 * len(self._gone) > len(self.memory.homes)
+
     def spare(self, place: str, *wanted: str) -> list[Token]:
         """The sure tokens of these kinds that the record does not account for."""
-        return [t for t in self.patches[place].spare if t.sure and t.kind in wanted]
+        return [t for t in self.extra(place) if t.sure and t.kind in wanted]
+
+    def extra(self, place: str) -> list[Token]:
+        """All that it does not account for, here or on the border."""
+        astride = (t for t in self._astride if place in self.borders[t][1:])
+        return [*self.patches[place].spare, *astride]
 
     def strays(self, place: str) -> list[Token]:
         """The doubtful tokens that have just come, and that stand for nothing."""
-        return [t for t in self.patches[place].spare if not t.sure and self.fresh(t)]
+        return [t for t in self.extra(place) if not t.sure and self.fresh(t)]
 
     def stand_ins(self, place: str, kind: str) -> list[Token]:
         """The doubtful tokens that have just taken the place of such a piece."""
@@ -78,8 +95,10 @@ class Look:
     ) -> bool:
         """Whether the place, with some more tokens, holds just the wanted ones of those kinds."""
         patch = self.patches[place]
-        tokens = [*patch.tokens, *more]
+        tokens = {*patch.tokens, *more}
         sure = Counter(token.kind for token in tokens if token.sure and token.kind in among)
+        astride = [t for t in self.extra(place) if t not in tokens and t.sure]
+        sure += Counter(token.kind for token in astride) & (wanted - sure)
         others = sum(kind not in among for kind in patch.guessed.values())
         over = sum(not token.sure for token in tokens) - (wanted - sure).total()
         return not sure - wanted and 0 <= over <= others + len(self.strays(place))
@@ -163,7 +182,7 @@ class Look:
             expected[debt.place][debt.kind] -= debt.by
         hidden = {kinds.purse(p) for p in self.position.players if fold(p) in self.seen.hidden}
         self.patches = {p: Patch(missing=+here) for p, here in expected.items() if p not in hidden}
-        self.odd, left = set(), []
+        self.odd, self._astride, left = set(), list[Token](), []
         for token, places in sorted(self._placed, key=lambda placed: len(placed[1])):
             if places[0] in hidden:
                 continue
@@ -180,23 +199,22 @@ class Look:
             if token.sure or not self._fills(token, places, kind):
                 self.patches[places[0]].tokens.append(token)
                 self.patches[places[0]].spare.append(token)
+                self._astride += [token] * (len(places) > 1)
         for patch in self.patches.values():
             patch.missing = +patch.missing
 
     def _meant_for(self, token: Token, places: tuple[str, ...]) -> tuple[str, ...]:
         """On a border, a nudged piece is where it was, and a herd that was carried there is not."""
-        homes, raw = self.memory.homes, self.raw[token]
-        gone = [old for old in homes if old == raw or old not in self._lying]
-        nudged = min(near(raw, gone), key=lambda old: apart(raw, old), default=None)
+        homes, nudged = self.memory.homes, self.replaces(token)
         if nudged and homes[nudged] in places:
             return (homes[nudged],)
         moves = token.kind.endswith(kinds.SIDES) and not self.position.turn.rolled
-        left = {homes[old] for old in gone if moves and old.kind == token.kind}
+        left = {homes[old] for old in self._gone if moves and old.kind == token.kind}
         return tuple(place for place in places if place not in left) or places
 
     @cached_property
-    def _lying(self) -> frozenset[Token]:
-        return frozenset(self.seen.tokens)
+    def _gone(self) -> set[Token]:
+        return self.memory.homes.keys() - self.seen.tokens
 
     def _fills(self, token: Token, places: tuple[str, ...], kind: str) -> bool:
         for patch in (self.patches[place] for place in places):

@@ -1,7 +1,7 @@
 """Which herds went where: each that may still act is given a token that it could have become."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from companion.rules.farms_race import actions as do
@@ -104,14 +104,14 @@ def _able(look: Look) -> tuple[list[Spot], list[int]]:
 
 def _arrivals(look: Look) -> list[_Arrival]:
     sides = kinds.herd_kinds(look.position, look.who)
-    tokens: Sequence[tuple[str, Token]] = [
-        (place, token)
+    tokens = {
+        token: place
         for place in look.position.regions
         for token in (*look.spare(place, *sides), *look.strays(place))
-    ]
+    }
     return [
         _Arrival(look.borders.get(t, (place,)), t.kind == sides[1] if t.sure else None, t)
-        for place, t in sorted(tokens, key=lambda pair: not pair[1].sure)
+        for t, place in sorted(tokens.items(), key=lambda pair: not pair[0].sure)
     ]
 
 

@@ -79,7 +79,7 @@ def caught_up(memory: Memory, position: Position, seen: Sighting) -> Memory:
     ):
         memory = replace(memory, debts=tuple(replace(debt, overdue=True) for debt in memory.debts))
     moved = seen.tiles != memory.tiles or last is None or last.map != position.map
-    if position.regions and (moved or not position.turn.round):
+    if position.regions and (moved or (last != position and not position.turn.round)):
         grid = best_fit(position.map, seen.tiles, seen.tokens, kinds.recorded(position))
         same = last is not None and last.regions.keys() == position.regions.keys()
         if grid and memory.grid and grid.tiles == memory.grid.tiles:

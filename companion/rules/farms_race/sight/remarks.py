@@ -56,8 +56,6 @@ def played_on(look: Look) -> bool:
 def _hint(look: Look) -> Text | None:
     position, name = look.position, look.position.task.who
     own = kinds.purse(name)
-    if played_on(look):
-        return t("{name}: end your turn, on a phone or with your buzzer.", name=look.who)
     if not position.turn.rolled and dice.thrown(look.memory, look.seen, DICE_ZONE):
         return t("I cannot read the resource dice: tap them in.")
     if own in look.patches and look.spare(own, kinds.SPENT) and position.seats[name].unspent:
