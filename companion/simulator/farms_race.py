@@ -49,6 +49,7 @@ class FarmsScript(Script):
         self._compared: tuple[Match, object] | None = None
         self._skipped = Counter[Holding]()
         self._forgot: Planted | None = None
+        self._withdrawn: do.March | None = None
         self._shown = 0
 
     @property
@@ -71,7 +72,8 @@ class FarmsScript(Script):
     def answer(self, question: Question, match: Match) -> int:
         answers, table = question.rows[0].answers, self._pieces.shown()
         if answers[0].undo:
-            return int(self.progress(match) >= (0,))
+            march, self._withdrawn = self._withdrawn, None
+            return 0 if march and str(match.tell(march)) in str(question.text) else 1
         for pick, answer in enumerate(answers):
             if answer.actions and is_true(answer.actions[0], match, self._deeds, table):
                 return pick
@@ -194,12 +196,13 @@ class FarmsScript(Script):
         held = next(at for at, _ in self._deeds if turn_of(at) == turn_of(position)).controlled(who)
         beyond = there not in (*held, *position.bordering(held))  # else it corrects another move
         if not foul and not self.match.apply(march).over and self._sometimes(0.1):
-            back = herd.at
+            back, self._withdrawn = herd.at, march
             yield from self._reach((who, [(herd, pieces.spot(there))]))
             yield Beat(1)
             yield from self._reach((who, [(herd, back)]))
             yield Beat(2.5)
         elif (beyond or rule in ("after-roll", "not-now")) and self._plants(rule, 0.5):
+            self._withdrawn = march
             yield from self._offend(Planted(rule, mover), [(herd, pieces.spot(there))])
         elif position.regions[there].owner != who and self._plants("not-yours", 0.03):
             barn = pieces.new(kind_of(position, who, "barn"))

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from msgspec.structs import replace
-
 from basics.text import Text
 from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
@@ -17,6 +15,7 @@ from companion.rules.farms_race.sight import (
     laying_out,
     marches,
     mending,
+    noting,
     remarks,
     works,
 )
@@ -24,7 +23,7 @@ from companion.rules.farms_race.sight.look import Look, Step
 from companion.rules.farms_race.sight.memory import Memory
 from companion.rules.senses import Difference, Lapse
 from companion.rules.turns import TurnEyes, turn_ended
-from vision.sighting import DICE_ZONE, Sighting, Token
+from vision.sighting import DICE_ZONE, Sighting
 
 
 class FarmsEyes(TurnEyes[Position, Memory]):
@@ -32,6 +31,7 @@ class FarmsEyes(TurnEyes[Position, Memory]):
     kinds = kinds.KINDS
     blank = Memory()
     optional = True
+    patience = 0.5  # a doubtful piece stays doubtful, and soon muddles the next move
     reminders = fouls.FORGOTTEN
 
     def ending(self, position: Position) -> do.EndTurn | None:
@@ -47,33 +47,11 @@ class FarmsEyes(TurnEyes[Position, Memory]):
         look = Look(position, memory, seen)
         if not look.clear:
             return look.memory
-        asked = {token for step in _steps(look) for token in step.pieces if not token.sure}
-        ageing = {token: look.memory.known.get(token, token) for token in seen.tokens}
-        for place, patch in look.patches.items():
-            for token in (token for token in patch.tokens if not token.sure):
-                ageing[look.raw[token]] = _aged(look, place, token)
-        for token in asked & look.raw.keys():
-            del ageing[look.raw[token]]
-        homes = {
-            look.raw[token]: place
-            for place, patch in look.patches.items()
-            for token in patch.tokens
-            if token not in patch.spare or token not in look.borders
-        }
-        in_step = look.memory.in_step or not look.amiss
-        oddities = {place: look.oddity(place) for place in look.amiss}
-        return replace(look.memory, ageing=ageing, homes=homes, in_step=in_step, oddities=oddities)
+        return noting.noted(look, _steps(look))
 
     def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
         look = Look(position, memory, seen)
-        memory = look.memory
-        for step in _steps(look):
-            if place := mending.place_of(step.action):
-                return mending.excused(look, place)
-            memory = replace(
-                step.memory, old=memory.old | {look.raw.get(t, t) for t in step.pieces}
-            )
-        return memory
+        return noting.declined(look, _steps(look))
 
     def lapse(self, position: Position, memory: Memory, seen: Sighting) -> Lapse | None:
         return fouls.forgotten(Look(position, memory, seen)) if memory.debts else None
@@ -173,14 +151,3 @@ def _after(look: Look, action: Action) -> list[Step]:
     after = apply(look.position, action)
     later = () if after.winners else _steps(Look(after, look.memory, look.seen))
     return [s for s in later if not check(after, s.action) and not mending.place_of(s.action)]
-
-
-def _aged(look: Look, place: str, token: Token) -> Token | None:
-    """A doubtful token becomes what it stands for, though which side a herd shows stays open."""
-    kind = look.patches[place].guessed.get(token)
-    if kind is None:
-        return look.raw[token] if look.amiss or look.record[place].keys() & _BUILDINGS else None
-    return replace(token, kind=kind, sure=not kind.endswith(kinds.SIDES))
-
-
-_BUILDINGS = {kind for kind in kinds.KINDS if kind.endswith((" barn", " armory"))}

@@ -249,7 +249,8 @@ class _Fight:
     def _healed(self, ending: Ending) -> Iterator[Ending]:
         """Regenerative's herds need not be turned over just to be turned back."""
         yield ending
-        if any(self.fled) or not (ending[0].dice and ending[1].dice):
+        over = any(self.fled) or not (ending[0].dice and ending[1].dice)
+        if over and (self.gone_on or self.look.lasted(self.place) >= DECIDED):
             for index, owner in enumerate(self.owners):
                 if owner and not combat.check_regenerate(self.position, do.Regenerate(owner)):
                     yield _whole(ending, index)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from basics.text import Text, t
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import calls
+from companion.rules.farms_race.moves import check
 from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.sight import kinds, works
 from companion.rules.farms_race.sight.look import Look, Step
@@ -38,31 +39,41 @@ CALLED = frozenset(
 
 
 def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
-    position = look.position
+    position, action = look.position, step.action
     known = all(position.seats[player].mutation != "other" for player in foul.players)
     plain = all(look.raw[t].sure and len(look.borders.get(t, "")) < 2 for t in step.pieces)
-    evident = look.memory.in_step or isinstance(step.action, do.Retreat | do.EndTurn)
-    misplaced = foul.rule.endswith("not-now") and not isinstance(step.action, do.March)
-    return foul.rule in CALLED and known and plain and evident and not misplaced
+    evident = look.memory.in_step or isinstance(action, do.Retreat | do.EndTurn)
+    march = isinstance(action, do.March)  # `suspects` has weighed its pieces
+    misplaced = foul.rule.endswith("not-now") and not march
+    return foul.rule in CALLED and known and (plain or march) and evident and not misplaced
 
 
 def suspects(look: Look) -> Iterator[Step]:
     """Herds that went from one region to another, or a building that came."""
     position = look.position
-    gone = [(place, patch.missing) for place, patch in look.amiss.items() if patch.missing]
-    come = [(place, token) for place, patch in look.amiss.items() for token in patch.spare]
-    if len({place for place, _ in come}) != 1 or not look.amiss.keys() <= position.regions.keys():
+    if not look.amiss or not look.amiss.keys() <= position.regions.keys():
         return
-    there, tokens = come[0][0], [token for _, token in come]
-    if not gone and [token.kind for token in tokens] == [kinds.piece(position, look.who, "barn")]:
-        yield look.step(works.purchase(look, look.who, "barn", there), pieces=tokens)
-    if len(gone) != 1 or sorted(gone[0][1].elements()) != sorted(token.kind for token in tokens):
+    gone = [(place, patch.missing) for place, patch in look.amiss.items() if patch.missing]
+    come = {token: place for place, patch in look.amiss.items() for token in patch.spare}
+    lacking = sorted(kind for _, missing in gone for kind in missing.elements())
+    if not come:  # a doubtful reading will do, if it is of the very herd that has gone
+        strays = ((t, place) for place in position.regions for t in look.strays(place))
+        come = {token: place for token, place in strays if [token.kind] == lacking}
+    if len({*come.values()}) != 1:
+        return
+    there, found = [*come.values()][0], sorted(token.kind for token in come)
+    if not gone and found == [kinds.piece(position, look.who, "barn")]:
+        yield look.step(works.purchase(look, look.who, "barn", there), pieces=come)
+    if len(gone) != 1 or lacking != found or gone[0][0] in look.memory.astride:
         return
     source, missing = gone[0]
     if owner := position.regions[source].owner:
         healthy, injured = (missing[kind] for kind in kinds.herd_kinds(position, owner))
-        if healthy + injured == len(tokens) and not _excused(look, owner):
-            yield look.step(do.March(owner, source, there, healthy, injured), pieces=tokens)
+        places = {there, *(place for token in come for place in look.borders.get(token, ()))}
+        marches = {place: do.March(owner, source, place, healthy, injured) for place in places}
+        fouled = source not in places and all(check(position, m) for m in marches.values())
+        if healthy + injured == len(come) and fouled and not _excused(look, owner):
+            yield look.step(marches[there], pieces=come)
 
 
 def forgotten(look: Look) -> Lapse | None:
@@ -89,14 +100,14 @@ def _excused(look: Look, mover: str) -> bool:
     began = [place for place in start.controlled(mover) for _ in start.regions[place].herds]
     began += [p for p in start.task.region.split() if start.task.kind == "place"]
     now = [
-        place
+        look.borders.get(token, (place,))
         for place in position.regions
         for token in look.patches[place].tokens
         if look.patches[place].guessed.get(token, token.kind) in sides
     ]
 
     def reaches(herd: int, slot: int) -> bool:
-        return now[slot] in (began[herd], *position.map.neighbours(began[herd]))
+        return not {began[herd], *position.map.neighbours(began[herd])}.isdisjoint(now[slot])
 
     return len(assigned(len(began), len(now), reaches, {})) == len(now)
 

@@ -83,8 +83,9 @@ class Look:
         return [*self.patches[place].spare, *astride]
 
     def strays(self, place: str) -> list[Token]:
-        """The doubtful tokens that have just come, and that stand for nothing."""
-        return [t for t in self.extra(place) if not t.sure and self.fresh(t)]
+        """The doubtful tokens that stand for nothing: new ones, or since a surer one has come."""
+        doubtful = (token for token in self.extra(place) if not token.sure)
+        return [t for t in doubtful if self.fresh(t) or self.raw[t] in self.memory.counted]
 
     def stand_ins(self, place: str, kind: str) -> list[Token]:
         """The doubtful tokens that have just taken the place of such a piece."""
@@ -190,7 +191,13 @@ class Look:
                 self.borders[token] = places = self._meant_for(token, places)
             if not (token.sure and self._fills(token, places, token.kind)):
                 left.append((token, places))
-        short = any(self.patches[p].missing[k] for p in self.position.regions for k in self._own)
+        unsure = Counter(places[0] for token, places in left if not token.sure)
+        short = {
+            kind
+            for place, patch in self.patches.items()
+            if patch.missing.total() > unsure[place]
+            for kind in +patch.missing
+        }
         for token, places in sorted(left, key=lambda placed: self.fresh(placed[0])):
             if token.sure and self.fresh(token) and not self._likely(token.kind, places, short):
                 token = self._doubted(token)
@@ -238,15 +245,17 @@ class Look:
     def _own(self) -> tuple[str, str]:
         return kinds.herd_kinds(self.position, self.who)
 
-    def _likely(self, kind: str, places: tuple[str, ...], short: bool) -> bool:
-        """Whether a move could bring it there. A new building may be a herd that is `short`."""
+    def _likely(self, kind: str, places: tuple[str, ...], short: set[str]) -> bool:
+        """Whether a move could bring it there, while these kinds are `short` somewhere."""
         position, combat = self.position, self.position.combat
         if places[0] not in position.regions:
             return kind in (kinds.PRIZE, kinds.NUKE, kinds.SPENT)
         if not position.turn.round or kind in (*self._own, kinds.TURMOIL):
             return True
+        if kind in short and kind.endswith(kinds.SIDES):
+            return True
         if kind in (kinds.piece(position, self.who, form) for form in ("barn", "armory")):
-            return not short
+            return short.isdisjoint(self._own)  # or it may be that herd, misread
         if kind in kinds.HUMANS.values():
             return any(position.regions[place].humans for place in places)
         owners = [position.regions[p].owner for p in places] + ([combat.defender] if combat else [])

@@ -47,7 +47,7 @@ class Memory(Struct, frozen=True):
     start: Position | None = None
     """As this turn began, if the camera was there."""
     in_step: bool = False
-    """Whether the table has been seen to agree with `position`."""
+    """Whether the table has agreed with the record since the last roll or combat."""
     tiles: tuple[Tile, ...] = ()
     grid: Grid | None = None
     debts: tuple[Debt, ...] = ()
@@ -57,6 +57,10 @@ class Memory(Struct, frozen=True):
     """What misread tokens really are, if anything."""
     homes: dict[Token, str] = {}
     """Where the tokens of the last picture belong."""
+    counted: frozenset[Token] = frozenset()
+    """Doubtful tokens that have stood for a piece."""
+    astride: frozenset[str] = frozenset()
+    """Regions with a piece on their border at some time in this turn."""
     oddities: dict[str, Oddity] = {}
     ageing: dict[Token, Token | None] = {}
     """The tokens of the last picture that are not in question, as the next turn will know them."""
@@ -70,8 +74,9 @@ def caught_up(memory: Memory, position: Position, seen: Sighting) -> Memory:
     last = memory.position
     if last is not position and last != position:
         earlier = (*memory.earlier[-2:], last) if last else ()
+        in_step = memory.in_step and last is not None and _stage(last) == _stage(position)
         memory = _owing(memory, position)
-        memory = replace(memory, position=position, earlier=earlier, in_step=False)
+        memory = replace(memory, position=position, earlier=earlier, in_step=in_step)
     if (
         turn_ended(seen, position.turn.player)
         and position.turn.rolled
@@ -103,8 +108,14 @@ def _owing(memory: Memory, position: Position) -> Memory:
         debts=(*overdue, *(_preparation(last, position) if fresh else ())),
         old=frozenset(memory.ageing),
         known={token: real for token, real in memory.ageing.items() if real != token},
+        astride=frozenset(),
         volleys=(),
     )
+
+
+def _stage(position: Position) -> object:
+    """It stays the same over plain moves."""
+    return _when(position), position.turn.rolled, position.turn.attacked, position.tasks
 
 
 def _when(position: Position) -> tuple[int, int]:

@@ -18,8 +18,8 @@ from companion.rules.farms_race.sight.memory import Debt, Memory
 CHANCES = ("hack", "retaliate", "steal", "save")
 
 # Seconds for which a place must have been amiss in the same way.
-PLAYED_PAST = 1.0  # once a later move has been made
-STRANGE = 4.0
+PLAYED_PAST = 2.5  # once a later move has been made
+STRANGE = 5.0
 HALF_DONE = 10.0  # a piece may be in a hand, a move taken back, or a fight still on
 
 

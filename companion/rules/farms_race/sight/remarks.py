@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from basics.text import Text, t
-from companion.rules.farms_race.pieces import NEUTRAL
+from companion.rules.farms_race import actions as do
+from companion.rules.farms_race.moves import apply, check
 from companion.rules.farms_race.sight import dice, fights, kinds
 from companion.rules.farms_race.sight.look import Look
 from companion.rules.senses import Difference
@@ -39,18 +40,15 @@ def differences(look: Look) -> Iterator[Difference]:
 
 
 def played_on(look: Look) -> bool:
-    """Whether another player has new herds, and this one's turn has not been ended."""
-    position = look.position
-    return (
-        look.clear
-        and position.turn.rolled
-        and any(
-            look.spare(place, kinds.piece(position, region.owner, "herd"))
-            and not look.patches[place].missing
-            for place, region in position.regions.items()
-            if region.building and region.owner not in (look.who, NEUTRAL)
-        )
-    )
+    """Whether the next player has new herds, and this one's turn has not been ended."""
+    position, end = look.position, do.EndTurn(look.who)
+    if not look.clear or not look.amiss or check(position, end):
+        return False
+    player = apply(position, end).turn.player
+    herd = kinds.piece(position, player, "herd")
+    homes = (place for place in position.controlled(player) if position.regions[place].building)
+    moved = any(patch.missing[herd] for patch in look.amiss.values())
+    return not moved and any(look.spare(place, herd) for place in homes)
 
 
 def _hint(look: Look) -> Text | None:

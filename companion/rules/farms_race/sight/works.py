@@ -23,10 +23,12 @@ def buildings(look: Look) -> Iterator[Step]:
 
 
 def doubtful_buildings(look: Look) -> Iterator[Step]:
+    """A guess is enough where nothing but that piece could have come."""
     position, who = look.position, look.who
     for place in position.controlled(who):
         for token in look.strays(place)[:1]:
-            yield look.step(purchase(look, who, "barn", place), False, [token])
+            plain = token.kind == kinds.piece(position, who, "barn") and not look.amiss
+            yield look.step(purchase(look, who, "barn", place), plain, [token])
         for token in look.stand_ins(place, kinds.piece(position, who, "barn")):
             yield look.step(purchase(look, who, "armory", place), False, [token])
 
@@ -58,8 +60,7 @@ def arsenal(look: Look) -> Iterator[Step]:
 def doubtful_nukes(look: Look) -> Iterator[Step]:
     who = look.position.task.who
     for token in look.strays(kinds.purse(who))[:1] if kinds.purse(who) in look.patches else ():
-        step = look.step(purchase(look, who, "nuke"), False)
-        yield Step(step.action, step.memory, False, (token,))
+        yield look.step(purchase(look, who, "nuke"), False, [token])
 
 
 def shared_out(look: Look) -> Iterator[Step]:

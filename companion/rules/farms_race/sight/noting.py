@@ -1,0 +1,53 @@
+"""What is kept of a picture, once it has been explained as far as it can be."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from companion.rules.farms_race.sight import kinds, mending
+from companion.rules.farms_race.sight.look import Look, Step
+from companion.rules.farms_race.sight.memory import Memory
+from vision.sighting import Token
+
+
+def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
+    memory, patches = look.memory, look.patches
+    assert memory.grid is not None, "only a clear look is noted"
+    placed = [(place, token) for place, patch in patches.items() for token in patch.tokens]
+    ageing = {token: memory.known.get(token, token) for token in look.seen.tokens}
+    ageing |= {look.raw[t]: _aged(look, place, t) for place, t in placed if not t.sure}
+    for token in {token for step in open_steps for token in step.pieces if not token.sure}:
+        ageing.pop(look.raw.get(token, token), None)
+    guessed = {look.raw[token] for patch in patches.values() for token in patch.guessed}
+    borders = (memory.grid.places(look.raw[token]) for token in look.borders)
+    return replace(
+        memory,
+        in_step=memory.in_step or not look.amiss,
+        ageing=ageing,
+        homes={
+            look.raw[token]: place
+            for place, token in placed
+            if token not in patches[place].spare or token not in look.borders
+        },
+        counted=memory.counted.intersection(look.seen.tokens) | guessed,
+        astride=memory.astride.union(*borders),
+        oddities={place: look.oddity(place) for place in look.amiss},
+    )
+
+
+def declined(look: Look, steps: Sequence[Step]) -> Memory:
+    memory = look.memory
+    for step in steps:
+        if place := mending.place_of(step.action):
+            return mending.excused(look, place)
+        pieces = {look.raw.get(token, token) for token in step.pieces}
+        memory = replace(step.memory, old=memory.old | pieces, counted=memory.counted - pieces)
+    return memory
+
+
+def _aged(look: Look, place: str, token: Token) -> Token | None:
+    """A doubtful token becomes what it stands for, though which side a herd shows stays open."""
+    if kind := look.patches[place].guessed.get(token):
+        return replace(token, kind=kind, sure=not kind.endswith(kinds.SIDES))
+    built = place in look.position.regions and look.position.regions[place].building
+    return look.raw[token] if look.amiss or built else None  # it may be a herd that was owed
