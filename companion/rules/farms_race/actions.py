@@ -185,6 +185,10 @@ class Roll(Move, frozen=True, tag="roll"):
     dice: tuple[Face, Face]
 
 
+class Threw(Move, frozen=True, tag="threw"):
+    """A roll that nobody read, where nothing that is followed depends on it."""
+
+
 class Pick(Move, frozen=True, tag="pick"):
     resource: Resource
 

@@ -41,6 +41,13 @@ def check_roll(position: Position, move: do.Roll) -> Foul | None:
     return None
 
 
+def check_throw(position: Position, move: do.Threw) -> Foul | None:
+    doubles = roll(position, do.Roll(move.player, ("wheat", "wheat")))
+    if position.hands_followed or position.turn.rolled or unfollowed(doubles).task != position.task:
+        return calls.not_now(move.player, calls.RESOURCES)
+    return None
+
+
 def roll(position: Position, move: do.Roll) -> Position:
     who, dice = move.player, move.dice
     alive = [player for player in clockwise(position.players, who) if position.controlled(player)]
@@ -48,7 +55,7 @@ def roll(position: Position, move: do.Roll) -> Position:
     steals = position.options.stealing == "on" and not mutation_of(position, who).sets_the_dice
     if steals and dice[0] == dice[1]:
         tasks.append(Task("steal", who))
-    position = position.with_turn(rolled=True).push(*sorted(tasks, key=_after_the_roll))
+    position = position.with_turn(rolled=True, dice=dice).push(*sorted(tasks, key=_after_the_roll))
     if "?" in dice:
         return position.push(Task("pick", who, other=next((f for f in dice if f != "?"), "?")))
     return _harvest(position, produced(dice, "wheat"))

@@ -64,6 +64,7 @@ MOVES: dict[type[Action], _Rule] = {
         ("hack", "retaliate", "steal", "save", "last-spies"), None, lambda p, _: p.pop()
     ),
     do.Roll: _Rule(("turn",), economy.check_roll, economy.roll),
+    do.Threw: _Rule(("turn",), economy.check_throw, lambda p, _: p.with_turn(rolled=True)),
     do.Pick: _Rule(("pick",), None, economy.pick),
     do.NukeFirst: _Rule(("steal",), economy.check_nuke_first, economy.nuke_first),
     do.Steal: _Rule(("steal",), economy.check_steal, economy.steal),

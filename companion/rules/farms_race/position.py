@@ -15,6 +15,7 @@ from companion.rules.farms_race.pieces import (
     HERDS,
     NEUTRAL,
     Building,
+    Face,
     MutationName,
     Resource,
     Species,
@@ -103,6 +104,7 @@ class Turn(Struct, frozen=True):
     """Who controlled each region at the start, until it is conquered."""
     begun: bool = False
     rolled: bool = False
+    dice: tuple[Face, ...] = ()
     attacked: frozenset[str] = frozenset()
     nuked: frozenset[str] = frozenset()
 

@@ -203,6 +203,8 @@ def tell(action: Action) -> Text:
         case do.Roll(name, dice):
             faces = tuple("?" if face == "?" else RESOURCES[face] for face in dice)
             return t("{name} rolled {faces}", name=name, faces=faces)
+        case do.Threw(name):
+            return t("{name} rolled for resources", name=name)
         case do.Exchange(name, _, kind):
             return t("{name} traded for {kind}", name=name, kind=RESOURCES[kind])
         case do.Trade(name, other, cards):

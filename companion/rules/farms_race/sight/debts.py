@@ -30,9 +30,10 @@ def _herd_came(look: Look, debt: Debt, there: bool) -> bool:
     """A herd that walks in from another region pays nothing. A new one may have walked on."""
     patches = [look.patches[place] for place in look.position.regions]
     sides = debt.kind, debt.kind.replace(" herd", " injured")
-    come = sum(t.kind in sides or not t.sure for patch in patches for t in patch.spare)
-    gone = sum(patch.missing[kind] for patch in patches for kind in sides)
     around = look.position.map.neighbours(debt.place)
+    doubtful = {t for place in (debt.place, *around) for t in look.extra(place) if not t.sure}
+    come = len(doubtful) + sum(t.sure and t.kind in sides for p in patches for t in p.spare)
+    gone = sum(patch.missing[kind] for patch in patches for kind in sides)
     walked = any(look.spare(place, debt.kind) for place in around)
     owed_there = any(d.place in around and look.spare(d.place, d.kind) for d in look.memory.debts)
     return come > gone and (there or (walked and not owed_there))

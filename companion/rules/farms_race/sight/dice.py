@@ -53,16 +53,17 @@ def noted(memory: Memory, position: Position, seen: Sighting, last: Position | N
 
 
 def rolls(dice: Sequence[Token]) -> Iterator[tuple[Face, Face]]:
-    """What two resource dice may show, the likeliest first. Nothing if neither can be read."""
+    """What two resource dice may show, the likeliest first."""
+    if len(dice) > 2:
+        dice = [die for die in dice if die.sure]
     sure = [die.sure and die.kind in RESOURCE_DICE for die in dice]
-    if len(dice) != 2 or not any(sure):
+    if len(dice) != 2 or all(die.sure and die.kind not in RESOURCE_DICE for die in dice):
         return
     faces = [
         [die.kind] if known else sorted(RESOURCE_DICE, key=die.kind.__ne__)
         for die, known in zip(dice, sure, strict=True)
     ]
-    for pair in product(*faces):
-        first, second = sorted(pair)
+    for first, second in dict.fromkeys(tuple(sorted(pair)) for pair in product(*faces)):
         yield RESOURCE_DICE[first], RESOURCE_DICE[second]
 
 

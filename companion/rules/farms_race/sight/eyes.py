@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from basics.text import Text
 from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race.moves import apply, check
+from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.sight import (
     dice,
@@ -31,7 +34,7 @@ class FarmsEyes(TurnEyes[Position, Memory]):
     kinds = kinds.KINDS
     blank = Memory()
     optional = True
-    patience = 0.5  # a doubtful piece stays doubtful, and soon muddles the next move
+    patience = 0.25  # a doubtful piece stays doubtful, and soon muddles the next move
     reminders = fouls.FORGOTTEN
 
     def ending(self, position: Position) -> do.EndTurn | None:
@@ -113,10 +116,17 @@ def _legal_marches(look: Look) -> Iterator[Step]:
 
 
 def _rolls(look: Look) -> Iterator[Step]:
+    """Nobody is asked what the dice show where that changes nothing. Lucky need not throw them."""
     thrown = dice.thrown(look.memory, look.seen, DICE_ZONE)
     rolls, memory = [*dice.rolls(thrown)], dice.dealt_with(look.memory, look.seen, DICE_ZONE)
+    ended, unread = turn_ended(look.seen, look.who), do.Threw(look.who)
+    lucky = ended and mutation_of(look.position, look.who).sets_the_dice
+    if len(rolls) != 1 and (rolls or lucky or (ended and thrown)):
+        if not check(look.position, unread):
+            yield Step(unread, memory)
+            return
     for roll in rolls:
-        yield Step(do.Roll(look.who, roll), memory, len(rolls) == 1)
+        yield Step(do.Roll(look.who, roll), replace(memory, threw=True), len(rolls) == 1)
 
 
 def _passes(look: Look) -> Iterator[Step]:

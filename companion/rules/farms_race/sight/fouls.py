@@ -45,6 +45,8 @@ def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
     evident = look.memory.in_step or isinstance(action, do.Retreat | do.EndTurn)
     march = isinstance(action, do.March)  # `suspects` has weighed its pieces
     misplaced = foul.rule.endswith("not-now") and not march
+    if isinstance(action, do.EndTurn) and look.memory.threw:
+        return False
     return foul.rule in CALLED and known and (plain or march) and evident and not misplaced
 
 
@@ -61,7 +63,7 @@ def suspects(look: Look) -> Iterator[Step]:
         come = {token: place for token, place in strays if [token.kind] == lacking}
     if len({*come.values()}) != 1:
         return
-    there, found = [*come.values()][0], sorted(token.kind for token in come)
+    there, found = min(come.values()), sorted(token.kind for token in come)
     if not gone and found == [kinds.piece(position, look.who, "barn")]:
         yield look.step(works.purchase(look, look.who, "barn", there), pieces=come)
     if len(gone) != 1 or lacking != found or gone[0][0] in look.memory.astride:

@@ -203,7 +203,7 @@ class Look:
                 token = self._doubted(token)
             lacking = [kind for place in places for kind in +self.patches[place].missing]
             kind = token.kind if token.kind in lacking else min(lacking, key=_lasting, default="")
-            if token.sure or not self._fills(token, places, kind):
+            if token.sure or token in self.memory.loose or not self._fills(token, places, kind):
                 self.patches[places[0]].tokens.append(token)
                 self.patches[places[0]].spare.append(token)
                 self._astride += [token] * (len(places) > 1)

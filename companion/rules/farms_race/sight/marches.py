@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race.marching import check_flight, defended
+from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.position import Herd
 from companion.rules.farms_race.sight import kinds
 from companion.rules.farms_race.sight.look import Look, Step
@@ -120,9 +121,9 @@ def _may(look: Look, herd: Spot, place: str, arrival: _Arrival) -> bool:
     if place == herd.place:
         stays = arrival.token is None and arrival.injured == herd.injured
         return stays or (herd.injured and arrival.injured is False)
-    if arrival.injured not in (None, herd.injured):  # it may have been hit already
+    if arrival.injured not in (None, herd.injured):  # the combat may have begun already
         return (
-            not herd.injured
+            (not herd.injured or mutation_of(position, who).regenerates)
             and place in position.map.neighbours(herd.place)
             and defended(position, who, place)
         )

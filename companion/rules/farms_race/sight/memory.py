@@ -59,6 +59,8 @@ class Memory(Struct, frozen=True):
     """Where the tokens of the last picture belong."""
     counted: frozenset[Token] = frozenset()
     """Doubtful tokens that have stood for a piece."""
+    loose: frozenset[Token] = frozenset()
+    """Doubtful tokens that stood for nothing in the last picture of this position."""
     astride: frozenset[str] = frozenset()
     """Regions with a piece on their border at some time in this turn."""
     oddities: dict[str, Oddity] = {}
@@ -66,6 +68,8 @@ class Memory(Struct, frozen=True):
     """The tokens of the last picture that are not in question, as the next turn will know them."""
     dice: dict[str, tuple[Token, ...]] = {}
     """By zone: those that have been dealt with."""
+    threw: bool = False
+    """Whether the resource dice were thrown in this turn, though it may not be known how."""
     volleys: tuple[Volley, ...] = ()
     """Throws whose damage has not shown yet."""
 
@@ -76,7 +80,9 @@ def caught_up(memory: Memory, position: Position, seen: Sighting) -> Memory:
         earlier = (*memory.earlier[-2:], last) if last else ()
         in_step = memory.in_step and last is not None and _stage(last) == _stage(position)
         memory = _owing(memory, position)
-        memory = replace(memory, position=position, earlier=earlier, in_step=in_step)
+        memory = replace(
+            memory, position=position, earlier=earlier, in_step=in_step, loose=frozenset()
+        )
     if (
         turn_ended(seen, position.turn.player)
         and position.turn.rolled
@@ -109,6 +115,7 @@ def _owing(memory: Memory, position: Position) -> Memory:
         old=frozenset(memory.ageing),
         known={token: real for token, real in memory.ageing.items() if real != token},
         astride=frozenset(),
+        threw=False,
         volleys=(),
     )
 

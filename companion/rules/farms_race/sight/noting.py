@@ -30,6 +30,7 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
             if token not in patches[place].spare or token not in look.borders
         },
         counted=memory.counted.intersection(look.seen.tokens) | guessed,
+        loose=frozenset(t for patch in patches.values() for t in patch.spare if not t.sure),
         astride=memory.astride.union(*borders),
         oddities={place: look.oddity(place) for place in look.amiss},
     )

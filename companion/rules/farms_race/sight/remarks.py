@@ -54,7 +54,8 @@ def played_on(look: Look) -> bool:
 def _hint(look: Look) -> Text | None:
     position, name = look.position, look.position.task.who
     own = kinds.purse(name)
-    if not position.turn.rolled and dice.thrown(look.memory, look.seen, DICE_ZONE):
+    threw = look.memory.threw or dice.thrown(look.memory, look.seen, DICE_ZONE)
+    if threw and not position.turn.rolled:
         return t("I cannot read the resource dice: tap them in.")
     if own in look.patches and look.spare(own, kinds.SPENT) and position.seats[name].unspent:
         return t("{name}: tap where the nuke went.", name=name)
