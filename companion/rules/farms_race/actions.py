@@ -86,6 +86,10 @@ class Fly(March, frozen=True, tag="fly"):
     pass
 
 
+class Regroup(March, frozen=True, tag="regroup"):
+    """Herds that the record had in the wrong region, as after a change of mind. A correction."""
+
+
 class Heal(Move, frozen=True, tag="heal"):
     region: Place
 

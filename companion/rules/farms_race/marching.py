@@ -22,7 +22,7 @@ def defended(position: Position, player: str, place: str) -> bool:
 
 def check_march(position: Position, move: March) -> Foul | None:
     who, there, turn = move.player, move.region, position.turn
-    if foul := _check_herds(position, move):
+    if foul := check_herds(position, move):
         return foul
     if position.combat and there != position.combat.region:
         what = t("First settle the attack on {place}.", place=position.combat.region)
@@ -90,7 +90,7 @@ def occupy(position: Position, place: str, herds: Herds) -> Position:
 
 def check_flight(position: Position, move: Fly) -> Foul | None:
     who, there = move.player, position.regions[move.region]
-    if foul := _check_herds(position, move):
+    if foul := check_herds(position, move):
         return foul
     if position.turn.owners[move.region] != who or there.owner not in (who, None):
         return calls.foul(
@@ -160,7 +160,7 @@ def _movers(position: Position, move: March) -> tuple[Herds, Herds]:
     return going, healthy[move.healthy :] + injured[move.injured :]
 
 
-def _check_herds(position: Position, move: March) -> Foul | None:
+def check_herds(position: Position, move: March) -> Foul | None:
     own = position.regions[move.source].owner == move.player and move.source != move.region
     if own and len(_movers(position, move)[0]) == move.healthy + move.injured > 0:
         return None

@@ -87,6 +87,7 @@ CORRECTIONS: dict[type[Action], _Rule] = COUNTS | {
     do.SetHerds: _CORRECTION,
     do.SetRegion: _CORRECTION,
     do.SetHand: _CORRECTION,
+    do.Regroup: _Rule(("turn",), marching.check_herds, marching.march),
     do.SeenRegion: _CORRECTION,
     do.SeenTokens: _CORRECTION,
 }

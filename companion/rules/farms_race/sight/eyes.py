@@ -112,7 +112,8 @@ def _readers(look: Look) -> tuple[Callable[[Look], Iterable[Step]], ...]:
 
 def _legal_marches(look: Look) -> Iterator[Step]:
     """Those that are fouls are left to `fouls.suspects`, which asks for more evidence."""
-    return (step for step in marches.moves(look) if not check(look.position, step.action))
+    steps = () if look.taken_back else marches.moves(look)
+    return (step for step in steps if not check(look.position, step.action))
 
 
 def _rolls(look: Look) -> Iterator[Step]:
@@ -121,10 +122,10 @@ def _rolls(look: Look) -> Iterator[Step]:
     rolls, memory = [*dice.rolls(thrown)], dice.dealt_with(look.memory, look.seen, DICE_ZONE)
     ended, unread = turn_ended(look.seen, look.who), do.Threw(look.who)
     lucky = ended and mutation_of(look.position, look.who).sets_the_dice
-    if len(rolls) != 1 and (rolls or lucky or (ended and thrown)):
-        if not check(look.position, unread):
-            yield Step(unread, memory)
-            return
+    rolled = rolls or lucky or (ended and thrown)
+    if rolled and len(rolls) != 1 and not check(look.position, unread):
+        yield Step(unread, memory)
+        return
     for roll in rolls:
         yield Step(do.Roll(look.who, roll), replace(memory, threw=True), len(rolls) == 1)
 

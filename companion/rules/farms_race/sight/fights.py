@@ -17,6 +17,7 @@ from companion.rules.farms_race.sight import dice, kinds
 from companion.rules.farms_race.sight.look import Look, Step
 from companion.rules.farms_race.sight.memory import Volley
 from companion.rules.farms_race.sums import Side, hits, survivors
+from companion.rules.turns import turn_ended
 from vision.sighting import DICE_ZONE, Token
 
 # Seconds for which herds must have lain so, where no dice explain them.
@@ -45,8 +46,9 @@ def moves(look: Look) -> Iterator[Step]:
             for place in sorted(set(combat.refuges(look.position, task.who))):
                 for token in (*look.spare(place, hurt), *look.strays(place))[:1]:
                     yield look.step(do.Save(task.who, place), pieces=[token])
-    lost = look.position.combat and look.lasted(look.position.combat.region) >= MISREAD
-    if lost and (action := closing(look)):
+    if (fight := look.position.combat) is None:
+        return
+    if (look.lasted(fight.region) >= MISREAD or _Fight(look).over) and (action := closing(look)):
         yield look.step(action)
 
 
@@ -124,7 +126,8 @@ class _Fight:
         self.owners = look.who, look.position.fight.defender
         self.fled = [self._fled(owner) for owner in self.owners]
         rolled = dice.thrown(look.memory, look.seen, DICE_ZONE)
-        self.gone_on = len(look.memory.volleys) > 1 or bool(rolled)
+        self.over = bool(rolled or turn_ended(look.seen, look.who))
+        """Whatever the region shows."""
         found = look.found(self.place)
         self.left = [
             Side(*(found[kind] for kind in kinds.herd_kinds(self.position, owner)))
@@ -132,7 +135,21 @@ class _Fight:
         ]
         if self.sides[1].humans and found.keys() & kinds.HUMANS.values():
             self.left[1] = self.left[1]._replace(humans=self.sides[1].humans)
+        if self.over and all(side.dice for side in self.left):
+            self.left[self._surest(0) >= self._surest(1)] = Side()
         self.decided = not all(side.dice for side in self.left)
+        own = kinds.herd_kinds(self.position, look.who)
+        others = (patch for place, patch in look.amiss.items() if place != self.place)
+        self.marching = any(patch.missing[kind] for patch in others for kind in own)
+        spoils = look.spare(self.place, kinds.TURMOIL, kinds.piece(self.position, look.who, "barn"))
+        busy = self.decided and bool(self.marching or spoils)
+        self.gone_on = len(look.memory.volleys) > 1 or self.over or busy
+
+    def _surest(self, side: int) -> int:
+        """How many of its pieces are in the region beyond doubt."""
+        own = [*kinds.herd_kinds(self.position, self.owners[side])]
+        own += kinds.HUMANS.values() if side and self.sides[1].humans else ()
+        return sum(t.sure and t.kind in own for t in self.look.patches[self.place].tokens)
 
     def next(self) -> Iterator[Step]:
         look, volleys = self.look, self.look.memory.volleys
@@ -141,7 +158,7 @@ class _Fight:
             taken, hit, dealt = _damage(self.position, roll)
             ways = survivors(hit, dealt)[: None if self.owners[1] else 1]
             ending = self._shown(product(survivors(self.sides[0], taken), ways))
-            if ending and (len(rolls) == 1 or self.gone_on or self._visible(ending)):
+            if ending and (len(rolls) == 1 or self.gone_on or self._plain(ending)):
                 yield self._past_a_throw(look.step(roll))
                 return
         if self._shown([self.sides]) and not volleys and self.position.fight.rounds:
@@ -203,10 +220,11 @@ class _Fight:
     def _past_a_throw(self, step: Step) -> Step:
         return replace(step, memory=replace(step.memory, volleys=step.memory.volleys[1:]))
 
-    def _visible(self, ending: Ending) -> bool:
-        """Whether the table would look different, so that showing it is evidence."""
+    def _plain(self, ending: Ending) -> bool:
+        """Whether the table shows it for good, and so settles a doubtful throw."""
         herds = any(a[:2] != b[:2] for a, b in zip(ending, self.sides, strict=True))
-        return herds or not ending[1].dice or any(self.fled)
+        lasted = herds and self.look.lasted(self.place) >= UNDECIDED
+        return lasted or not ending[1].dice or any(self.fled)
 
     def _fled(self, owner: str | None) -> list[tuple[str, Token]]:
         """The herds that have come to regions nearby, and where each is."""
@@ -240,7 +258,7 @@ class _Fight:
             for owner, tokens in zip(self.owners, fled, strict=True)
         ]
         sure = [token for side in saved for token in side if token.sure]
-        for more in ([*fled[0], *fled[1]], sure):
+        for more in ([*fled[0], *fled[1]], sure, *([fled[1]] if self.marching else [])):
             for ending in endings:
                 if any(self._shows(way, more) for way in self._healed(ending)):
                     return ending

@@ -51,7 +51,7 @@ def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
 
 
 def suspects(look: Look) -> Iterator[Step]:
-    """Herds that went from one region to another, or a building that came."""
+    """Herds that went from one region to another as no rule allows, or a building that came."""
     position = look.position
     if not look.amiss or not look.amiss.keys() <= position.regions.keys():
         return
@@ -66,7 +66,7 @@ def suspects(look: Look) -> Iterator[Step]:
     there, found = min(come.values()), sorted(token.kind for token in come)
     if not gone and found == [kinds.piece(position, look.who, "barn")]:
         yield look.step(works.purchase(look, look.who, "barn", there), pieces=come)
-    if len(gone) != 1 or lacking != found or gone[0][0] in look.memory.astride:
+    if len(gone) != 1 or lacking != found or look.taken_back:
         return
     source, missing = gone[0]
     if owner := position.regions[source].owner:
@@ -74,7 +74,12 @@ def suspects(look: Look) -> Iterator[Step]:
         places = {there, *(place for token in come for place in look.borders.get(token, ()))}
         marches = {place: do.March(owner, source, place, healthy, injured) for place in places}
         fouled = source not in places and all(check(position, m) for m in marches.values())
-        if healthy + injured == len(come) and fouled and not _excused(look, owner):
+        if healthy + injured != len(come) or not fouled:
+            return
+        if _reachable(look, owner) or (source in look.memory.astride and owner == look.who):
+            regroup = do.Regroup(owner, source, there, healthy, injured)
+            yield look.step(regroup, len(places) == 1 and _reachable(look, owner), come)
+        elif source not in look.memory.astride and not _excused(look, owner):
             yield look.step(marches[there], pieces=come)
 
 
@@ -90,14 +95,20 @@ def forgotten(look: Look) -> Lapse | None:
 
 
 def _excused(look: Look, mover: str) -> bool:
-    """The next player may be early, and the one on turn may have thought better of a move."""
-    position, start = look.position, look.memory.start
+    """The next player may be early, and a flight may have been missed."""
+    position = look.position
     if mover != look.who:
         return position.turn.rolled and mover == left_of(look.who, position.players)
     if position.turn.rolled:  # unless the dice were only passed on, before the turn had begun
         return any(debt.rule == "new-herd" and not debt.overdue for debt in look.memory.debts)
-    if start is None or mutation_of(position, mover).flies:
-        return True
+    return look.memory.start is None or mutation_of(position, mover).flies
+
+
+def _reachable(look: Look, mover: str) -> bool:
+    """Whether each herd is a step at most from where one began: a move was thought better of."""
+    position, start = look.position, look.memory.start
+    if mover != look.who or position.turn.rolled or start is None:
+        return False
     sides = kinds.herd_kinds(position, mover)
     began = [place for place in start.controlled(mover) for _ in start.regions[place].herds]
     began += [p for p in start.task.region.split() if start.task.kind == "place"]

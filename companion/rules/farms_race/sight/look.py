@@ -55,8 +55,9 @@ class Look:
 
     def step(self, action: Action, sure: bool = True, pieces: Iterable[Token] = ()) -> Step:
         pieces = tuple(pieces)
-        old = self.memory.old | {self.raw[token] for token in pieces if token in self.raw}
-        return Candidate(action, replace(self.memory, old=old), sure, pieces)
+        moved = frozenset(self.raw[token] for token in pieces if token in self.raw)
+        memory = replace(self.memory, old=self.memory.old | moved, moved=moved)
+        return Candidate(action, memory, sure, pieces)
 
     def fresh(self, token: Token) -> bool:
         return self.raw[token] not in self.memory.old
@@ -66,12 +67,12 @@ class Look:
         raw = self.raw[token]
         if raw in self.memory.homes:
             return raw
-        return min(near(raw, self._gone), key=lambda old: apart(raw, old), default=None)
+        return min(near(raw, self.gone), key=lambda old: apart(raw, old), default=None)
 
     @property
     def read_afresh(self) -> bool:
         """Whether the camera has started again since the last picture."""
-        return 2 * len(self._gone) > len(self.memory.homes)
+        return 2 * len(self.gone) > len(self.memory.homes)
 
     def spare(self, place: str, *wanted: str) -> list[Token]:
         """The sure tokens of these kinds that the record does not account for."""
@@ -129,6 +130,15 @@ class Look:
             if debt.place == place and not (debt.overdue and debt.rule):
                 owed[debt.kind] += debt.by
         return owed
+
+    @cached_property
+    def taken_back(self) -> bool:
+        """Whether what was moved last has gone again, and the table is as it was before."""
+        if not self.amiss or self.memory.moved.issubset(self.seen.tokens):
+            return False
+        now = {place: self.found(place) + self.owed(place) for place in self.amiss}
+        earlier = map(kinds.recorded, self.memory.earlier)
+        return any(all(now[place] == record.get(place) for place in now) for record in earlier)
 
     def oddity(self, place: str) -> Oddity:
         patch = self.patches[place]
@@ -202,7 +212,8 @@ class Look:
             if token.sure and self.fresh(token) and not self._likely(token.kind, places, short):
                 token = self._doubted(token)
             lacking = [kind for place in places for kind in +self.patches[place].missing]
-            kind = token.kind if token.kind in lacking else min(lacking, key=_lasting, default="")
+            likely = (self.memory.counted.get(self.raw[token]), token.kind)
+            kind = min(lacking, key=lambda k: (*(k != x for x in likely), _lasting(k)), default="")
             if token.sure or token in self.memory.loose or not self._fills(token, places, kind):
                 self.patches[places[0]].tokens.append(token)
                 self.patches[places[0]].spare.append(token)
@@ -216,11 +227,12 @@ class Look:
         if nudged and homes[nudged] in places:
             return (homes[nudged],)
         moves = token.kind.endswith(kinds.SIDES) and not self.position.turn.rolled
-        left = {homes[old] for old in self._gone if moves and old.kind == token.kind}
+        left = {homes[old] for old in self.gone if moves and old.kind == token.kind}
         return tuple(place for place in places if place not in left) or places
 
     @cached_property
-    def _gone(self) -> set[Token]:
+    def gone(self) -> set[Token]:
+        """The tokens of the last picture that are no longer as they were."""
         return self.memory.homes.keys() - self.seen.tokens
 
     def _fills(self, token: Token, places: tuple[str, ...], kind: str) -> bool:

@@ -57,12 +57,14 @@ class Memory(Struct, frozen=True):
     """What misread tokens really are, if anything."""
     homes: dict[Token, str] = {}
     """Where the tokens of the last picture belong."""
-    counted: frozenset[Token] = frozenset()
-    """Doubtful tokens that have stood for a piece."""
+    moved: frozenset[Token] = frozenset()
+    """Those of the last move."""
+    counted: dict[Token, str] = {}
+    """Doubtful tokens that have stood for a piece, and for which."""
     loose: frozenset[Token] = frozenset()
     """Doubtful tokens that stood for nothing in the last picture of this position."""
     astride: frozenset[str] = frozenset()
-    """Regions with a piece on their border at some time in this turn."""
+    """Regions from whose border a herd has gone in this turn."""
     oddities: dict[str, Oddity] = {}
     ageing: dict[Token, Token | None] = {}
     """The tokens of the last picture that are not in question, as the next turn will know them."""

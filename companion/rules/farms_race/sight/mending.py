@@ -28,6 +28,9 @@ def questions(look: Look) -> Iterator[Step]:
     position = look.position
     for place, action in _as_seen(look):
         own = getattr(action, "player", None) in (look.who, None)
+        if _late_wound(look, place):
+            yield Step(action, look.memory)
+            return
         if _due(look, place) and (own or not position.turn.rolled):
             debts = tuple(debt for debt in look.memory.debts if not _in_doubt(look, debt, place))
             yield Step(action, replace(look.memory, debts=debts), sure=False)
@@ -72,11 +75,17 @@ def place_of(action: Action) -> str | None:
     return action.region if isinstance(action, do.SeenRegion) else None
 
 
+def _late_wound(look: Look, place: str) -> bool:
+    """Whether the victors of a combat have only now been turned over."""
+    patch, (healthy, injured) = look.patches[place], kinds.herd_kinds(look.position, look.who)
+    turned = Counter({healthy: len(look.spare(place, injured))})
+    fought = place in look.position.turn.attacked and look.amiss.keys() == {place}
+    return fought and patch.missing == turned and len(patch.spare) == turned.total()
+
+
 def _due(look: Look, place: str) -> bool:
-    lasted, earlier = look.lasted(place), map(kinds.recorded, look.memory.earlier)
-    if any(_contested(look, other) for other in look.amiss) or any(
-        all(look.found(p) + look.owed(p) == record.get(p) for p in look.amiss) for record in earlier
-    ):
+    lasted = look.lasted(place)
+    if look.taken_back or any(_contested(look, other) for other in look.amiss):
         return lasted >= HALF_DONE
     if look.played_past(place):
         return lasted >= PLAYED_PAST

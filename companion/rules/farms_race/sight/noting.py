@@ -18,8 +18,8 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
     ageing |= {look.raw[t]: _aged(look, place, t) for place, t in placed if not t.sure}
     for token in {token for step in open_steps for token in step.pieces if not token.sure}:
         ageing.pop(look.raw.get(token, token), None)
-    guessed = {look.raw[token] for patch in patches.values() for token in patch.guessed}
-    borders = (memory.grid.places(look.raw[token]) for token in look.borders)
+    guessed = {look.raw[t]: kind for patch in patches.values() for t, kind in patch.guessed.items()}
+    left = (memory.grid.places(token) for token in look.gone if token.kind.endswith(kinds.SIDES))
     return replace(
         memory,
         in_step=memory.in_step or not look.amiss,
@@ -29,9 +29,9 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
             for place, token in placed
             if token not in patches[place].spare or token not in look.borders
         },
-        counted=memory.counted.intersection(look.seen.tokens) | guessed,
+        counted={t: kind for t, kind in memory.counted.items() if t not in look.gone} | guessed,
         loose=frozenset(t for patch in patches.values() for t in patch.spare if not t.sure),
-        astride=memory.astride.union(*borders),
+        astride=memory.astride.union(*(places for places in left if len(places) > 1)),
         oddities={place: look.oddity(place) for place in look.amiss},
     )
 
@@ -42,7 +42,8 @@ def declined(look: Look, steps: Sequence[Step]) -> Memory:
         if place := mending.place_of(step.action):
             return mending.excused(look, place)
         pieces = {look.raw.get(token, token) for token in step.pieces}
-        memory = replace(step.memory, old=memory.old | pieces, counted=memory.counted - pieces)
+        counted = {token: kind for token, kind in memory.counted.items() if token not in pieces}
+        memory = replace(step.memory, old=memory.old | pieces, counted=counted)
     return memory
 
 
