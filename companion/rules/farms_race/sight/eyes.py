@@ -56,6 +56,9 @@ class FarmsEyes(TurnEyes[Position, Memory]):
         look = Look(position, memory, seen)
         return noting.declined(look, _steps(look))
 
+    def taken_back(self, position: Position, memory: Memory, seen: Sighting) -> bool:
+        return Look(position, memory, seen).taken_back
+
     def lapse(self, position: Position, memory: Memory, seen: Sighting) -> Lapse | None:
         return fouls.forgotten(Look(position, memory, seen)) if memory.debts else None
 

@@ -44,6 +44,7 @@ def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
     plain = all(look.raw[t].sure and len(look.borders.get(t, "")) < 2 for t in step.pieces)
     evident = look.memory.in_step or isinstance(action, do.Retreat | do.EndTurn)
     march = isinstance(action, do.March)  # `suspects` has weighed its pieces
+    evident |= isinstance(action, do.March) and _bystander(look, action)
     misplaced = foul.rule.endswith("not-now") and not march
     if isinstance(action, do.EndTurn) and look.memory.threw:
         return False
@@ -76,10 +77,10 @@ def suspects(look: Look) -> Iterator[Step]:
         fouled = source not in places and all(check(position, m) for m in marches.values())
         if healthy + injured != len(come) or not fouled:
             return
-        if _reachable(look, owner) or (source in look.memory.astride and owner == look.who):
+        if _reachable(look, owner):
             regroup = do.Regroup(owner, source, there, healthy, injured)
-            yield look.step(regroup, len(places) == 1 and _reachable(look, owner), come)
-        elif source not in look.memory.astride and not _excused(look, owner):
+            yield look.step(regroup, len(places) == 1, come)
+        elif not {source, there} <= look.memory.astride and not _excused(look, owner):
             yield look.step(marches[there], pieces=come)
 
 
@@ -92,6 +93,14 @@ def forgotten(look: Look) -> Lapse | None:
             ringed = [token for token in patch.tokens if debt.by > 0 or token.kind == debt.kind]
             return Lapse(_call(debt), FORGOTTEN_AFTER, tuple(ringed))
     return None
+
+
+def _bystander(look: Look, march: do.March) -> bool:
+    """Whether another player has only now moved herds that no combat can have displaced."""
+    position, turn = look.position, look.position.turn
+    fought = {*turn.attacked, *position.bordering(turn.attacked)}
+    new = all(look.oddity(place).position.turn.player == look.who for place in look.amiss)
+    return march.player != look.who and new and march.source not in fought
 
 
 def _excused(look: Look, mover: str) -> bool:
@@ -120,7 +129,10 @@ def _reachable(look: Look, mover: str) -> bool:
     ]
 
     def reaches(herd: int, slot: int) -> bool:
-        return not {began[herd], *position.map.neighbours(began[herd])}.isdisjoint(now[slot])
+        around = {began[herd], *position.map.neighbours(began[herd])}
+        if began[herd] in look.memory.astride:  # it may have been meant for the other side
+            around.update(position.bordering(around & look.memory.astride))
+        return not around.isdisjoint(now[slot])
 
     return len(assigned(len(began), len(now), reaches, {})) == len(now)
 

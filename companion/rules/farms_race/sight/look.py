@@ -134,7 +134,8 @@ class Look:
     @cached_property
     def taken_back(self) -> bool:
         """Whether what was moved last has gone again, and the table is as it was before."""
-        if not self.amiss or self.memory.moved.issubset(self.seen.tokens):
+        moved = self.memory.moved
+        if not self.amiss or (moved and moved.issubset(self.seen.tokens)):
             return False
         now = {place: self.found(place) + self.owed(place) for place in self.amiss}
         earlier = map(kinds.recorded, self.memory.earlier)
@@ -194,12 +195,13 @@ class Look:
         hidden = {kinds.purse(p) for p in self.position.players if fold(p) in self.seen.hidden}
         self.patches = {p: Patch(missing=+here) for p, here in expected.items() if p not in hidden}
         self.odd, self._astride, left = set(), list[Token](), []
-        for token, places in sorted(self._placed, key=lambda placed: len(placed[1])):
+        for token, places in sorted(self._placed, key=self._seniority):
             if places[0] in hidden:
                 continue
             if len(places) > 1:
                 self.borders[token] = places = self._meant_for(token, places)
-            if not (token.sure and self._fills(token, places, token.kind)):
+            kind = token.kind if token.sure else self.memory.counted.get(self.raw[token], "")
+            if not self._fills(token, places, kind):
                 left.append((token, places))
         unsure = Counter(places[0] for token, places in left if not token.sure)
         short = {
@@ -208,18 +210,26 @@ class Look:
             if patch.missing.total() > unsure[place]
             for kind in +patch.missing
         }
-        for token, places in sorted(left, key=lambda placed: self.fresh(placed[0])):
+        for token, places in sorted(left, key=lambda p: (not p[0].sure, self.fresh(p[0]))):
             if token.sure and self.fresh(token) and not self._likely(token.kind, places, short):
                 token = self._doubted(token)
             lacking = [kind for place in places for kind in +self.patches[place].missing]
-            likely = (self.memory.counted.get(self.raw[token]), token.kind)
-            kind = min(lacking, key=lambda k: (*(k != x for x in likely), _lasting(k)), default="")
-            if token.sure or token in self.memory.loose or not self._fills(token, places, kind):
+            if any(self.spare(place, *kinds.HUMANS.values()) for place in places):
+                lacking = [kind for kind in lacking if kind not in kinds.HUMANS.values()]
+            kind = min(lacking, key=lambda k: (k != token.kind, _lasting(k)), default="")
+            loose = token in self.memory.loose and token not in self.odd
+            if token.sure or loose or not self._fills(token, places, kind):
                 self.patches[places[0]].tokens.append(token)
                 self.patches[places[0]].spare.append(token)
                 self._astride += [token] * (len(places) > 1)
         for patch in self.patches.values():
             patch.missing = +patch.missing
+
+    def _seniority(self, placed: tuple[Token, tuple[str, ...]]) -> tuple[bool, ...]:
+        """Pieces that were accounted for keep their places, so that what is left over is new."""
+        token, places = placed
+        known = self.raw[token] in self.memory.homes and self.raw[token] not in self.memory.loose
+        return not known, not token.sure, len(places) > 1
 
     def _meant_for(self, token: Token, places: tuple[str, ...]) -> tuple[str, ...]:
         """On a border, a nudged piece is where it was, and a herd that was carried there is not."""

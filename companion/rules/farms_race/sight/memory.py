@@ -62,7 +62,7 @@ class Memory(Struct, frozen=True):
     counted: dict[Token, str] = {}
     """Doubtful tokens that have stood for a piece, and for which."""
     loose: frozenset[Token] = frozenset()
-    """Doubtful tokens that stood for nothing in the last picture of this position."""
+    """Tokens that stood for nothing in the last picture of this position."""
     astride: frozenset[str] = frozenset()
     """Regions from whose border a herd has gone in this turn."""
     oddities: dict[str, Oddity] = {}

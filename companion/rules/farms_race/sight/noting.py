@@ -30,7 +30,7 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
             if token not in patches[place].spare or token not in look.borders
         },
         counted={t: kind for t, kind in memory.counted.items() if t not in look.gone} | guessed,
-        loose=frozenset(t for patch in patches.values() for t in patch.spare if not t.sure),
+        loose=frozenset(look.raw[t] for patch in patches.values() for t in patch.spare),
         astride=memory.astride.union(*(places for places in left if len(places) > 1)),
         oddities={place: look.oddity(place) for place in look.amiss},
     )
