@@ -136,7 +136,7 @@ def _rolls(look: Look) -> Iterator[Step]:
 def _passes(look: Look) -> Iterator[Step]:
     """A chance has gone by once the table shows what comes after it."""
     task = look.position.task
-    if task.kind not in mending.CHANCES:
+    if task.kind not in fights.CHANCES:
         return
     hit = task.kind == "hack" and works.blasted(look, task.region)
     ended = turn_ended(look.seen, look.who)

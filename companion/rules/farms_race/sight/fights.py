@@ -21,11 +21,14 @@ from companion.rules.turns import turn_ended
 from vision.sighting import DICE_ZONE, Token
 
 # Seconds for which herds must have lain so, where no dice explain them.
-DECIDED = 1.2  # with one side gone
+CLEARED = 0.3  # with the humans gone, where nothing hangs on it
+DECIDED = 1.5  # with one side gone
 UNDECIDED = 3.0
 MISREAD = 5.0  # with dice that say otherwise
 
 MAX_DOUBTS = 2  # dice of one throw
+
+CHANCES = "hack", "retaliate", "steal", "save"
 
 Ending = tuple[Side, Side]
 
@@ -65,15 +68,20 @@ def reading(look: Look) -> Text | None:
 
 
 def closing(look: Look) -> Action | None:
-    """The next step towards the end of a combat that is over on the table, however it went."""
-    position, fight = look.position, _Fight(look)
-    if not fight.decided:
+    """The next step towards the end of what is over on the table, however it went."""
+    position, task = look.position, look.position.task
+    if position.combat and not _Fight(look).decided:
         return None
-    if position.task.kind == "declare":
-        return do.Attack(look.who)
-    if position.task.kind == "flip":
-        return next(flip for flip in map(do.Flip, (3, 2, 1)) if not check(position, flip))
-    return fight.nearest() if position.task.kind == "fight" else None
+    match task.kind:
+        case "declare":
+            return do.Attack(task.who)
+        case "flip":
+            return next(flip for flip in map(do.Flip, (3, 2, 1)) if not check(position, flip))
+        case "damage":
+            return do.Damage(task.who, *combat.ways_to_take(position)[0])
+        case "fight":
+            return _Fight(look).nearest()
+    return do.Pass(task.who) if task.kind in CHANCES else None
 
 
 def _begun(look: Look) -> bool:
@@ -179,7 +187,11 @@ class _Fight:
         """Who is left, where no throw that was seen explains it."""
         look, (attackers, defenders) = self.look, self.sides
         awaited = reading(look) and not any(self.fled)
-        patience = MISREAD if awaited else DECIDED if self.decided else UNDECIDED
+        cleared = (
+            not self.owners[1] and not self.left[1].dice and self.position.task.kind == "fight"
+        )
+        decided = CLEARED if cleared else DECIDED
+        patience = MISREAD if awaited else decided if self.decided else UNDECIDED
         if not self.gone_on and look.lasted(self.place) < patience:
             return
         humans = self._humans_left()

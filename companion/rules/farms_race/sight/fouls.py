@@ -1,4 +1,4 @@
-"""What the camera calls. A foul must be the one thing amiss, on a table that was just right."""
+"""What the camera calls. A foul must stand out on a table that was just right."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,8 @@ from companion.rules.players import left_of
 from companion.rules.senses import Lapse
 
 FORGOTTEN_AFTER = 1.0  # seconds
+
+ASIDE = 1  # places that may be amiss in a way that has nothing to do with the foul
 
 FORGOTTEN = frozenset(
     f"farms-race.{rule}" for rule in ("new-herd", "old-turmoil", "new-turmoil", "vp-token")
@@ -54,12 +56,13 @@ def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
 def suspects(look: Look) -> Iterator[Step]:
     """Herds that went from one region to another as no rule allows, or a building that came."""
     position = look.position
-    if not look.amiss or not look.amiss.keys() <= position.regions.keys():
+    amiss = look.amiss_in(kinds.HERDS) or look.amiss
+    if not 0 <= len(look.amiss) - len(amiss) <= ASIDE or amiss.keys() - position.regions.keys():
         return
-    gone = [(place, patch.missing) for place, patch in look.amiss.items() if patch.missing]
-    come = {token: place for place, patch in look.amiss.items() for token in patch.spare}
+    gone = [(place, patch.missing) for place, patch in amiss.items() if patch.missing]
+    come = {t: p for p, patch in amiss.items() for t in patch.spare if t.sure or t in look.odd}
     lacking = sorted(kind for _, missing in gone for kind in missing.elements())
-    if not come:  # a doubtful reading will do, if it is of the very herd that has gone
+    if gone and not come:  # a doubtful reading will do, if it is of the very herd that has gone
         strays = ((t, place) for place in position.regions for t in look.strays(place))
         come = {token: place for token, place in strays if [token.kind] == lacking}
     if len({*come.values()}) != 1:
@@ -85,8 +88,12 @@ def suspects(look: Look) -> Iterator[Step]:
 
 
 def forgotten(look: Look) -> Lapse | None:
-    """Only once the turn has been ended, and only while all else is right."""
-    for debt in look.memory.debts if not look.amiss else ():
+    """Only once the turn has been ended, and only while all that bears on it is right."""
+    regions = look.position.regions
+    for debt in look.memory.debts if len(look.amiss) <= ASIDE else ():
+        around = look.position.bordering([debt.place]) if debt.place in regions else regions
+        if look.amiss.keys() & {debt.place, *around} or look.amiss_in({debt.kind, *kinds.HERDS}):
+            continue
         patch = look.patches.get(debt.place)
         unknown = look.position.seats[debt.player].mutation == "other" if debt.rule else True
         if debt.overdue and patch and not unknown and debt.place not in look.ignored:

@@ -25,6 +25,8 @@ FORMS = ("herd", "injured", "barn", "armory")
 SIDES = " herd", " injured"
 """How the kinds of herds end."""
 
+HERDS = frozenset(species + side for species in SPECIES for side in SIDES)
+
 KINDS: dict[str, Text] = {
     **{
         f"{species} {form}": label

@@ -141,6 +141,14 @@ class Look:
         earlier = map(kinds.recorded, self.memory.earlier)
         return any(all(now[place] == record.get(place) for place in now) for record in earlier)
 
+    def amiss_in(self, wanted: Collection[str]) -> dict[str, Patch]:
+        """The places that lack one of these kinds, or have one to spare."""
+        return {
+            place: patch
+            for place, patch in self.amiss.items()
+            if any(kind in wanted for kind in (*patch.missing, *(t.kind for t in patch.spare)))
+        }
+
     def oddity(self, place: str) -> Oddity:
         patch = self.patches[place]
         what = sorted(patch.missing.elements()), sorted(token.kind for token in patch.spare)
@@ -200,15 +208,19 @@ class Look:
                 continue
             if len(places) > 1:
                 self.borders[token] = places = self._meant_for(token, places)
-            kind = token.kind if token.sure else self.memory.counted.get(self.raw[token], "")
-            if not self._fills(token, places, kind):
+            if token.sure and self._fills(token, places, token.kind):
+                continue
+            kind = self.memory.counted.get(self.raw[token], "")
+            if any(self.patches[place].missing[kind] for place in places):
+                self._fills(self._doubted(token) if token.sure else token, places, kind)
+            else:
                 left.append((token, places))
         unsure = Counter(places[0] for token, places in left if not token.sure)
         short = {
             kind
             for place, patch in self.patches.items()
-            if patch.missing.total() > unsure[place]
             for kind in +patch.missing
+            if patch.missing.total() > unsure[place] or kind in kinds.HUMANS.values()
         }
         for token, places in sorted(left, key=lambda p: (not p[0].sure, self.fresh(p[0]))):
             if token.sure and self.fresh(token) and not self._likely(token.kind, places, short):
@@ -279,7 +291,7 @@ class Look:
         if kind in (kinds.piece(position, self.who, form) for form in ("barn", "armory")):
             return short.isdisjoint(self._own)  # or it may be that herd, misread
         if kind in kinds.HUMANS.values():
-            return any(position.regions[place].humans for place in places)
+            return not short.isdisjoint(kinds.HUMANS.values())
         owners = [position.regions[p].owner for p in places] + ([combat.defender] if combat else [])
         return any(kind in kinds.herd_kinds(position, o) for o in owners if o is not None)
 

@@ -7,15 +7,12 @@ from msgspec.structs import replace
 
 from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
-from companion.rules.farms_race import combat
 from companion.rules.farms_race.moves import apply, check
 from companion.rules.farms_race.pieces import NEUTRAL, Building
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.sight import dice, fights, kinds
 from companion.rules.farms_race.sight.look import Look, Step
 from companion.rules.farms_race.sight.memory import Debt, Memory
-
-CHANCES = ("hack", "retaliate", "steal", "save")
 
 # Seconds for which a place must have been amiss in the same way.
 PLAYED_PAST = 2.5  # once a later move has been made
@@ -42,7 +39,7 @@ def corrections(look: Look) -> Iterator[Action]:
     while look.clear and look.position.turn.round and look.position.winners is None:
         owed = [debt for debt in look.memory.debts if not (debt.overdue and debt.rule)]
         look = Look(look.position, replace(look.memory, debts=tuple(owed)), look.seen)
-        action = _closing(look) or next((action for _, action in _as_seen(look)), None)
+        action = fights.closing(look) or next((action for _, action in _as_seen(look)), None)
         if action is None:
             return
         yield action
@@ -102,15 +99,6 @@ def _in_doubt(look: Look, debt: Debt, place: str) -> bool:
 def _contested(look: Look, place: str) -> bool:
     present = {kind.partition(" ")[0] for kind in look.found(place) if kind.endswith(kinds.SIDES)}
     return len(present) > 1
-
-
-def _closing(look: Look) -> Action | None:
-    position, task = look.position, look.position.task
-    if task.kind in CHANCES:
-        return do.Pass(task.who)
-    if task.kind == "damage":
-        return do.Damage(task.who, *combat.ways_to_take(position)[0])
-    return fights.closing(look) if position.combat else None
 
 
 def _as_seen(look: Look) -> Iterator[tuple[str, Action]]:

@@ -22,7 +22,7 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
     left = (memory.grid.places(token) for token in look.gone if token.kind.endswith(kinds.SIDES))
     return replace(
         memory,
-        in_step=memory.in_step or not look.amiss,
+        in_step=memory.in_step or (len(look.amiss) <= 1 and not look.amiss_in(kinds.HERDS)),
         ageing=ageing,
         homes={
             look.raw[token]: place
