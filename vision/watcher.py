@@ -13,6 +13,7 @@ from vision.motion import SETTLE
 from vision.networks import resized
 from vision.pictures import Picture, to_jpeg
 from vision.pieces.piece_set import PieceSet
+from vision.pieces.scale import CONVINCING
 from vision.sighting import CARD_ZONE, DICE_ZONE, TILE_ZONE, Photo, Sighting, Throw, Token, bordered
 from vision.sources import video_frames
 from vision.spread import Spread
@@ -23,6 +24,7 @@ from vision.tracker import Tracker
 BLANK = 3  # of 255: a picture with less spread than this is a camera that is still starting
 PHOTO_WIDTH = 960  # pixels
 HAND_AT_REST = 0.5  # seconds, after which a picture with a hand in it is worth keeping
+RESIZE_AFTER = 1.0  # seconds for which a table that was bare must have lain still
 
 
 class Watcher:
@@ -35,6 +37,8 @@ class Watcher:
         self._tiles: TileWatch | None = None
         self._bordered: dict[Token, Token] = {}
         self._pictured: Sighting | None = None
+        self._unsized: float | None = None
+        """When the pieces' size was guessed, until enough of them have borne it out."""
 
     def relearn(self, pieces: PieceSet) -> None:
         """Use an improved set from now on, without losing track of the table."""
@@ -56,6 +60,11 @@ class Watcher:
             yield self._filled_in(sighting, picture)
         if throw:
             yield throw
+        if sighting and self._unsized is not None:
+            if sum(token.sure for token in sighting.tokens) >= CONVINCING:
+                self._unsized = None
+            elif sighting.since > self._unsized and sighting.lasted >= RESIZE_AFTER:
+                self._start(picture, seconds)
 
     def _start(self, picture: Picture, seconds: float) -> None:
         self._shape, self._pictured = picture.shape, None
@@ -63,6 +72,7 @@ class Watcher:
             self._tray = DiceTray(outline)
         if self._pieces:
             self._tracker = Tracker(self._zones, self._pieces, picture, seconds)
+            self._unsized = seconds
             outline = self._zones.zones.get(CARD_ZONE)
             self._spread = Spread(outline) if outline else None
             outline = self._zones.zones.get(TILE_ZONE)

@@ -97,7 +97,10 @@ def _note_call(watched: Watched, follower: Follower) -> None:
 
 
 def _keep_up(follower: Follower) -> None:
-    if follower.left_behind:
+    questions = follower.table.questions
+    if questions and questions[0].rows[0].answers[0].undo:
+        follower.table.answer([0])
+    elif follower.left_behind:
         with suppress(Fouled, Stale):
             if follower.table.questions:
                 follower.table.answer([0] * len(follower.table.questions[0].rows))  # the likeliest

@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.simulator.scene import HEIGHT, WIDTH, Thing
+from calibration.zones import Zones
+from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
 from tests.vision.tabletop import Watched, frame, knocked, lesson, shaded
 from vision.pieces.piece_set import PieceSet, teach
+from vision.watcher import Watcher
 
 
 @pytest.fixture(scope="module")
@@ -103,3 +105,12 @@ def test_a_still_table_is_not_recognised_again(table, monkeypatch):
     for dusk in np.linspace(1, 0.6, 12):
         seen = table.show((picture * dusk).astype(np.uint8))
     assert (looks, seen.tokens, seen.since) == ([], table.before.tokens, table.before.since)
+
+
+def test_pieces_of_another_size_are_found_once_a_bare_table_is_laid(pieces):
+    things = [Thing(kind, (400 + 140 * n, 300), scale=1.6) for n, kind in enumerate(["cow"] * 4)]
+    watcher = Watcher(Zones({}), pieces)
+    list(watcher.see(frame(Scene({})), 0))
+    laid = frame(Scene({}, things))
+    seen = [s for n in range(1, 60) for s in watcher.see(laid, n / 4)]
+    assert [(token.kind, token.sure) for token in seen[-1].tokens] == [("cow", True)] * 4

@@ -13,6 +13,7 @@ from companion.rules.senses import Candidate, Difference, Eyes, Lapse, Veil
 from companion.rules.ufo_farmer import counting, keeps, ships
 from companion.rules.ufo_farmer.look import FIELD, SHIP, SPECIES, Look, base_zone, herd
 from companion.rules.ufo_farmer.memory import Memory, Round, Spot
+from companion.rules.ufo_farmer.mending import mends
 from companion.rules.ufo_farmer.pieces import NAMES
 from companion.rules.ufo_farmer.position import Position
 from companion.rules.ufo_farmer.reveals import reveals
@@ -38,7 +39,7 @@ class UfoEyes(Eyes[Position, Memory]):
     ) -> list[Candidate[Memory]]:
         look = Look(position, memory, seen)
         step = {"reveal": reveals, "keep": keeps.keeps}.get(look.phase, ships.moves)
-        moves = [*step(look), *keeps.late_prizes(look)]
+        moves = [*step(look), *(mends(look) or keeps.late_prizes(look))]
         if any(move.sure for move in moves):
             return moves
         whole = [*settlements(look)]
@@ -51,11 +52,11 @@ class UfoEyes(Eyes[Position, Memory]):
         memory = replace(look.memory, round=_round(look))
         if look.clear(FIELD):
             memory = _with_field(look, memory)
-        in_step = look.phase in ("cover", "capture") and not (look.new or look.gone)
-        return _counted(look, memory) if in_step and look.all_clear else memory
+        return _counted(look, memory) if look.in_step and look.all_clear else memory
 
     def lapse(self, position: Position, memory: Memory, seen: Sighting) -> Lapse | None:
-        return counting.lapse(Look(position, memory, seen))
+        look = Look(position, memory, seen)
+        return None if mends(look) else counting.lapse(look)
 
     def differences(self, position: Position, memory: Memory, seen: Sighting) -> list[Difference]:
         return [*counting.differences(Look(position, memory, seen))]
@@ -71,6 +72,9 @@ class UfoEyes(Eyes[Position, Memory]):
         short = look.out_of_sight - len(position.ships) - len(ships.covering(look))
         memory = replace(look.with_bases(*position.players), laid=None, blind=False)
         return replace(memory, short=short, excused=max(0, short))
+
+    def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        return replace(memory, inferred={})
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         return Look(position, memory, seen).played_on
@@ -138,7 +142,6 @@ def _with_field(look: Look, memory: Memory) -> Memory:
 
 
 def _counted(look: Look, memory: Memory) -> Memory:
-    """Takes stock while ships and record agree, so that every other animal must be in sight."""
     position = look.position
     short, gains = look.out_of_sight - len(position.ships), any(map(look.excess, position.players))
     if counting.setting_up(look):
@@ -158,6 +161,7 @@ def _counted(look: Look, memory: Memory) -> Memory:
         bases=look.with_bases(*agreeing).bases,
         short=short,
         excused=min(memory.excused, max(0, short)),
+        inferred=memory.inferred if short != memory.excused else {},
         laid=memory.laid if short else None,
         buried=memory.buried if short > memory.excused else (),
         vanished=memory.vanished if short > memory.excused else (),

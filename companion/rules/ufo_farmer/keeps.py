@@ -6,7 +6,7 @@ from itertools import combinations
 from companion.rules.senses import Candidate
 from companion.rules.ufo_farmer.actions import Keep
 from companion.rules.ufo_farmer.ledger import PUT_DOWN, Ledger, could_hold
-from companion.rules.ufo_farmer.look import SPECIES, Look, base_zone, listed
+from companion.rules.ufo_farmer.look import SPECIES, Look, base_zone, herd, listed
 from companion.rules.ufo_farmer.memory import Memory
 from companion.rules.ufo_farmer.pieces import REVEALED, Animals, prizes
 from companion.rules.ufo_farmer.reveals import but_one
@@ -97,13 +97,16 @@ def _misreadings(look: Look) -> list[Candidate[Memory]]:
     }
     if confirmed:  # so it is one that came back that is misread
         keeps = {prize: Keep(player, prize) for prize in keeps if prize in prizes(revealed)}
-    memory = look.with_bases(player)
-    return [Candidate(keep, memory, len(keeps) == 1) for keep in keeps.values()]
+    return [
+        Candidate(keep, look.with_inferred({player: prize}), len(keeps) == 1)
+        for prize, keep in keeps.items()
+    ]
 
 
 def _keep(look: Look, prize: Animals, sure: bool = True) -> Candidate[Memory]:
     player = look.who
-    memory = look.with_bases(player)
+    plain = herd(look.shown(player)) == Counter(look.position.turns[player].revealed)
+    memory = look.with_bases(player) if plain else look.with_inferred({player: prize})
     lay = tuple(token for token in look.shown(player) if token.kind in SPECIES)
     return Candidate(Keep(player, prize), memory, sure, look.in_base(player, prize) or lay)
 
@@ -120,8 +123,7 @@ def late_prizes(look: Look) -> Candidates:
             missing = not look.afloat and ledger.lacks(excess)
         else:
             lost = look.out_of_sight - look.memory.excused - len(position.ships)
-            in_step = look.phase in ("cover", "capture") and not (look.new or look.gone)
-            missing = in_step and lost >= excess.total()
+            missing = look.in_step and lost >= excess.total()
         if missing:
             keep = Keep(player, listed(excess))
             yield Candidate(keep, look.memory, pieces=look.in_base(player, excess))

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from basics.typed import fold
 from companion.rules.places import changes, near
 from companion.rules.ufo_farmer.memory import Memory, Round, locate
-from companion.rules.ufo_farmer.pieces import ANIMALS, REVEALED, Animal
+from companion.rules.ufo_farmer.pieces import ANIMALS, REVEALED, Animal, Animals
 from companion.rules.ufo_farmer.position import Position
 from vision.sighting import Sighting, Token
 
@@ -79,6 +79,11 @@ class Look:
     def all_clear(self) -> bool:
         """Whether every place for ships and loose animals is in sight."""
         return self.clear(FIELD, *map(fold, self.position.players))
+
+    @property
+    def in_step(self) -> bool:
+        """Whether ships and record agree, so that every other animal must be in sight."""
+        return self.phase in ("cover", "capture") and not (self.new or self.gone)
 
     @cached_property
     def left(self) -> list[Token]:
@@ -150,6 +155,9 @@ class Look:
         """The memory, with these bases taken to be as the record has them."""
         bases = self.memory.bases | {player: tuple(self.bases[player]) for player in players}
         return replace(self.memory, bases=bases)
+
+    def with_inferred(self, prizes: dict[str, Animals]) -> Memory:
+        return replace(self.with_bases(*prizes), inferred=self.memory.inferred | prizes)
 
     def excess(self, player: str) -> Counter[Animal]:
         """What has come into a base for certain."""

@@ -7,7 +7,7 @@ from collections import Counter
 from msgspec import Struct
 
 from companion.rules.places import NUDGE, apart
-from companion.rules.ufo_farmer.pieces import Animal
+from companion.rules.ufo_farmer.pieces import Animal, Animals
 from vision.sighting import Token
 
 
@@ -40,6 +40,8 @@ class Memory(Struct, frozen=True):
     """The last ones to go from the field with nothing over them."""
     bases: dict[str, tuple[Token, ...]] = {}
     """What could be seen of each base when it last agreed with the record. Piles hide the rest."""
+    inferred: dict[str, Animals] = {}
+    """Prizes whose reveal was not plainly seen, until a count has borne them out."""
     laid: Counter[Animal] | None = None
     """The animals that the game began with, while those are the wrong ones."""
     short: int | None = None

@@ -42,12 +42,14 @@ def settlements(look: Look) -> Candidates:
             ranked.setdefault((errors, miscount), []).append(Settle(won))
     if not ranked:
         return
-    (errors, miscount), memory = min(ranked), look.with_bases(*position.players)
+    errors, miscount = min(ranked)
     best = ranked[errors, miscount]
     all_in_sight = not errors and least == most == seen_won and look.phase != "cover"
     if covered or look.seen.lasted >= PUT_DOWN or (all_in_sight and seen_won):
         sure = len(best) == 1 and not miscount
-        yield from (Candidate(settle, memory, sure) for settle in best[:MAX_ANSWERS])
+        for settle in best[:MAX_ANSWERS]:
+            memory = look.with_inferred({p: settle.prizes.get(p, ()) for p in remaining})
+            yield Candidate(settle, memory, sure)
 
 
 def _over(look: Look, remaining: list[str]) -> bool:

@@ -1,0 +1,33 @@
+"""Puts right a prize that was only inferred, once the next round's count shows it to be wrong."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from companion.rules.senses import Candidate
+from companion.rules.ufo_farmer.actions import SetBase
+from companion.rules.ufo_farmer.ledger import could_hold
+from companion.rules.ufo_farmer.look import Look, herd, listed
+from companion.rules.ufo_farmer.memory import Memory
+from companion.rules.ufo_farmer.pieces import ANY_PRIZE, PRIZES
+
+
+def mends(look: Look) -> list[Candidate[Memory]]:
+    """Only for as long as the count has been off ever since that round."""
+    position, inferred = look.position, look.memory.inferred
+    off = look.out_of_sight - len(position.ships) - look.memory.excused
+    if not (inferred and off and look.in_step) or look.seen.hidden:
+        return []
+    in_sight = herd(look.field) + position.known_under(None)
+    in_sight = sum(map(position.known_under, position.players), in_sight)
+    odd = position.table - in_sight if off > 0 else in_sight - position.table
+    found = []
+    for player, prize in inferred.items():
+        for animal in (animal for animal in PRIZES if odd[animal] >= abs(off)):
+            amended = Counter(prize)
+            amended[animal] += off
+            fair = amended[animal] >= 0 and listed(amended) in ANY_PRIZE
+            if fair and could_hold(look, player, listed(amended)):
+                found.append(SetBase(player, animal, position.bases[player].count(animal) + off))
+    memory = replace(look.memory, inferred={}, short=look.memory.excused)
+    return [Candidate(mend, memory, len(found) == 1) for mend in found]
