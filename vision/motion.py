@@ -14,6 +14,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 SETTLE = 0.19  # seconds without motion
 CHANGE = 20  # of 255, in any one colour
 STIRRED = 4  # of a sentry's points
+FLICKER = 2  # cells side by side: compression makes as many change slightly, with nothing moving
 EDGES = 0.1  # of the cells
 AGREED = 0.35  # of those
 ONE_LIGHT = 0.08  # in the log of the brightness: cells this alike have had the same change of light
@@ -48,8 +49,8 @@ def exposed_like(now: Floats, before: Floats) -> Floats:
     return np.asarray(cv2.transform(now, mapping), np.float32)
 
 
-def changed(now: Floats | Picture, before: Floats | Picture) -> Mask:
-    return np.asarray(cv2.inRange(cv2.absdiff(now, before), (0, 0, 0), (CHANGE,) * 3) == 0)
+def changed(now: Floats | Picture, before: Floats | Picture, by: int = CHANGE) -> Mask:
+    return np.asarray(cv2.inRange(cv2.absdiff(now, before), (0, 0, 0), (by,) * 3) == 0)
 
 
 def grown(mask: Mask, cells: int) -> Mask:
@@ -88,6 +89,8 @@ class Motion:
 
     def moving(self, now: Floats, seconds: float) -> Mask:
         stirred = changed(now, self._anchor)
+        together = cv2.boxFilter(stirred.astype(np.uint8), -1, (3, 3), normalize=False) > FLICKER
+        stirred &= together | changed(now, self._anchor, 2 * CHANGE)
         self._anchor[stirred], self._moved[stirred] = now[stirred], seconds
         return self._moved > seconds - SETTLE
 

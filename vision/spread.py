@@ -2,20 +2,19 @@
 
 from math import dist
 
-import numpy as np
-
-from calibration.zones import Polygon, Zones
-from vision.dice.printed import Card, read_cards
+from calibration.zones import Polygon, Zones, middle
+from vision.dice.printed import Card
+from vision.dice_window import DiceWindow
+from vision.motion import thumbnail
 from vision.pictures import Picture
 from vision.sighting import CARD_ZONE, Face, Sighting, Token
-from vision.throws import Window
 
 SAME_CARD = 0.3  # card widths between two centres
 
 
 class Spread:
     def __init__(self, outline: Polygon) -> None:
-        self._window = Window(outline)
+        self._window = DiceWindow(outline)
         self._faces: tuple[Face, ...] = ()
         self._read_at: tuple[frozenset[Token], bool] | None = None
 
@@ -24,11 +23,17 @@ class Spread:
         tokens = frozenset(t for t in seen.tokens if self._window.zone.at(t.x, t.y))
         hidden, last = CARD_ZONE in seen.hidden, self._read_at
         self._read_at = tokens, hidden
-        part = self._window.of(picture)
+        part, cell = self._window.of(picture), self._window.cell
         if (last and last[0] == tokens and (hidden or not last[1])) or not part.size:
             return self._faces
-        cards = read_cards(np.ascontiguousarray(part))
-        read = [face for card in cards if (face := self._face(card, tokens))]
+        if hidden and last:
+            come = (_around(token) for token in tokens - last[0])
+            self._window.read(picture, self._window.mask(come, thumbnail(part, cell).shape))
+        else:
+            unread = (card.corners for card in self._window.cards if not _plain(card))
+            self._window.read_changes(picture, unread)
+        cards = (card for card in self._window.cards if self._window.zone.at(*middle(card.corners)))
+        read = [_face(card, tokens) for card in cards]
         still = {token.id: token for token in tokens}
         # A card that has not moved keeps its best reading, though a hand or a die may lie on it.
         kept = [
@@ -40,16 +45,24 @@ class Spread:
         self._faces = (*kept, *(face for face in read if not _same(face, kept)))
         return self._faces
 
-    def _face(self, card: Card, tokens: frozenset[Token]) -> Face | None:
-        corners = tuple((x + self._window.left, y + self._window.top) for x, y in card.corners)
-        x, y = np.mean(corners, 0).tolist()
-        if not self._window.zone.at(x, y):
-            return None
-        outline, size = Zones({"card": corners}), dist(corners[0], corners[2]) / 2**0.5
-        on_it = (token for token in tokens if outline.at(token.x, token.y))
-        blank = Token(0, "", CARD_ZONE, x, y, size, sure=False)
-        token = min(on_it, key=lambda t: (not t.kind, dist((t.x, t.y), (x, y))), default=blank)
-        return Face(token, tuple(map(self._window.placed, card.dice)))
+
+def _face(card: Card, tokens: frozenset[Token]) -> Face:
+    corners, (x, y) = card.corners, middle(card.corners)
+    outline, size = Zones({"card": corners}), dist(corners[0], corners[2]) / 2**0.5
+    on_it = (token for token in tokens if outline.at(token.x, token.y))
+    blank = Token(0, "", CARD_ZONE, x, y, size, sure=False)
+    token = min(on_it, key=lambda t: (not t.kind, dist((t.x, t.y), (x, y))), default=blank)
+    return Face(token, card.dice)
+
+
+def _around(token: Token) -> Polygon:
+    reach = token.size / 2
+    corners = (-reach, -reach), (reach, -reach), (reach, reach), (-reach, reach)
+    return tuple((token.x + across, token.y + down) for across, down in corners)
+
+
+def _plain(card: Card) -> bool:
+    return len(card.dice) > 1 and all(die.sure for die in card.dice)
 
 
 def _same(face: Face, others: list[Face]) -> list[Face]:

@@ -1,0 +1,101 @@
+"""The dice and cards in one zone, read again only where the picture has changed."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from calibration.zones import Point, Polygon, Zones
+from vision.dice.faces import read_faces
+from vision.dice.printed import Card, sorted_out
+from vision.motion import Mask, changed, exposed_like, grown, regions, thumbnail
+from vision.networks import Floats
+from vision.pictures import Picture
+from vision.sighting import Die
+
+CELLS = 96  # across the zone's longer side
+MARGIN = 0.1  # of that side, so that a die on the border is read whole
+# In cells.
+CONTEXT = 5  # round a change, for the finder to see
+SPECK = 3  # no die changes so few
+
+
+class DiceWindow:
+    """Places are in the whole picture's pixels. Masks are of the window's thumbnail."""
+
+    def __init__(self, outline: Polygon) -> None:
+        self.zone = Zones({"zone": outline})
+        low, high = np.min(outline, 0), np.max(outline, 0)
+        side = float((high - low).max())
+        self.cell = max(2, round(side / CELLS))
+        self.dice: list[Die] = []
+        self.cards: list[Card] = []
+        self._left, self._top = (max(0, round(v - MARGIN * side)) for v in low)
+        self._right, self._bottom = (max(0, round(v + MARGIN * side)) for v in high)
+        self._read: Floats | None = None
+        """Each cell as it was when it was last read."""
+
+    def of(self, picture: Picture) -> Picture:
+        return picture[self._top : self._bottom, self._left : self._right]
+
+    def cell_at(self, at: Point, shape: tuple[int, ...]) -> tuple[int, int]:
+        row, column = (at[1] - self._top) // self.cell, (at[0] - self._left) // self.cell
+        return min(max(0, int(row)), shape[0] - 1), min(max(0, int(column)), shape[1] - 1)
+
+    def read_changes(self, picture: Picture, also: Iterable[Iterable[Point]] = ()) -> None:
+        """`also` is outlines to read again even if they look the same."""
+        small = thumbnail(self.of(picture), self.cell)
+        stale = np.ones(small.shape[:2], bool)
+        if self._read is not None:
+            change = changed(exposed_like(small, self._read), self._read)
+            patches = (p for p in regions(grown(change, 1)) if (p & change).sum() > SPECK)
+            stale = np.any([self.mask(also, stale.shape), *patches], axis=0)
+        self._read = small
+        self.read(picture, stale)
+
+    def read(self, picture: Picture, stale: Mask) -> None:
+        """A card or a die that is touched is read again whole."""
+
+        def touched(outline: Iterable[Point]) -> bool:
+            return bool((self.mask([outline], stale.shape) & stale).any())
+
+        cards = [card for card in self.cards if touched(card.corners)]
+        dice = [die for die in self.dice if touched(corners(die))]
+        outlines = [*(card.corners for card in cards), *map(corners, dice)]
+        area = stale | self.mask(outlines, stale.shape)
+        found = [die for patch in regions(area) for die in self._faces(picture, patch)]
+        real, printed = sorted_out(picture, sorted(found, key=lambda die: die.box[1::-1]))
+        self.dice = [die for die in self.dice if die not in dice] + real
+        self.cards = [card for card in self.cards if card not in cards] + printed
+        if self._read is not None and area.any():
+            now = exposed_like(thumbnail(self.of(picture), self.cell), self._read)
+            self._read[stale] = now[stale]
+
+    def mask(self, outlines: Iterable[Iterable[Point]], shape: tuple[int, ...]) -> Mask:
+        mask = np.zeros(shape[:2], np.uint8)
+        for outline in outlines:
+            cells = [self.cell_at(corner, shape)[::-1] for corner in outline]
+            cv2.fillConvexPoly(mask, np.array(cells, np.int32), 1)
+        return mask > 0
+
+    def _faces(self, picture: Picture, patch: Mask) -> list[Die]:
+        box = cv2.boundingRect(grown(patch, CONTEXT).astype(np.uint8))
+        x, y, w, h = (value * self.cell for value in box)
+        part = np.ascontiguousarray(self.of(picture)[y : y + h, x : x + w])
+        left, top = self._left + x, self._top + y
+        faces = (
+            replace(die, box=(left + die.box[0], top + die.box[1], *die.box[2:]))
+            for die in read_faces(part)
+        )
+        return [die for die in faces if patch[self.cell_at(centre(die), patch.shape)]]
+
+
+def centre(die: Die) -> Point:
+    x, y, w, h = die.box
+    return x + w / 2, y + h / 2
+
+
+def corners(die: Die) -> Polygon:
+    x, y, w, h = die.box
+    return (x, y), (x + w, y), (x + w, y + h), (x, y + h)
