@@ -58,8 +58,12 @@ class Demo:
         eyes.draw(self.table, parse_zones({"zones": slots}))
         self.referee.start(self._camera.url)
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """The players leave the table."""
         self._stopped.set()
+
+    def close(self) -> None:
+        self.stop()
         self.referee.close()
         self._camera.close()
         self._board.close()
@@ -69,7 +73,7 @@ class Demo:
         for beat in self._script.play():
             if self._stopped.is_set():
                 return
-            if not self._act(beat, say, pace):
+            if not self._act(beat, say, pace) and not self._stopped.is_set():
                 say(t("The game has left the script, so the simulated players stop here."))
                 return
         for line in reports.match_in_words(self.table.match):

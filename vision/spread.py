@@ -27,8 +27,8 @@ class Spread:
         if (last and last[0] == tokens and (hidden or not last[1])) or not part.size:
             return self._faces
         if hidden and last:
-            come = (_around(token) for token in tokens - last[0])
-            self._window.read(picture, self._window.mask(come, thumbnail(part, cell).shape))
+            places = (_around(token) for token in tokens ^ last[0])
+            self._window.read(picture, self._window.mask(places, thumbnail(part, cell).shape))
         else:
             unread = (card.corners for card in self._window.cards if not _plain(card))
             self._window.read_changes(picture, unread)
@@ -51,7 +51,9 @@ def _face(card: Card, tokens: frozenset[Token]) -> Face:
     outline, size = Zones({"card": corners}), dist(corners[0], corners[2]) / 2**0.5
     on_it = (token for token in tokens if outline.at(token.x, token.y))
     blank = Token(0, "", CARD_ZONE, x, y, size, sure=False)
-    token = min(on_it, key=lambda t: (not t.kind, dist((t.x, t.y), (x, y))), default=blank)
+    token = min(
+        on_it, key=lambda t: (not t.kind, not t.sure, dist((t.x, t.y), (x, y))), default=blank
+    )
     return Face(token, card.dice)
 
 

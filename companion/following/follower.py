@@ -194,6 +194,8 @@ class Follower:
             return False
         if seen.hidden:
             return self._asked is not None and not self._asked.explanations
+        if not self.eyes.taken_back(self.table.match.position, self._memory, seen):
+            return False
         for length in range(len(entries) - 1, max(-1, len(entries) - 1 - TAKEN_BACK), -1):
             match = self.table.after(length)
             memory = self._memories.get(length, self._memory)

@@ -20,6 +20,7 @@ from companion.questions import Question
 from companion.rules.fouls import Foul
 from companion.rules.match import Match
 from companion.rules.records import Header
+from companion.setup.sets import require_taught
 from companion.table import Fouled, Stale, Table
 from companion.tables import Tables
 from vision.pieces.storage import load
@@ -47,14 +48,11 @@ def follow_video(
     video: Path, header: Header, pieces_file: Path, zones_file: Path, taps_file: Path | None = None
 ) -> Watched:
     match = header.start()
-    if (eyes := match.game.eyes) is None:
-        raise BadInput(t("The camera cannot follow the whole of {game} yet.", game=match.game.id))
     drawn = read_zones(zones_file)
     with about(str(zones_file)):
         zones = zones_of(match, drawn)
     pieces = load(pieces_file)
-    if missing := tuple(k for k in eyes.kinds_in(match.position) if k not in pieces.kinds):
-        raise BadInput(t("The set of pieces lacks {kinds}: teach those too.", kinds=missing))
+    require_taught(match, pieces.kinds)
     taps = []
     if taps_file:
         text = read_text(taps_file)

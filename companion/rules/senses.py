@@ -102,6 +102,10 @@ class Eyes(ABC, Generic[P, M]):
     def played_on(self, position: P, memory: M, seen: Sighting) -> bool:
         """Whether the players have evidently gone on to a later round without the referee."""
 
+    def taken_back(self, position: P, memory: M, seen: Sighting) -> bool:
+        """Whether an undo is worth considering. A game that can tell a take-back says so."""
+        return True
+
     def declined(self, position: P, memory: M, seen: Sighting) -> M:
         """The memory once people have turned down every explanation of this picture."""
         return memory

@@ -127,7 +127,7 @@ class CaptureScript(Script):
         white, black = pips(1, 6), pips(1, 6)
         if position.circle and not self.messy and self._random.random() < 0.5:
             white = position.circle[-1].white  # which keeps a demo lively
-        for _ in range(2):
+        for _ in range(2 if self.messy else 0):  # a live demo cannot promise that a pose is brief
             self._tumble(pips(1, 6), pips(1, 6))
             yield Beat(STEP)
         self._tumble(white, black)

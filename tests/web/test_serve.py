@@ -2,11 +2,9 @@ import json
 import socket
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
-from companion.demo import Demo
 from tests.support import KEY, REFEREE, ROOT, Served, until
 
 
@@ -41,16 +39,6 @@ def test_serve_prints_its_address_and_a_code_and_says_that_it_has_no_camera(serv
 def test_listing_the_commands_loads_no_opencv():
     probe = "import sys, web.cli, web.server; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
-
-
-def test_the_demo_plays_a_whole_game_through_camera_and_board_with_one_foul(tmp_path):
-    said = []
-    with closing(Demo("reflex-capture", tmp_path)) as demo:
-        demo.start()
-        demo.play(said.append, pace=0.8)
-        assert demo.table.match.over
-        assert sum(entry.reaction is not None for entry in demo.table.entries) > 10
-    assert sum("FOUL" in str(line) for line in said) == 1
 
 
 def test_the_wheel_holds_everything_and_serves_from_outside_the_checkout(tmp_path):

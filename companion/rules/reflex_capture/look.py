@@ -12,6 +12,7 @@ from companion.rules.reflex_capture.position import Position
 from vision.sighting import CARD_ZONE, DICE_ZONE, Die, Sighting, Token
 
 CIRCLE = (CARD_ZONE, DICE_ZONE)
+PRINTED = 0.4  # card widths from its centre, within which an animal is the picture on the card
 
 
 def card_kind(animal: str) -> str:
@@ -179,24 +180,29 @@ class Look:
     def _match_animals(self) -> None:
         """There is one of each, so the others say what a doubtful one is."""
         memory, names = self.memory, self.position.options.animals
-        on_cards = [face.token for face in self.seen.faces]
+        hidden = self.seen.hidden
+        cards = [reading.token for reading in (*self.readings.values(), *self.new)]
         tokens = [
             token
             for token in self.seen.tokens
             if (token.kind in names or not token.sure)
             and (token.zone or token.beside)
-            and token not in on_cards
+            and all(apart(card, token) > PRINTED for card in cards)
         ]
         unmoved = {a: token for a, token in memory.animals.items() if token in tokens}
-        self.clutter = [token for token in tokens if token in memory.clutter and not token.sure]
+        self.clutter = [
+            token
+            for token in tokens
+            if token in memory.clutter and (not token.sure or token.zone in hidden)
+        ]
         loose = [t for t in tokens if t not in unmoved.values() and t not in self.clutter]
-        hidden = self.seen.hidden
         for token in [token for token in loose if token.sure]:
             rival = self.animals.get(token.kind) or unmoved.get(token.kind)
             if rival and rival.sure and rival.kind == token.kind and rival.zone not in hidden:
                 continue  # one of the two is misread, and the one that stood still is trusted
             loose = [other for other in loose if other != token]
-            loose += [rival] if rival and rival.zone not in hidden else []
+            if rival:  # under a hand, it is only where the animal was last seen
+                (self.clutter if rival.zone in hidden else loose).append(rival)
             self.animals[token.kind] = token
         self.animals = unmoved | self.animals
         for token in sorted(loose, key=lambda t: (not self._stood(t), t.zone in CIRCLE)):

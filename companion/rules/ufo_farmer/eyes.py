@@ -144,7 +144,7 @@ def _with_field(look: Look, memory: Memory) -> Memory:
 def _counted(look: Look, memory: Memory) -> Memory:
     position = look.position
     short, gains = look.out_of_sight - len(position.ships), any(map(look.excess, position.players))
-    if counting.setting_up(look):
+    if counting.setting_up(look) and not (look.blind and gains and memory.short is not None):
         guessed = Counter(SPECIES[a.kind] for a in look.field if a.kind in SPECIES)
         wrong = short or herd(look.field) - position.table
         laid = guessed if wrong and (memory.laid is not None or short != memory.short) else None
@@ -155,13 +155,14 @@ def _counted(look: Look, memory: Memory) -> Memory:
         memory = replace(memory, short=short, excused=max(0, short))
     elif look.blind and (gains or short > look.short + 1):
         return memory
+    borne_out = short == memory.excused and all(animal.sure for animal in look.field)
     agreeing = (p for p in position.players if short <= memory.excused and look.clear(base_zone(p)))
     return replace(
         memory,
         bases=look.with_bases(*agreeing).bases,
         short=short,
         excused=min(memory.excused, max(0, short)),
-        inferred=memory.inferred if short != memory.excused else {},
+        inferred={} if borne_out else memory.inferred,
         laid=memory.laid if short else None,
         buried=memory.buried if short > memory.excused else (),
         vanished=memory.vanished if short > memory.excused else (),

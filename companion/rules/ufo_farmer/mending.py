@@ -4,19 +4,23 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from companion.rules.places import near
 from companion.rules.senses import Candidate
 from companion.rules.ufo_farmer.actions import SetBase
 from companion.rules.ufo_farmer.ledger import could_hold
 from companion.rules.ufo_farmer.look import Look, herd, listed
 from companion.rules.ufo_farmer.memory import Memory
 from companion.rules.ufo_farmer.pieces import ANY_PRIZE, PRIZES
+from vision.sighting import Token
 
 
 def mends(look: Look) -> list[Candidate[Memory]]:
-    """Only for as long as the count has been off ever since that round."""
+    """None where an animal has been seen to leave the field since, which explains the count."""
     position, inferred = look.position, look.memory.inferred
     off = look.out_of_sight - len(position.ships) - look.memory.excused
     if not (inferred and off and look.in_step) or look.seen.hidden:
+        return []
+    if any(animal.sure for animal in (*look.left, *look.memory.vanished) if _bare(look, animal)):
         return []
     in_sight = herd(look.field) + position.known_under(None)
     in_sight = sum(map(position.known_under, position.players), in_sight)
@@ -31,3 +35,7 @@ def mends(look: Look) -> list[Candidate[Memory]]:
                 found.append(SetBase(player, animal, position.bases[player].count(animal) + off))
     memory = replace(look.memory, inferred={}, short=look.memory.excused)
     return [Candidate(mend, memory, len(found) == 1) for mend in found]
+
+
+def _bare(look: Look, animal: Token) -> bool:
+    return not near(animal, (spot.token for spot in look.round.spots.values()))

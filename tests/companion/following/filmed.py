@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -24,17 +25,15 @@ from vision.watcher import Watcher
 LESSON_SEED = 0  # pieces are taught once, under another light and slant than any game has
 
 
-def shoot(script, film, video):
+def shoot(scene, beats, film, video):
     codec = cv2.VideoWriter.fourcc(*"mp4v")
     writer, frames = cv2.VideoWriter(str(video), codec, 1 / FRAME, (WIDTH, HEIGHT)), 0
-    for beats in (script.play(), [Beat(PATIENCE)]):
-        for beat in beats:
-            if count := round(beat.seconds / FRAME):
-                film.aim(script.scene)
-            for _ in range(count):
-                picture = np.asarray(film.frame(frames * FRAME))
-                writer.write(cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))
-                frames += 1
+    for beat in beats:
+        if count := round(beat.seconds / FRAME):
+            film.aim(scene)
+        for _ in range(count):
+            writer.write(cv2.cvtColor(np.asarray(film.frame(frames * FRAME)), cv2.COLOR_RGB2BGR))
+            frames += 1
     writer.release()
 
 
@@ -52,7 +51,8 @@ def watched(game, seed, folder):
     script, film = CASTS[game].messy(seed), Film(seed)
     zones = zones_of(script.match, parse_zones({"zones": film.zones(script.scene)}))
     if not video.exists():
-        shoot(script, film, unfinished := video.with_suffix(".part.mp4"))
+        beats = chain(script.play(), [Beat(PATIENCE)])
+        shoot(script.scene, beats, film, unfinished := video.with_suffix(".part.mp4"))
         unfinished.rename(video)
     if not seen.exists():
         watcher, frames = Watcher(zones, taught(game, folder)), []

@@ -1,102 +1,7 @@
-"""UFO Farmer from scripted sightings, through the real explainer and a real table."""
+"""What the follower does with sightings of UFO Farmer: act, wait, ask or call."""
 
-from itertools import count
-
-import pytest
-
-from companion.following.follower import Follower
-from companion.rules import records
-from companion.rules.actions import as_json
-from companion.rules.ufo_farmer.pieces import starting_animals
-from vision.sighting import Sighting, Token
-
-PLAYERS = ("red", "blue", "green")
-HAULS = {"red": "cow cow cow", "blue": "horse sheep wolf", "green": "rabbit rabbit horse"}
-
-
-class Top:
-    """A table top, and a perfect camera above it."""
-
-    def __init__(self, referee):
-        header = records.parse_header({"game": "ufo-farmer", "players": PLAYERS})
-        self.table = referee.tables.start(header)
-        self.follower = Follower(self.table, self.table.match.game.eyes)
-        self.ids, self.seconds, self.tokens, self.under = count(), 0.0, [], {}
-        for kind in starting_animals(3).elements():
-            self.put(kind, "field")
-        for player in PLAYERS * 3:
-            self.put("ship", player)
-        self.look()
-
-    def put(self, kind, zone, x=None, sure=True):
-        number = next(self.ids)
-        self.tokens.append(Token(number, kind, zone, x or 100.0 * (number + 1), 0, 40, sure))
-        return self.tokens[-1]
-
-    def lift(self, kind, zone):
-        token = next(t for t in self.tokens if (t.kind, t.zone) == (kind, zone))
-        self.tokens.remove(token)
-        return token
-
-    def cover(self, player, kind):
-        self.lift("ship", player)
-        animal = self.lift(kind, "field")
-        self.under[self.put("ship", "field", animal.x)] = animal
-
-    def uncover(self, player):
-        ship, animal = self.under.popitem()
-        self.tokens.remove(ship)
-        self.tokens.append(animal)
-        self.put("ship", player)
-
-    def capture(self, player, kind):
-        ship = next(ship for ship, animal in self.under.items() if animal.kind == kind)
-        del self.under[ship]
-        self.tokens.remove(ship)
-        self.put("ship", player)
-
-    def move(self, kinds, source, target):
-        for kind in kinds.split():
-            if source:
-                self.lift(kind, source)
-            self.put(kind, target)
-
-    def look(self, lasting=0.3, hidden=()):
-        self.since = self.seconds
-        self.keep_looking(0.1, hidden)
-        self.keep_looking(lasting, hidden)
-
-    def keep_looking(self, seconds, hidden=()):
-        self.seconds += seconds
-        tokens = tuple(token for token in self.tokens if token.zone not in hidden)
-        self.follower.see(Sighting(self.seconds, self.since, tokens, frozenset(hidden)))
-
-    def each(self, step, look=True):
-        for n in range(3):
-            for player, haul in HAULS.items():
-                step(player, haul.split()[n])
-                if look:
-                    self.look()
-
-    @property
-    def lines(self):
-        return [as_json(entry.action) for entry in self.table.entries]
-
-    @property
-    def quiet(self):
-        return not (self.table.call or self.table.questions or self.table.notice)
-
-
-@pytest.fixture
-def top(referee):
-    return Top(referee)
-
-
-@pytest.fixture
-def captured(top):
-    top.each(top.cover)
-    top.each(top.capture)
-    return top
+from companion.following.relay import Relay
+from tests.companion.following.top import HAULS
 
 
 def test_a_whole_round_needs_no_tap(captured):
@@ -248,9 +153,9 @@ def test_putting_the_table_back_offers_an_undo(top):
     assert top.lines == []
 
 
-def test_a_fresh_follower_takes_up_a_round_in_the_middle(top):
+def test_a_fresh_follower_takes_up_a_round_in_the_middle(top, referee):
     top.each(top.cover)
-    top.follower = Follower(top.table, top.table.match.game.eyes)
+    top.relay = Relay(referee.desk, referee.clock)
     top.look()
     top.each(top.capture)
     top.move(HAULS["red"], None, "red")
