@@ -21,7 +21,7 @@ __all__ = ["Camera", "Task"]
 # Seconds.
 RESTART = 2.0
 START = 25.0
-FROZEN = 60.0  # of silence; teaching a set again is the longest that it may be busy
+FROZEN = 60.0  # of silence
 FRESH = 0.4  # an older picture could show what has since been covered
 PREVIEW_WAIT = 3.0
 PREVIEW_FOR = 1.0

@@ -1,5 +1,7 @@
 """The work of a camera's own process: frames in, and reports out through a pipe."""
 
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from math import dist
 from multiprocessing.connection import Connection
 
@@ -14,6 +16,7 @@ from vision.devices import is_file, where_now
 from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
 from vision.pictures import Picture, to_jpeg
 from vision.pieces.kept import opened
+from vision.sighting import Sighting, Throw
 from vision.sources import live_frames
 from vision.watcher import Watcher
 
@@ -28,7 +31,10 @@ class Shift:
         self._pipe, self._identity, self._lookout = pipe, identity, Lookout()
         self._begun, self._latest = Task(), Task()
         self._watcher: Watcher | None = None
-        self._size = 0, 0
+        self._size, self._edition = (0, 0), 0
+        self._aside = ThreadPoolExecutor(1)
+        self._starting: Future[tuple[Watcher, list[Sighting | Throw]]] | None = None
+        """The first look at a table takes seconds, in which previews must go on."""
 
     def work(self, source: str, name: str, small: bool) -> Trouble:
         asked = float("-inf")
@@ -37,11 +43,18 @@ class Shift:
                 asked = seconds
                 self._pipe.send(Ready(size_of(picture)))
                 self._obey(self._pipe.recv(), picture, seconds)
-            for seen in self._watcher.see(picture, seconds) if self._watcher else ():
+            for seen in self._seen(picture, seconds):
                 self._pipe.send((self._begun, seen))
         if is_file(source):
             return Trouble(t("The video has ended."), final=True)
         return Trouble(t("The camera stopped sending pictures."))
+
+    def _seen(self, picture: Picture, seconds: float) -> Iterator[Sighting | Throw]:
+        if self._starting and self._starting.done():
+            (self._watcher, first), self._starting = self._starting.result(), None
+            yield from first
+        if self._watcher:
+            yield from self._watcher.see(picture, seconds)
 
     def _obey(self, orders: Orders, picture: Picture, seconds: float) -> None:
         if orders.preview:
@@ -50,17 +63,28 @@ class Shift:
             self._pipe.send(Shot(to_jpeg(picture, quality=SNAPSHOT_QUALITY), seconds, whole=True))
         task, size = orders.task, size_of(picture)
         if size != self._size or not _carries_on(self._begun, self._latest, task):
-            self._watcher, self._size, self._lookout = None, size, Lookout()
-            self._begun = task
-        elif self._watcher and task.pieces and task.edition != self._latest.edition:
+            if self._starting:
+                self._starting.cancel()
+            self._watcher = self._starting = None
+            self._begun, self._size, self._lookout = task, size, Lookout()
+        elif self._watcher and task.pieces and task.edition != self._edition:
             self._watcher.relearn(opened(task.pieces))
+            self._edition = task.edition
         self._latest = task
         plane = task.plane and self._lookout.see(task.plane, self._identity, picture, seconds)
         if task.plane and plane and plane != task.plane:
             self._pipe.send(Mended(task.plane, plane))
-        elif self._watcher is None and task.zones.zones:  # only once the zones are known to be true
-            pieces = opened(task.pieces) if task.pieces else None
-            self._begun, self._watcher = task, Watcher(task.zones.stretched(*size), pieces)
+        elif task.zones.zones and not (self._watcher or self._starting):  # the zones are true now
+            self._begun, self._edition = task, task.edition
+            self._starting = self._aside.submit(_first_look, task, picture, seconds)
+
+
+def _first_look(
+    task: Task, picture: Picture, seconds: float
+) -> tuple[Watcher, list[Sighting | Throw]]:
+    pieces = opened(task.pieces) if task.pieces else None
+    watcher = Watcher(task.zones.stretched(*size_of(picture)), pieces)
+    return watcher, [*watcher.see(picture, seconds)]
 
 
 def _carries_on(begun: Task, latest: Task, task: Task) -> bool:

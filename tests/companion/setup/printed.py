@@ -71,7 +71,7 @@ def strewn(pieces, seed, ground=None, view=FARTHER, size=FULL_HD):
     rng, table = np.random.default_rng(seed), top(()).astype(np.float32)
     table[:] = table if ground is None else ground
     table *= 1 + cv2.resize(rng.normal(0, 0.05, (200, 12)), table.shape[1::-1])[..., None]
-    room = round(1.02 * max(np.hypot(*piece.shape[:2]) for piece in pieces))
+    room = round(max(np.hypot(*piece.shape[:2]) for piece in pieces))
     cells = [*np.ndindex(len(table) // room, len(table[0]) // room)]
     places = []
     for piece, (row, column) in zip(pieces, rng.permutation(cells[: len(pieces)]), strict=True):

@@ -1,6 +1,8 @@
 """Settings, zones and tasks, with cameras that are only pictures."""
 
 import json
+import threading
+from concurrent.futures import wait
 from contextlib import closing
 from functools import partial
 from itertools import combinations
@@ -144,7 +146,7 @@ def process(ufo, monkeypatch):
 
     def watcher(zones, pieces):
         started.append(SimpleNamespace(zones=zones, relearned=(relearned := [])))
-        return SimpleNamespace(relearn=relearned.append)
+        return SimpleNamespace(relearn=relearned.append, see=lambda *frame: ())
 
     monkeypatch.setattr(shift, "Watcher", watcher)
     monkeypatch.setattr(shift, "opened", lambda file: "pieces")
@@ -153,6 +155,8 @@ def process(ufo, monkeypatch):
     def see(picture):
         for _ in range(3):
             work._obey(Orders(eyes._task("table"), False, False), picture, next(seconds))
+            wait(filter(None, [work._starting]))
+            assert [*work._seen(picture, 0)] == []
         return started
 
     return see
@@ -173,6 +177,16 @@ def test_a_camera_that_was_moved_while_off_is_mended_before_anything_is_watched(
     assert np.allclose(
         watcher.zones.zones["field"], np.multiply(eyes.zones(table)["field"][1], SIZE)
     )
+
+
+def test_previews_go_on_during_the_first_look_at_a_table(ufo, monkeypatch):
+    sent, looked = [], threading.Event()
+    monkeypatch.setattr(shift, "_first_look", lambda *given: looked.wait())
+    work = shift.Shift(SimpleNamespace(send=sent.append), "webcam")
+    for seconds in range(3):
+        work._obey(Orders(ufo[0]._task("table"), True, False), TAGGED, seconds)
+    assert [shot.taken for shot in sent] == [0, 1, 2] and not work._starting.done()
+    looked.set()
 
 
 def test_a_mend_does_not_undo_corners_that_were_marked_meanwhile(ufo):
