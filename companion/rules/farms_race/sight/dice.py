@@ -27,11 +27,19 @@ def lying(seen: Sighting, zone: str) -> tuple[Token, ...]:
 
 def thrown(memory: Memory, seen: Sighting, zone: str) -> tuple[Token, ...]:
     """The dice of a throw that has not been dealt with. To knock a die is not to throw."""
-    if zone in seen.hidden:
-        return ()
-    dice, before = lying(seen, zone), memory.dice.get(zone, ())
-    still = sum(any(alike(a, b) and apart(a, b) <= UNMOVED for b in before) for a in dice)
-    return dice if 2 * still < len(dice) else ()
+    dice = lying(seen, zone)
+    return (
+        dice if zone not in seen.hidden and 2 * len(moved(memory, seen, zone)) > len(dice) else ()
+    )
+
+
+def moved(memory: Memory, seen: Sighting, zone: str) -> list[Token]:
+    before = memory.dice.get(zone, ())
+    return [
+        die
+        for die in lying(seen, zone)
+        if not any(alike(die, old) and apart(die, old) <= UNMOVED for old in before)
+    ]
 
 
 def dealt_with(memory: Memory, seen: Sighting, *zones: str) -> Memory:

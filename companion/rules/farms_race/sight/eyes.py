@@ -120,17 +120,27 @@ def _legal_marches(look: Look) -> Iterator[Step]:
 
 
 def _rolls(look: Look) -> Iterator[Step]:
-    """Nobody is asked what the dice show where that changes nothing. Lucky need not throw them."""
-    thrown = dice.thrown(look.memory, look.seen, DICE_ZONE)
-    rolls, memory = [*dice.rolls(thrown)], dice.dealt_with(look.memory, look.seen, DICE_ZONE)
-    ended, unread = turn_ended(look.seen, look.who), do.Threw(look.who)
-    lucky = ended and mutation_of(look.position, look.who).sets_the_dice
-    rolled = rolls or lucky or (ended and thrown)
-    if rolled and len(rolls) != 1 and not check(look.position, unread):
+    """Nobody is asked what the dice show where that changes nothing. Lucky need not throw them.
+
+    A die may land as it lay. So one moved die is a throw, once the players act as if it were.
+    """
+    position, seen = look.position, look.seen
+    if position.turn.rolled or DICE_ZONE in seen.hidden:
+        return
+    ended, thrown = turn_ended(seen, look.who), dice.thrown(look.memory, seen, DICE_ZONE)
+    stirred = dice.moved(look.memory, seen, DICE_ZONE)
+    rolls = [*dice.rolls(dice.lying(seen, DICE_ZONE))] if stirred else []
+    memory = replace(dice.dealt_with(look.memory, seen, DICE_ZONE), threw=True)
+    nukes = (apply(position, do.Roll(look.who, roll)).task != position.task for roll in rolls)
+    if not (thrown or ended or any(nukes)):
+        return
+    lucky = ended and mutation_of(position, look.who).sets_the_dice
+    rolled, unread = rolls or lucky or (ended and stirred), do.Threw(look.who)
+    if rolled and len(rolls) != 1 and not check(position, unread):
         yield Step(unread, memory)
         return
     for roll in rolls:
-        yield Step(do.Roll(look.who, roll), replace(memory, threw=True), len(rolls) == 1)
+        yield Step(do.Roll(look.who, roll), memory, len(rolls) == 1 and bool(thrown or ended))
 
 
 def _passes(look: Look) -> Iterator[Step]:

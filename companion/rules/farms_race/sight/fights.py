@@ -186,7 +186,8 @@ class _Fight:
     def outcome(self) -> Iterator[Step]:
         """Who is left, where no throw that was seen explains it."""
         look, (attackers, defenders) = self.look, self.sides
-        awaited = reading(look) and not any(self.fled)
+        legible = any(any(_rolls(self.position, volley)) for volley in look.memory.volleys)
+        awaited = legible and not any(self.fled)
         cleared = (
             not self.owners[1] and not self.left[1].dice and self.position.task.kind == "fight"
         )

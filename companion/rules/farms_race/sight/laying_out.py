@@ -57,11 +57,11 @@ def homes(look: Look) -> Iterator[Step]:
 
 
 def _settlers(look: Look, place: str) -> str | None:
-    """The species of which a building and two herds stand there."""
+    """The species that has settled there, though one of its pieces may be missed."""
     tokens = {*look.patches[place].tokens, *look.extra(place)}
     seen = Counter(token.kind.split()[0] for token in tokens if token.sure)
     likeliest = max(SPECIES, key=seen.__getitem__)
-    return likeliest if seen[likeliest] and len(tokens) >= SETTLEMENT else None
+    return likeliest if seen[likeliest] and len(tokens) >= SETTLEMENT - 1 else None
 
 
 def _things_on(seen: Sighting) -> dict[Tile, list[Token]]:

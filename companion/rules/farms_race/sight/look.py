@@ -56,7 +56,8 @@ class Look:
     def step(self, action: Action, sure: bool = True, pieces: Iterable[Token] = ()) -> Step:
         pieces = tuple(pieces)
         moved = frozenset(self.raw[token] for token in pieces if token in self.raw)
-        memory = replace(self.memory, old=self.memory.old | moved, moved=moved)
+        known = self.memory.known | {self.raw[t]: t for t in pieces if t in self.odd}
+        memory = replace(self.memory, old=self.memory.old | moved, moved=moved, known=known)
         return Candidate(action, memory, sure, pieces)
 
     def fresh(self, token: Token) -> bool:
@@ -181,10 +182,12 @@ class Look:
                 continue  # a supply that is kept there
             if species in neutral:
                 token = replace(token, kind=f"neutral {form}")
-            beside_herds = token.kind in ("neutral barn", "neutral armory", kinds.PRIZE)
-            if owner or not (neutral and beside_herds):
-                self.raw[token] = raw
-                yield token, places
+            scenery = token.kind in ("neutral barn", "neutral armory", kinds.PRIZE) and not owner
+            if scenery and any(position.map.regions[place].neutral for place in places):
+                self.ignored.update(places)
+                continue
+            self.raw[token] = raw
+            yield token, places
 
     def _settle(self) -> None:
         """Strikes off the debts that have been paid."""
@@ -208,12 +211,8 @@ class Look:
                 continue
             if len(places) > 1:
                 self.borders[token] = places = self._meant_for(token, places)
-            if token.sure and self._fills(token, places, token.kind):
-                continue
-            kind = self.memory.counted.get(self.raw[token], "")
-            if any(self.patches[place].missing[kind] for place in places):
-                self._fills(self._doubted(token) if token.sure else token, places, kind)
-            else:
+            kind = token.kind if token.sure else self.memory.counted.get(self.raw[token], "")
+            if not self._fills(token, places, kind):
                 left.append((token, places))
         unsure = Counter(places[0] for token, places in left if not token.sure)
         short = {

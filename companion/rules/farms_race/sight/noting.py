@@ -23,6 +23,7 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
     return replace(
         memory,
         in_step=memory.in_step or (len(look.amiss) <= 1 and not look.amiss_in(kinds.HERDS)),
+        known=memory.known | {look.raw[t]: t for t in look.odd if look.raw[t] in guessed},
         ageing=ageing,
         homes={
             look.raw[token]: place
