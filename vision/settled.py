@@ -38,8 +38,8 @@ class Reading(Struct, frozen=True):
 
     tokens: list[Token]
     """The whole table's."""
-    foreign: bool
-    """Whether something has come that is no piece, such as a hand."""
+    foreign: Mask
+    """Where something has come that is no piece, such as a hand."""
     covers: bool
     """Whether that may lie over pieces."""
 
@@ -93,7 +93,7 @@ class Settled:
         found += [replace(t, sure=False) for t in missed if alike[t] >= STILL_THERE]
         stayed = [token for token in touched if token not in missed]
 
-        covers = foreign = False
+        covers, foreign = False, np.zeros_like(patch)
         unexplained = change & ~self._discs([*touched, *found], FOOTPRINT)
         for shape in regions(unexplained) if unexplained.sum() > STRANGE * self._area else ():
             if (area := shape.sum() / self._area) < STRANGE:
@@ -104,9 +104,19 @@ class Settled:
             if area < FOREIGN and has_come(small, self.small, shape):
                 found += self._named(self._stranger(shape), [])
             elif area >= FOREIGN and (under or has_come(small, self.small, shape)):
-                foreign = True
+                foreign |= shape
                 covers = covers or bool((self._discs(missed, FOOTPRINT) & grown(shape, 1)).any())
         return Reading(sorted([*kept, *found], key=lambda token: token.id), foreign, covers)
+
+    def beside(self, reading: Reading, obstacle: Mask) -> list[Token]:
+        """The reading's tokens, except that those in the obstacle's cells stay as they were."""
+        tokens = [token for token in reading.tokens if not self._within(token.x, token.y, obstacle)]
+        tokens += [token for token in self.tokens if self._within(token.x, token.y, obstacle)]
+        return [*{token.id: token for token in sorted(tokens, key=lambda t: t.id)}.values()]
+
+    def _within(self, x: float, y: float, cells: Mask) -> bool:
+        row, column = int(y // self.cell), int(x // self.cell)
+        return bool(cells[min(row, cells.shape[0] - 1), min(column, cells.shape[1] - 1)])
 
     @property
     def _area(self) -> float:
@@ -114,9 +124,7 @@ class Settled:
 
     def _look(self, picture: Picture, patch: Mask, kept: list[Token]) -> list[Token]:
         def wanted(x: float, y: float, size: float) -> bool:
-            row, column = int(y // self.cell), int(x // self.cell)
-            inside = patch[min(row, patch.shape[0] - 1), min(column, patch.shape[1] - 1)]
-            return bool(inside) and not _beside(x, y, size, kept, CORE)
+            return self._within(x, y, patch) and not _beside(x, y, size, kept, CORE)
 
         return [*map(_token, self.pieces.find(picture, self.size, wanted, self._box(patch)))]
 

@@ -99,8 +99,11 @@ class Tracker:
             if not self._bump_ruled_out and self._follow_bump(picture, raw):
                 return np.ones_like(moving)
         self._obstacles = [o for o in self._obstacles if not (o.cells & moving).any()]
-        unsettled = np.zeros_like(moving)
-        for patch in regions(grown(different | moving, 2)) if (different | moving).any() else ():
+        waiting = np.zeros_like(moving)
+        for obstacle in (obstacle for obstacle in self._obstacles if seconds < obstacle.until):
+            waiting |= obstacle.cells
+        unsettled, rest = different & waiting, (different | moving) & ~waiting
+        for patch in regions(grown(rest, 2) & ~waiting) if rest.any() else ():
             if (patch & moving).any() or not self._settle(picture, small, patch, seconds):
                 unsettled |= patch & (different | moving)
         self._sentry = None if moving.any() else Sentry(picture, 2 * table.cell)
@@ -112,21 +115,22 @@ class Tracker:
     def _settle(self, picture: Picture, small: Floats, patch: Mask, seconds: float) -> bool:
         """Take in a change that has come to rest, unless something that is no piece made it."""
         table = self._table
-        obstacles = [other for other in self._obstacles if (other.cells & patch).any()]
-        if any(seconds < obstacle.until for obstacle in obstacles):
-            return False
+        expired = [other for other in self._obstacles if (other.cells & patch).any()]
         self._obstacles = [o for o in self._obstacles if not (o.cells & patch).any()]
         if (patch & changed(small, table.small)).sum() <= SPECK:
             table.take(picture, small, patch, table.tokens)
             return True
         reading = table.read(picture, small, patch)
-        if reading.foreign and not obstacles:
-            reaches_in = patch[[0, -1]].any() or patch[:, [0, -1]].any()
-            wait = COVER if reading.covers else ARM if reaches_in else FURNITURE
-            self._obstacles.append(_Obstacle(patch, seconds + wait))
-            return False
-        table.take(picture, small, patch, reading.tokens)
-        return True
+        if expired or not reading.foreign.any():
+            table.take(picture, small, patch, reading.tokens)
+            return True
+        thing, change = grown(reading.foreign, 1) & patch, patch & changed(small, table.small)
+        if reading.covers or change[[0, -1]].any() or change[:, [0, -1]].any():
+            self._obstacles.append(_Obstacle(patch, seconds + (COVER if reading.covers else ARM)))
+        else:  # what has happened beside it need not wait
+            self._obstacles.append(_Obstacle(thing, seconds + FURNITURE))
+            table.take(picture, small, patch & ~thing, table.beside(reading, thing))
+        return False
 
     def _follow_bump(self, picture: Picture, raw: Floats) -> bool:
         move = bump(self._table.picture, picture)

@@ -114,3 +114,10 @@ def test_pieces_of_another_size_are_found_once_a_bare_table_is_laid(pieces):
     laid = frame(Scene({}, things))
     seen = [s for n in range(1, 60) for s in watcher.see(laid, n / 4)]
     assert [(token.kind, token.sure) for token in seen[-1].tokens] == [("cow", True)] * 4
+
+
+def test_a_piece_that_goes_beside_a_new_mug_is_missed_at_once(table):
+    ship = table.scene.things.pop()
+    picture = frame(table.scene)
+    cv2.circle(picture, (round(ship.at[0]) - 30, round(ship.at[1]) + 95), 50, (30, 200, 240), -1)
+    assert len(table.show(picture).tokens) == len(table.before.tokens) - 1
