@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from basics.errors import about
 from basics.files import parse_json
-from basics.text import t
+from basics.text import Text, t
 from basics.typed import convert, fold_keys
 from companion.rules import records
 from companion.rules.actions import Action, Move
@@ -23,7 +23,8 @@ INSIST = 3.0  # after which a second tap ends the turn whatever the camera makes
 HANDS = 1.5  # after which hidden pieces are worth a word
 
 _HANDS_AWAY = t("Take hands away so that I can check the turn, or end it again to go on unchecked.")
-_AT_A_LOSS = t("I cannot make this turn out yet. End it again to go on unchecked.")
+_AT_A_LOSS = t("I cannot make this turn out. Tidy the pieces, or end it again to go on unchecked.")
+_NOTICES = _HANDS_AWAY, _AT_A_LOSS
 
 
 class _Held(Struct, frozen=True):
@@ -31,6 +32,7 @@ class _Held(Struct, frozen=True):
     at: float
     entries: int
     undos: int
+    said: Text | None = None
 
 
 class TurnEnds:
@@ -60,13 +62,16 @@ class TurnEnds:
         """The sighting, with word of whether the turn is over."""
         if not isinstance(table.match.game.eyes, TurnEyes):
             return seen
-        held = self._held = self._waiting(table) if table is self._table else None
-        self._table, self._seen_at = table, self._clock()
-        waited = self._seen_at - held.at if held and not (table.call or table.questions) else 0
+        held, now = self._waiting(table) if table is self._table else None, self._clock()
+        self._table, self._seen_at, said = table, now, held.said if held else None
+        if seen.hidden and said == _AT_A_LOSS:
+            held = None  # the players have gone back to their pieces, and will tap again
+        waited = now - held.at if held and not (table.call or table.questions) else 0
         why = _HANDS_AWAY if seen.hidden else _AT_A_LOSS
         notice = why if waited >= (HANDS if seen.hidden else INSIST) else None
-        if notice != table.notice and table.notice in (None, _HANDS_AWAY, _AT_A_LOSS):
+        if (notice and notice != said) or (not notice and table.notice in _NOTICES):
             table.tell(notice)
+        self._held = replace(held, said=notice) if held else None
         return Attended(**asdict(seen), ended=held.action.player if held else None)
 
     def _waiting(self, table: Table) -> _Held | None:

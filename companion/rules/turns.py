@@ -18,11 +18,9 @@ class Attended(Sighting, frozen=True):
     """The player who has said so."""
 
 
-def turn_ended(seen: Sighting, player: str | None = None) -> bool | None:
+def turn_ended(seen: Sighting, player: str) -> bool | None:
     """Whether that has been said of their turn. `None` where nobody can, as in a bare video."""
-    if not isinstance(seen, Attended):
-        return None
-    return seen.ended is not None and player in (None, seen.ended)
+    return seen.ended == player if isinstance(seen, Attended) else None
 
 
 class TurnEyes(Eyes[P, M]):

@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import get_args
+
+from msgspec.structs import replace
 
 from companion.questions import Question, first_foul
 from companion.rules.actions import Action, as_json
@@ -18,7 +21,7 @@ from companion.simulator.scene import HEIGHT, WIDTH, Scene
 from companion.simulator.script import Beat, Planted, Progress, Script
 
 _SLIPS = ("three-in-a-row", "area-full", "six-spent", "not-on-the-cards")
-_FORGOTTEN = ("unmapped", "unbuilt", "unrefilled", "extra-alien")
+_FORGOTTEN = ("unmapped", "unbuilt", "unrefilled")
 FOULS = (*_SLIPS, "early-command", *DEED_FOULS, "late-flight", *_FORGOTTEN)
 
 # In seconds.
@@ -58,6 +61,14 @@ class OvniScript(Script):
         position: Position = self.match.position
         return position
 
+    @property
+    def moves_shown(self) -> int:
+        phases = [(match.position.phase, self.progress(match)) for match in self.history]
+        return sum(
+            before == after if phase == "act" else phase not in _TAPPED
+            for (phase, before), (_, after) in pairwise(phases)
+        )
+
     def lessons(self) -> list[Scene]:
         return self.table.lessons()
 
@@ -82,8 +93,9 @@ class OvniScript(Script):
         return super().answer(question, match)
 
     def _upshot(self, match: Match) -> object:
-        position = match.position
-        return self.progress(match), position.held, position.round
+        now = match.position.round
+        areas = [sorted(map(str, area)) for area in now.areas]
+        return self.progress(match), match.position.held, replace(now, areas=()), areas
 
     def play(self) -> Iterator[Beat]:
         yield Beat(_THINK, progress=self.progress(self.match))
@@ -137,7 +149,7 @@ class OvniScript(Script):
                 yield from self._foul(Planted(rule, culprit), wrong)
                 return
         early, areas = position.queue[-1], position.round.areas
-        visible = not {early, position.queue[0]} & self._in_hand and early not in (who, DUMMY)
+        visible = early not in (*self._in_hand, who, DUMMY)
         room = position.phase == "command" and not areas[0]
         if room and visible and self._plants("early-command", 0.5):
             wrong = position.in_round(areas=((Token(early, False, None),), *areas[1:]))
@@ -165,8 +177,9 @@ class OvniScript(Script):
         yield from self._lay(who)
         yield from self._onto_a_border(who)
         yield Beat(self._random.choice((0.1, 0.6)))
+        last = self._position
         yield from self._end(who)
-        self._forget(before)
+        self._forget(last)
         yield from self._lay(who)
 
     def _end(self, who: str) -> Iterator[Beat]:
@@ -214,8 +227,6 @@ class OvniScript(Script):
                 rule, who = "unmapped", position.mover
             elif place == "platform" and which != DUMMY and before.phase != "act":
                 rule, slack[("reserve", which), kind] = "unbuilt", 1
-            elif place == "own" and before.phase == "show" and position.phase == "act":
-                rule, slack[lot] = "extra-alien" * (which == position.mover), 1
             elif place == "city" and kind.startswith("human") and position.phase == "deal":
                 rule, who, slack[("track", 0), kind] = "unrefilled", "", 1
             if rule and position.round.number and self._plants(rule, 0.4):

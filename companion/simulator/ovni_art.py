@@ -12,7 +12,9 @@ PRINTED_AT = (-33, 0, 33)  # pixels from the middle of an alien card to its thre
 
 _SIZES = {
     "mapping": (24, 24),
-    "human": (26, 26),
+    "human": (28, 28),
+    "back": (33, 33),
+    "command": (33, 33),
     "printed": (27, 27),
     "energy": (56, 84),
     CARD: (106, 66),
@@ -53,7 +55,7 @@ class Piece(Thing):
 
 def piece(kind: str, at: Point, angle: int = 0) -> Piece:
     """Cards lie about square to the table, and tokens any way round."""
-    askew = angle % 7 - 3 + 180 * (angle % 2) if max(_size(kind)) > _TOKEN[0] else angle
+    askew = angle % 7 - 3 + 180 * (angle % 2) if max(_size(kind)) > 2 * _TOKEN[0] else angle
     return Piece(kind, at, askew, drawing=_upright)
 
 
@@ -113,9 +115,9 @@ def _upright(kind: str) -> Image.Image:
             for name, x in zip(names, PRINTED_AT, strict=True):
                 pen.alien(name, _SIZES["printed"][0] / 2, x)
         case ["human", name]:
-            pen.disc(5.5, _COATS[name], y=-7.5)
-            pen.slab(width, 7, _COATS[name], y=-1)
-            pen.shape(3, 14, _COATS[name], y=5)
+            pen.disc(6.5, _COATS[name], y=-7.5)
+            pen.slab(width, 9, _COATS[name])
+            pen.slab(19, 14, _COATS[name], y=7)
         case ["ufo", planet]:
             pen.disc(radius, _PAINTS[planet])
             pen.disc(8, _INK)
@@ -125,11 +127,11 @@ def _upright(kind: str) -> Image.Image:
             pen.slab(width - 6, 3, _PAPER)
             pen.slab(3, height - 6, _PAPER)
         case ["back", planet]:
-            pen.shape(8, radius + 1, _PAINTS[planet])
+            pen.shape(8, radius + 0.5, _PAINTS[planet])
         case ["command", planet, value]:
-            pen.shape(8, radius + 1, _PAINTS[planet])
+            pen.shape(8, radius + 0.5, _PAINTS[planet])
             pen.disc(11, _PAPER)
-            pen.write(value, 21, _INK)
+            pen.write(value, 23, _INK)
         case ["captured"]:
             pen.disc(radius, "#3b3f4a")
             for x in (-7, 0, 7):

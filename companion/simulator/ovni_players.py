@@ -128,7 +128,10 @@ class Players:
             case "recruit":
                 stock = position.stock
                 full = [trio for trio in trios if all(trio.count(k) <= stock[k] for k in trio)]
-                yield from (do.Recruit(who, trio) for trio in (trios if honest else full))
+                some = [trio for trio in trios if any(stock[kind] for kind in trio)]
+                picks = [do.Recruit(who, trio) for trio in (some if honest else full)]
+                legal = any(check(position, pick) is None for pick in picks)
+                yield from picks if legal or not honest else (do.Recruit(who, t) for t in trios)
             case "energy" if not dummy:
                 yield from (do.Energy(who, 1, kind) for kind in ALIENS if position.stock[kind])
                 yield from [do.Energy(who, 2)] * 3

@@ -139,11 +139,11 @@ class Tabletop:
         return at if name == "city" and free else None
 
     def lessons(self) -> list[Scene]:
-        """Two tables of loose pieces. Of the alien cards, each shows three."""
+        """The bare board, and two tables of loose pieces that each show three alien cards."""
         kinds = [f"alien {kind}" for kind in ALIENS] + [f"human {kind}" for kind in HUMANS]
         kinds += [f"{kind} {p}" for kind in ("ufo", "mapping", "back") for p in PLANETS]
         kinds += ["captured", *(f"command {p} {n}" for p in PLANETS for n in COMMANDS)]
-        scenes, turn = [], self._random.randrange
+        scenes, turn = [Scene(self.scene.mats, ground=self.scene.ground)], self._random.randrange
         for first in range(2):
             spots = [*product(range(40, WIDTH - 30, 57), range(40, HEIGHT - 150, 57))]
             places = zip(kinds * 3, self._random.sample(spots, 3 * len(kinds)), strict=True)

@@ -120,10 +120,14 @@ def tell(action: Action) -> Text:
             return t("{name} is nearer to Earth than {other}", name=name, other=other)
         case do.Deal(card):
             return t("A card with {aliens}", aliens=kinds_in_words(card))
+        case do.Command(name, area, int(value)):
+            return t("{name} placed a {n} in area {area}", name=name, n=value, area=area.upper())
         case do.Command(name, area):
             return t("{name} placed a token in area {area}", name=name, area=area.upper())
         case do.Show(value):
             return t("A {n} was turned over", n=value) if value else t("A token was taken off")
+        case do.Energy(name, 1, kind) if kind:
+            return t("{name} took energy bonus 1: {kind}", name=name, kind=ALIENS[kind])
         case do.Energy(name, bonus):
             return t("{name} took energy bonus {n}", name=name, n=bonus)
         case do.ForceField(name, True):

@@ -89,7 +89,7 @@ def _sums(colour: str, table: Mapping[str, Holdings]) -> tuple[Sum, ...]:
         counts = [other.group(kind) for other in table.values()]
         if held.group(kind) == max(counts) > 0:
             majorities.append(MAJORITY // counts.count(max(counts)))
-    herds = [OF_A_COLOUR[n] for n in held.humans.values() if n]
+    herds = sorted((OF_A_COLOUR[n] for n in held.humans.values() if n), reverse=True)
     humans = [*herds, VARIETY.get(len(herds), 0)]
     missions = [
         MISSION_DONE if fulfilled(m, colour, table) else MISSION_FAILED for m in held.missions

@@ -1,6 +1,6 @@
 """Ovni's `Eyes`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -8,67 +8,94 @@ from msgspec.structs import replace
 from basics.text import Text, t
 from companion.rules.actions import Action, Overrule
 from companion.rules.ovni.actions import EndTurn
-from companion.rules.ovni.position import Position
-from companion.rules.ovni.seeing import forgotten, mismatches, names, recruitment
+from companion.rules.ovni.position import Phase, Position
+from companion.rules.ovni.seeing import (
+    accusing,
+    areas,
+    forgotten,
+    laying_out,
+    mismatches,
+    names,
+    picks,
+)
 from companion.rules.ovni.seeing.look import Look, Memory, Step
 from companion.rules.ovni.seeing.turn import Turn
 from companion.rules.senses import Difference, Lapse, Veil
 from companion.rules.turns import TurnEyes, turn_ended
 from vision.sighting import Sighting
 
+_READERS: dict[Phase, Callable[[Look], Iterable[Step]]] = {
+    "lay-out": laying_out.board,
+    "aliens": picks.starting_aliens,
+    "dummy-start": picks.dummy_alien,
+    "deal": areas.deal,
+    "command": areas.command,
+    "show": areas.show,
+    "recruit": picks.recruit,
+    "energy": picks.energy,
+}
+
 
 class _Study:
     """All that follows from one picture, each part worked out once."""
 
     def __init__(self, position: Position, memory: Memory, seen: Sighting) -> None:
-        self.look = look = Look(position, memory, seen)
-        if look.planets and look.kept.turn != memory.turn and memory.turn:
-            self.look = look = Look(position, look.kept, seen)  # a turn has ended unseen
-        self.turn = Turn(look) if look.planets and look.turn else None
+        look = Look(position, memory, seen)
+        if look.planets and memory.turn not in (None, look.turn):  # it ended, or was undone, unseen
+            memory = replace(look.kept, ledger=look.settled(look.at_rest))
+            look = Look(position, memory, seen)
+        self.look = look
+        self.turn = Turn(look) if look.planets and look.turn and not seen.hidden else None
 
     def is_of(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         look = self.look
         same = (look.seen.hidden, look.told) == (seen.hidden, turn_ended(seen, position.mover))
-        known = memory is look.memory or memory is look.kept
+        known = memory is look.memory or memory is self.kept
         return same and known and position is look.position and seen.tokens == look.seen.tokens
+
+    @property
+    def kept(self) -> Memory:
+        return self.turn.kept if self.turn else self.look.kept
 
     @cached_property
     def steps(self) -> list[Step]:
-        if self.turn:
-            return [self.turn.step] if self.turn.step else []
+        """A human is noted before all else, so that notes never multiply the explanations."""
         look = self.look
+        if self.turn:
+            return [] if self.lapse else self.turn.steps
         if look.turn and look.told and not look.seen.hidden:
             return [look.step(EndTurn(look.position.mover))]  # nothing in sight can be checked
-        return recruitment.steps(look) if look.planets else []
+        if not look.planets or (reader := _READERS.get(look.position.phase)) is None:
+            return [*laying_out.new_humans(look)][:1] if look.planets else []
+        return [*laying_out.new_humans(look)][:1] or [*reader(look)]
+
+    @cached_property
+    def lapse(self) -> Lapse | None:
+        return accusing.lapse(self.turn) if self.turn else None
 
     @cached_property
     def ahead(self) -> Look:
         """The picture set against the record as it will be once the turn's deeds are in it."""
-        look = self.look
-        if not (self.turn and self.turn.plan.deeds):
+        look, turn = self.look, self.turn
+        if not (turn and turn.likeliest.moves):
             return look
-        ledger = look.kept.ledger
-        for _, trace, foul in self.turn.plan.deeds:
-            if trace.reading and (foul is None or foul.may_stand):
-                ledger = ledger.pinned(*trace.reading)
-        return Look(self.turn.plan.after, replace(look.kept, ledger=ledger), look.seen)
+        links = [link for link in turn.likeliest.moves if not look.disputes(link)]
+        ledger = look.kept.ledger.pinned((k.token, k.slot) for k in links if k.token)
+        return Look(turn.plan(turn.likeliest).after, replace(look.kept, ledger=ledger), look.seen)
 
     @cached_property
     def differences(self) -> list[Difference]:
-        if not self.look.planets or (self.turn and self.look.seen.hidden):
+        look = self.look
+        if not look.planets or (look.turn and look.seen.hidden):
             return []
-        fouls = self.turn.plan.fouls if self.turn and self.turn.lapse else []
-        return [
-            *(Difference(foul.what) for foul in fouls[:1]),
-            *recruitment.wrong_way_up(self.look),
-            *mismatches.differences(self.ahead),
-        ]
+        called = [Difference(self.lapse.foul.what, undoes=False)] if self.lapse else []
+        return [*called, *areas.wrong_way_up(look), *mismatches.differences(self.ahead)]
 
 
 class OvniEyes(TurnEyes[Position, Memory]):
     kinds = names.KINDS
     colours = names.COLOURS
-    patience = 1.0
+    patience = 0.5
     blank = Memory()
     optional = True
     reminders = forgotten.RULES
@@ -86,29 +113,39 @@ class OvniEyes(TurnEyes[Position, Memory]):
         return self._study(position, memory, seen).steps
 
     def remember(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
-        return self._study(position, memory, seen).look.kept
+        return self._study(position, memory, seen).kept
 
     def lapse(self, position: Position, memory: Memory, seen: Sighting) -> Lapse | None:
-        turn = self._study(position, memory, seen).turn
-        return turn.lapse if turn else None
+        return self._study(position, memory, seen).lapse
 
     def differences(self, position: Position, memory: Memory, seen: Sighting) -> list[Difference]:
         return self._study(position, memory, seen).differences
 
     def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterator[Action]:
         study = self._study(position, memory, seen)
-        for deed, _, foul in study.turn.plan.deeds if study.turn else ():
-            if foul is None or foul.may_stand:
-                yield Overrule(deed) if foul else deed
+        if study.turn:
+            plan = study.turn.plan(study.turn.likeliest)
+            for number, deed in enumerate(plan.deeds):
+                if (foul := plan.fouls.get(number)) is None or foul.may_stand:
+                    yield Overrule(deed) if foul else deed
         yield from mismatches.corrections(study.ahead)
 
     def excuse(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
         study = self._study(position, memory, seen)
-        look, lapse = study.look, study.turn and study.turn.lapse
-        if not (lapse and look.turn):
+        look, lapse = study.look, study.lapse
+        if lapse is None:
             return look.kept
-        excused = lapse.foul.what if lapse.foul.rule in self.reminders else look.turn
-        return replace(look.kept, excused=memory.excused | {excused})
+        when = None if lapse.foul.rule in self.reminders else look.turn
+        return replace(look.kept, excused=memory.excused | {(when, lapse.foul.what)})
+
+    def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        study = self._study(position, memory, seen)
+        if study.turn:
+            return study.turn.declined()
+        look = study.look
+        asked = {(piece.x, piece.y) for step in study.steps for piece in step.pieces}
+        strays = (tok for tok in look.stock.come if (tok.x, tok.y) in asked and not tok.sure)
+        return replace(look.kept, ledger=look.kept.ledger.pinned((tok, None) for tok in strays))
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         return False  # a turn that play has overtaken is ended by `propose`

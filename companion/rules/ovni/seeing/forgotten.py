@@ -1,33 +1,32 @@
 """What is called only once a tap has ended a turn, since until then it may be about to be done."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TypeAlias
 
 from basics.text import t
 from basics.typed import fold
 from companion.rules.fouls import Foul
 from companion.rules.ovni import calls
-from companion.rules.ovni.pieces import ALIENS, CITIES
-from companion.rules.ovni.recruiting import commands_left
+from companion.rules.ovni.pieces import CITIES
 from companion.rules.ovni.seeing import names
 from companion.rules.ovni.seeing.look import Look
-from companion.rules.stocktaking import zone_of
+from companion.rules.ovni.seeing.stock import zone_of
 from vision.sighting import Token
 
-RULES = frozenset(f"ovni.{r}" for r in ("unmapped", "unbuilt", "unrefilled", "extra-alien"))
+RULES = frozenset(f"ovni.{r}" for r in ("unmapped", "unbuilt", "unrefilled"))
 
 _Reminder: TypeAlias = tuple[Foul, tuple[Token, ...]]
 
 
 def reminders(look: Look) -> Iterator[_Reminder]:
-    found = (*_unmapped(look), *_unbuilt(look), *_unrefilled(look), *_extra_aliens(look))
-    return (each for each in found if each[0].what not in look.memory.excused)
+    return chain(_unmapped(look), _unbuilt(look), _unrefilled(look))
 
 
 def _lacks(look: Look, city: int, kind: str) -> bool:
     """Never seen there, and no other piece there could be it."""
     zone = f"city {city}"
-    odd = any(zone_of(token) == zone for token in (*look.stock.come, *look.stock.stale))
+    odd = any(zone in (token.zone, token.beside) for token in (*look.stock.come, *look.stock.stale))
     return bool(look.stock.owed[zone, kind]) and not odd
 
 
@@ -49,7 +48,7 @@ def _unbuilt(look: Look) -> Iterator[_Reminder]:
     who = look.position.mover
     zone, slot = names.platform_zone(who), (fold(who), look.ufo(who))
     there = sum(zone in (token.zone, token.beside) for token in look.seen.tokens)
-    if there < look.position.held[who].platform and not look.stock.missing[slot]:
+    if there < look.position.held[who].platform and not look.missing[slot]:
         what = t("The builders of {name} have built a UFO.", name=who)
         fix = t("Move it from the reserve to the platform.")
         yield calls.foul("unbuilt", calls.BUILDING, who, what, fix=fix), _in(look, *slot)
@@ -63,23 +62,3 @@ def _unrefilled(look: Look) -> Iterator[_Reminder]:
         what = t("{city} has not been refilled.", city=position.box.city(city))
         fix = t("Put the next human from the track on it.")
         yield Foul("ovni.unrefilled", calls.ROUND_END, (), what, fix), ()
-
-
-def _extra_aliens(look: Look) -> Iterator[_Reminder]:
-    """Only while every other piece is accounted for, so that none can have been misread as one."""
-    position, missing = look.position, look.stock.missing
-    for who in position.players:
-        home = fold(who)
-        if any(zone == home or kind.startswith("alien") for zone, kind in look.stock.gone):
-            continue
-        lacking = any(zone == home and kind != look.ufo(who) for zone, kind in missing)
-        loose = [token for token in look.tokens if zone_of(token) == home]
-        commands = sum(names.family(token) in ("back", "command") for token in loose)
-        commands += sum(not token.sure and token in look.stock.come for token in loose)
-        held = len(commands_left(position.in_round(areas=()), who))
-        for token in look.come(home) if not lacking and not 0 < commands < held else ():
-            if look.plain(token) and token.kind in names.ALIEN_KINDS:
-                kind = ALIENS[names.ALIEN_KINDS[token.kind]]
-                what = t("{name} has one alien too many: {kind}.", name=who, kind=kind)
-                fix = t("Put it back in the stock.")
-                yield calls.foul("extra-alien", calls.RESOLVING, who, what, fix=fix), (token,)

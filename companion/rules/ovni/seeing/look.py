@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from statistics import median
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -17,33 +18,32 @@ from companion.rules.ovni import setting_up
 from companion.rules.ovni.actions import LayOut
 from companion.rules.ovni.pieces import AREAS, UFOS
 from companion.rules.ovni.position import Position
-from companion.rules.ovni.seeing import names
+from companion.rules.ovni.seeing import names, odds
+from companion.rules.ovni.seeing.names import family
+from companion.rules.ovni.seeing.odds import Account, Link
+from companion.rules.ovni.seeing.stock import Ledger, Reading, Slot, take_stock, zone_of
+from companion.rules.places import apart
 from companion.rules.senses import Candidate
-from companion.rules.stocktaking import Ledger, Slot, Stock, take_stock, zone_of
 from companion.rules.turns import turn_ended
 from vision.sighting import Sighting, Token
 
 TurnKey: TypeAlias = tuple[int, str]
 """A round, and a player who acts in it."""
-Reading: TypeAlias = tuple[Token, Slot]
-"""A piece as it was read, and what a move makes of it."""
 
-_KEPT_AT_HOME = ("mapping", "back", "command")
+_ON_TOP = 0.8  # piece widths between a capture token and the alien that shows under it
+_CARD_SIZES = 2.0, 1.3  # times that of most pieces: for any piece, and for one read as a card
 
 
 class Memory(Struct, frozen=True):
     planets: dict[str, str] = {}
     ledger: Ledger = Ledger()
-    hands: dict[str, int] = {}
-    """The most loose pieces that each colour's board has shown since `placed` commands were."""
-    placed: int | None = None
     turn: TurnKey | None = None
-    closing: TurnKey | None = None
-    """A turn that is over without a tap, since play has gone on."""
     checked: frozenset[TurnKey] = frozenset()
     """Turns that a tap ended, with the whole table in sight."""
-    excused: frozenset[Text | TurnKey] = frozenset()
-    """Reminders that people have waved away, and turns in which they have a foul."""
+    unfinished: TurnKey | None = None
+    """A turn that its player has said is not over, though a later one has begun."""
+    excused: frozenset[tuple[TurnKey | None, Text]] = frozenset()
+    """Calls that people have waved away: for one turn, or a reminder for good."""
 
 
 Step: TypeAlias = Candidate[Memory]
@@ -56,50 +56,110 @@ class Look:
         self._homes = names.homes(position)
         laid = setting_up.lay_out(position, LayOut()) if position.phase == "lay-out" else position
         self.planets = memory.planets or names.planets(laid, seen.tokens)
+        self._usual = median([token.size for token in seen.tokens] or [0])
         self.tokens = [self._filed(token) for token in seen.tokens if token.zone or token.beside]
-        self.expected = self._expected(laid) if self.planets else Counter[Slot]()
-        self.stock: Stock = take_stock(self.expected, self.tokens, memory.ledger, self._idle)
-
-    @cached_property
-    def kept(self) -> Memory:
-        """The memory with this picture taken in."""
-        if not self.planets:
-            return self.memory
-        position, memory = self.position, self.memory
-        placed = sum(map(len, position.round.areas)) if position.phase == "command" else None
-        most = memory.hands if placed is not None and placed == memory.placed else {}
-        hands = {colour: max(most.get(colour, 0), self._loose(colour)) for colour in position.held}
-        unseen_end = memory.turn is not None and memory.turn != self.turn
-        return replace(
-            memory,
-            planets={} if position.phase == "lay-out" else self.planets,
-            ledger=self.stock.settled() if unseen_end else self.stock.ledger,
-            hands=hands,
-            placed=placed,
-            turn=self.turn,
-        )
+        expected = self._expected(laid) if self.planets else Counter[Slot]()
+        self.stock = take_stock(expected, self.tokens, memory.ledger)
+        self.missing = self.stock.gone + self.stock.owed
 
     @property
     def turn(self) -> TurnKey | None:
         position = self.position
         return (position.round.number, position.mover) if position.phase == "act" else None
 
+    @cached_property
+    def kept(self) -> Memory:
+        """The memory with this picture taken in."""
+        if not self.planets:
+            return self.memory
+        planets = {} if self.position.phase == "lay-out" else self.planets
+        ledger = self.stock.ledger.pinned(() if self.turn else self.evident())
+        return replace(self.memory, planets=planets, ledger=ledger, turn=self.turn)
+
+    @cached_property
+    def at_rest(self) -> Account:
+        """The likeliest account in which no piece has left its zone."""
+        return odds.accounts(map(self.stand_ins, self.stock.come), self.missing)[0]
+
+    def stand_ins(self, token: Token) -> list[Link]:
+        """The missing pieces that a new one may be, if it is misread or lies on a border."""
+        zones = token.zone, token.beside
+        return [self.link(token, slot, slot) for slot in self.missing if slot[0] in zones]
+
+    def link(self, token: Token, source: Slot, slot: Slot, prior: float = 0.0) -> Link:
+        unmoved = self.stock.over.get(token) == slot
+        absence = odds.LOST if self.told else odds.IN_A_HAND
+        absence = absence if self.stock.gone[source] else odds.NOT_YET_LAID
+        return Link(prior + self.cost(token, slot[1], unmoved) - absence, source, slot, token)
+
+    def cost(self, token: Token, kind: str, unmoved: bool = False) -> float:
+        """Of taking a new piece for this kind, against leaving it unexplained."""
+        if self.is_card(token):
+            return float("inf")
+        idle = self.idle(token) and not unmoved
+        return odds.misreading(token, kind, unmoved) - odds.from_nowhere(token, idle)
+
+    def is_card(self, token: Token) -> bool:
+        """By its size, so that a misread card is not taken for a token."""
+        read = token.kind in (names.CARD, names.ENERGY)
+        return token.size > self._usual * _CARD_SIZES[read]
+
+    def idle(self, token: Token) -> bool:
+        """Whether its coming is no news, as with a colour's commands at home."""
+        if token.kind == names.MARKER:
+            aliens = (other for other in self.tokens if other.sure and family(other) == "alien")
+            return any(apart(token, alien) < _ON_TOP for alien in aliens)
+        colour, zone = self.colour(token), zone_of(token)
+        if colour is None or family(token) == "ufo":
+            return False
+        mapped = self.turn and family(token) == "mapping" and colour == self.position.mover
+        return zone == fold(colour) or bool(mapped and zone in names.CITY_ZONES)
+
+    def settled(self, account: Account, spared: Iterable[Link] = ()) -> Ledger:
+        """The ledger once what is left over, but for the spared moves, is no longer news."""
+        pins, absent = dict[Token, Slot | None].fromkeys(self.stock.come), self.stock.gone.copy()
+        for link in account.links:
+            if link.token and link.source == link.slot and not self.disputes(link):
+                pins[link.token] = link.slot
+                absent[link.source] -= 1
+        for link in spared:
+            absent[link.source] -= 1
+            pins = {token: slot for token, slot in pins.items() if token != link.token}
+        return self.stock.ledger.pinned(pins.items()).written_off(+absent)
+
+    def evident(self) -> Iterator[Reading]:
+        """While no piece is on its way, a doubtful one is what its zone lacks."""
+        links = self.at_rest.links
+        if not self.seen.hidden and self.stock.gone <= Counter(link.slot for link in links):
+            for link in links:
+                turned = self.position.phase == "show" and link.slot[1].startswith("back")
+                if link.token and not (turned or self.idle(link.token) or self.disputes(link)):
+                    yield link.token, link.slot
+
+    def disputes(self, link: Link) -> bool:
+        """Whether it is plainly, say, another alien than the record's: either may be wrong."""
+        token, kind = link.token, link.slot[1]
+        if token is None or not token.sure or self.stock.over.get(token) == link.slot:
+            return False
+        return token.kind != kind and kind.startswith(f"{family(token)} ")
+
     def step(self, action: Action, readings: Iterable[Reading] = (), sure: bool = True) -> Step:
-        ledger, pieces = self.kept.ledger, []
-        for token, slot in readings:
-            ledger = ledger.pinned(token, slot)
-            pieces.append(replace(token, kind=slot[1]))
-        return Candidate(action, replace(self.kept, ledger=ledger), sure, tuple(pieces))
+        readings = [*readings]
+        pieces = tuple(replace(token, kind=slot[1]) for token, slot in readings if slot)
+        memory = replace(self.kept, ledger=self.kept.ledger.pinned(readings))
+        return Candidate(action, memory, sure, pieces)
 
     def clear(self, *zones: str) -> bool:
         return not any(self._homes.get(hidden, hidden) in zones for hidden in self.seen.hidden)
 
-    def come(self, zone: str) -> list[Token]:
-        return [token for token in self.stock.come if zone_of(token) == zone]
+    def lying(self, zone: str) -> list[Token]:
+        return [token for token in self.tokens if zone_of(token) == zone]
 
-    def plain(self, token: Token) -> bool:
-        """Whether it is surely what it is read as. A piece in another's place may be that one."""
-        return token.sure and token not in self.stock.over
+    def new(self, zone: str) -> list[Token]:
+        """What has come to a zone, and is not just a piece that was there before."""
+        links = (link for link in self.at_rest.links if not self.disputes(link))
+        old = {link.token for link in links if self.stock.gone[link.slot]}
+        return [token for token in self.stock.come if zone_of(token) == zone and token not in old]
 
     def colour(self, token: Token) -> str | None:
         return next((c for c, p in self.planets.items() if p == names.planet_of(token)), None)
@@ -111,25 +171,12 @@ class Look:
         planet = self.planets[colour]
         return f"command {planet} {value}" if value else f"back {planet}"
 
-    def played(self, colour: str) -> bool:
-        """Whether a loose piece, such as a command, has left that colour's board."""
-        return self._loose(colour) < self.kept.hands[colour]
-
-    def _loose(self, colour: str) -> int:
-        home = fold(colour)
-        return sum(zone_of(token) == home for token in (*self.stock.come, *self.stock.stale))
-
     def _filed(self, token: Token) -> Token:
-        """The parts of a board count as the board, and a capture token as some alien."""
-        if token.kind == names.MARKER:
-            token = replace(token, sure=False)
-        zone, beside = (self._homes.get(name or "", name) for name in (token.zone, token.beside))
-        if (zone, beside) == (token.zone, token.beside):
+        """The parts of a board count as the board."""
+        if token.zone not in self._homes and token.beside not in self._homes:
             return token
+        zone, beside = (self._homes.get(name or "", name) for name in (token.zone, token.beside))
         return replace(token, zone=zone, beside=None if beside == zone else beside)
-
-    def _idle(self, token: Token) -> bool:
-        return token.sure and zone_of(token) in self._homes and names.family(token) in _KEPT_AT_HOME
 
     def _expected(self, position: Position) -> Counter[Slot]:
         slots: dict[Slot, int] = {}
@@ -140,9 +187,10 @@ class Look:
             slots |= {(f"city {city}", ufo): n for city, n in held.ufos.items()}
             slots |= {(f"city {c}", f"mapping {self.planets[colour]}"): 1 for c in held.mapped}
             slots[home, ufo] = UFOS - held.on_board
-        expected = Counter(slots | {human_slot(position, city): 1 for city in position.humans})
+        for city, kind in position.humans.items():
+            slots[f"city {city}", "human" if kind == "unknown" else f"human {kind}"] = 1
+        expected, now = Counter(slots), position.round
         if position.phase in ("deal", "command", "show"):
-            now = position.round
             for letter, card, area in zip(AREAS, now.cards, now.areas, strict=False):
                 kinds = [f"alien {kind}" for kind in card]
                 for token in area:
@@ -151,8 +199,3 @@ class Look:
                         kinds.append(self.command(token.colour, value))
                 expected.update((names.area_zone(letter), kind) for kind in kinds)
         return expected
-
-
-def human_slot(position: Position, city: int) -> Slot:
-    kind = position.humans[city]
-    return f"city {city}", "human" if kind == "unknown" else f"human {kind}"

@@ -12,12 +12,14 @@ from companion.rules.ovni.pieces import called
 from companion.rules.ovni.position import Position
 from companion.rules.ovni.seeing import names
 from companion.rules.ovni.seeing.look import Look
-from companion.rules.ovni.seeing.names import CITY_ZONES, HUMAN_KINDS, family
+from companion.rules.ovni.seeing.names import CITY_ZONES, HUMAN_KINDS
+from companion.rules.ovni.seeing.stock import Slot, zone_of
 from companion.rules.senses import Difference
-from companion.rules.stocktaking import Slot, zone_of
 from vision.sighting import Token
 
-GRACE = 15.0  # seconds: the record is often ahead, as when aliens are yet to be handed out
+# In seconds.
+GRACE = 15.0  # the record is often ahead, as when aliens are yet to be handed out
+AT_THE_TAP = 0.5
 
 
 def differences(look: Look) -> Iterator[Difference]:
@@ -35,12 +37,14 @@ def differences(look: Look) -> Iterator[Difference]:
                 n,
                 **words,
             )
-            yield Difference(what, (), GRACE)
+            gone = bool(look.stock.gone[zone, kind])
+            grace = AT_THE_TAP if gone and look.told else GRACE
+            yield Difference(what, (), grace, undoes=gone and not look.turn)
     for token in extra:
         if look.clear(zone_of(token)):
             words = {"place": _place(look.position, zone_of(token)), "piece": _piece(token.kind)}
             what = t("{place}: I see a piece that the record lacks ({piece}).", **words)
-            yield Difference(what, (token,), GRACE)
+            yield Difference(what, (token,), undoes=False)
 
 
 def corrections(look: Look) -> Iterator[Action]:
@@ -83,18 +87,19 @@ def _correction(look: Look, slot: Slot, by: int) -> Action | None:
 
 
 def _unmatched(look: Look) -> tuple[Counter[Slot], list[Token]]:
-    """A piece that is covered, or that a doubtful one may be, is not missing."""
+    """A piece that a doubtful one may be is not missing."""
     stock = look.stock
-    extra = [token for token in (*stock.come, *stock.stale) if token.sure]
-    doubtful = Counter(zone_of(token) for token in stock.come if not token.sure)
+    links = [link for link in look.at_rest.links if not look.disputes(link)]
+    doubtful = Counter(zone_of(token) for token in stock.stale if not token.sure)
     missing = Counter[Slot]()
-    for zone, kind in (stock.gone + stock.owed).elements():
-        if doubtful[zone] > 0:
+    for zone, kind in (look.missing - Counter(link.slot for link in links)).elements():
+        if doubtful[zone] > 0 and not stock.gone[zone, kind]:
             doubtful[zone] -= 1
         elif _matters(look, zone, kind):
             missing[zone, kind] += 1
-    plain = [token for token in extra if token not in stock.over or family(token) == "human"]
-    return missing, [token for token in plain if _matters(look, zone_of(token), token.kind, True)]
+    used = {link.token for link in links}
+    extra = (token for token in (*stock.come, *stock.stale) if token.sure and token not in used)
+    return missing, [token for token in extra if _matters(look, zone_of(token), token.kind, True)]
 
 
 def _matters(look: Look, zone: str, kind: str, extra: bool = False) -> bool:

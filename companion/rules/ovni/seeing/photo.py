@@ -11,9 +11,9 @@ from companion.rules.ovni.pieces import UFOS, aliens_in_play, called
 from companion.rules.ovni.position import Position
 from companion.rules.ovni.seeing import mismatches, names
 from companion.rules.ovni.seeing.names import CITY_ZONES, family
+from companion.rules.ovni.seeing.stock import zone_of
 from companion.rules.photo_counts import Counted, Doubt, PhotoCount
 from companion.rules.places import apart
-from companion.rules.stocktaking import zone_of
 from vision.sighting import Sighting, Token
 
 PILED = 0.7  # piece widths between the centres of two that overlap

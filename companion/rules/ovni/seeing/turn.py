@@ -1,130 +1,175 @@
 """A turn of the action phase. Its deeds are recorded when it ends, so that none is taken back."""
 
+from collections import Counter
 from functools import cached_property
+from itertools import combinations
 
 from msgspec.structs import replace
 
-from basics.text import t
 from basics.typed import fold
-from companion.rules.fouls import Foul
-from companion.rules.ovni import moves
-from companion.rules.ovni.actions import Destroy, EndTurn
+from companion.rules.actions import Action
+from companion.rules.ovni import acting
+from companion.rules.ovni.actions import Abduct, Capture, Destroy, EndTurn, Fly, Launch
 from companion.rules.ovni.pieces import AREAS
-from companion.rules.ovni.seeing import forgotten, names
-from companion.rules.ovni.seeing.look import Look, Step
-from companion.rules.ovni.seeing.net import Net, Trace
-from companion.rules.ovni.seeing.plans import Plan, plan
-from companion.rules.senses import Lapse
-from vision.sighting import Token
-
-# Seconds for which a foul must have been seen.
-MID_TURN = 1.5
-AT_THE_END = 0.5
+from companion.rules.ovni.seeing import names, nets, odds
+from companion.rules.ovni.seeing.look import Look, Memory, Step
+from companion.rules.ovni.seeing.names import CITY_ZONES
+from companion.rules.ovni.seeing.odds import Account, Link
+from companion.rules.ovni.seeing.plans import Plan, may_begin, plan
+from companion.rules.ovni.seeing.stock import zone_of
 
 
 class Turn:
     def __init__(self, look: Look) -> None:
-        self._look, self._position = look, look.position
-        self._told = look.told
-        self.net = Net(look, look.position.mover)
+        self.look, self._position = look, look.position
+        self.accounts = nets.accounts(look)
+        self.likeliest = self.accounts[0]
+        self._plans: dict[nets.Net, Plan] = {}
+
+    def plan(self, account: Account) -> Plan:
+        """The mover's part of it, less any shots that only make sense as a later player's."""
+        net = nets.net_of(self.look, account)
+        if net not in self._plans:
+            open_ = [deed for deed in net.deeds if self._anybodys(deed)]
+            parts = (part for n in range(len(open_) + 1) for part in combinations(open_, n))
+            rests = (tuple((Counter(net.deeds) - Counter(part)).elements()) for part in parts)
+            plans = [plan(self._position, replace(net, deeds=rest)) for rest in rests]
+            self._plans[net] = min(plans, key=lambda each: len(each.fouls))
+        return self._plans[net]
+
+    def moves_by(self, player: str | None, account: Account | None = None) -> list[Link]:
+        links = (account or self.likeliest).moves
+        return [link for link in links if nets.author(self.look, link) == player]
+
+    def surely_moved(self, player: str) -> bool:
+        """Whether every account has that player move a piece from where it was seen."""
+        gone = self.look.stock.gone
+        return all(any(gone[k.source] for k in self.moves_by(player, a)) for a in self.accounts)
 
     @cached_property
-    def plan(self) -> Plan:
-        """A shot does not show who fired it. Before the tap, it may be the next player's."""
-        whole = plan(self._position, self.net)
-        shots = any(isinstance(deed, Destroy) for deed, *_ in whole.deeds)
-        if whole.fouls and shots and not self._told:
-            return plan(self._position, self.net, shots=False)
-        return whole
-
-    @cached_property
-    def step(self) -> Step | None:
-        look, position = self._look, self._position
-        going_on = self._overtaken or look.memory.closing == look.turn
-        if look.seen.hidden or not (self._told or going_on) or self.lapse:
-            return None
-        chosen = self.plan
-        if self._told and not going_on:
-            hoped = plan(position, Net(look, position.mover, hopeful=True))
-            chosen = chosen if hoped.fouls else hoped
-        step = self._next(chosen, checked=not going_on)
-        if self._told or look.memory.closing == look.turn:
-            return step
-        sure = step.sure and self._told is None
-        return replace(step, memory=replace(step.memory, closing=look.turn), sure=sure)
-
-    @cached_property
-    def lapse(self) -> Lapse | None:
-        look = self._look
-        if look.seen.hidden:
-            return None
-        found = None if look.turn in look.memory.excused else self._foul or self._out_of_turn
-        if found or not self._told or self.plan.deeds or self._overtaken:
-            return found
-        return next((Lapse(foul, AT_THE_END, at) for foul, at in forgotten.reminders(look)), None)
-
-    def _next(self, chosen: Plan, checked: bool) -> Step:
-        look = self._look
-        for deed, trace, _ in chosen.deeds:
-            if moves.check(self._position, deed) is None:
-                readings = [trace.reading] if trace.reading else []
-                return look.step(deed, readings, trace.sure and not chosen.fouls)
-        step = look.step(EndTurn(self._position.mover), sure=not (chosen.deeds or self.net.lost))
-        memory = replace(step.memory, turn=None)
-        if checked and look.turn:
-            known = memory.checked | {look.turn}
-            memory = replace(memory, ledger=look.stock.settled(), checked=known)
-        return replace(step, memory=memory)
-
-    @property
-    def _foul(self) -> Lapse | None:
-        """A doubtful piece counts only at the end, when no other is in a hand."""
-        fouled = [(foul, trace) for _, trace, foul in self.plan.deeds if foul]
-        if not (fouled and self.plan.exhaustive and self.net.firm):
-            return None
-        pieces = _pieces(self.net.traces)
-        if not (self._told or all(map(self._look.plain, pieces))):
-            return None
-        foul = fouled[0][0]
-        if foul.rule not in ("ovni.too-weak", "ovni.too-many-groups"):  # which are any deed's fault
-            pieces = _pieces([fouled[0][1]])
-        return Lapse(_unrecorded(foul), AT_THE_END if self._told else MID_TURN, pieces)
-
-    @property
-    def _out_of_turn(self) -> Lapse | None:
-        position = self._position
-        for player in position.players:
-            checked = (position.round.number, player) in self._look.memory.checked
-            if checked and player not in position.queue and (pieces := self._moved_by(player)):
-                foul = moves.check(position, EndTurn(player))
-                return Lapse(foul, MID_TURN, pieces) if foul else None
-        return None
-
-    @cached_property
-    def _overtaken(self) -> bool:
+    def overtaken(self) -> bool:
         """Whether a later player has begun, or the next round's first card is out."""
-        look, (_, *later) = self._look, self._position.queue
-        dealt = [token for token in look.come(names.area_zone(AREAS[0])) if token.sure]
+        dealt = [token for token in self.look.new(names.area_zone(AREAS[0])) if token.sure]
         card = sum(token.kind in names.ALIEN_KINDS for token in dealt) >= 2
-        return card or any(map(self._moved_by, later))
+        return card or any(map(self.surely_moved, self._position.queue[1:]))
 
-    def _moved_by(self, player: str) -> tuple[Token, ...]:
-        """The pieces that plainly show deeds of that player's."""
-        look = self._look
-        if not any(look.colour(token) == player for token in look.stock.come) and not look.come(
-            fold(player)
-        ):
-            return ()
-        net = Net(look, player)
-        own = [trace for deed, trace in net.deeds if not isinstance(deed, Destroy)]
-        traces = [*own, *(trace for _, trace in net.reached)] if net.both_sides else []
-        return tuple(filter(look.plain, _pieces([trace for trace in traces if trace.sure])))
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The next deed or the turn's end, or else the answers to a question about it."""
+        look = self.look
+        going_on = self.overtaken and look.memory.unfinished != look.turn
+        if look.seen.hidden or not (look.told or going_on) or not self._rivals:
+            return []
+        plans = [each for _, each in self._rivals]
+        firsts: dict[Action, Account] = {}
+        for account, each in self._rivals:
+            firsts.setdefault(self._first(each), account)
+        for action, account in firsts.items():
+            if isinstance(action, EndTurn) and len(plans) == 1:
+                end = self._step(account, action, look.told is not False)
+                return [] if self._amiss(account) else [end]
+            if all(may_begin(self._position, each, action) for each in plans):
+                return [self._step(account, action, True)]
+        asked = [action for action in firsts if any(action not in each.deeds for each in plans)]
+        return [self._step(firsts[action], action, False) for action in asked or firsts]
 
+    @cached_property
+    def kept(self) -> Memory:
+        """While nothing has moved, a doubtful piece that stands in for none cannot be a deed's."""
+        look, stock, near = self.look, self.look.stock, self.likeliest.cost + odds.BEYOND_DOUBT
+        if any(account.moves for account in self.accounts if account.cost < near):
+            return look.kept
+        used = {link.token for link in self.likeliest.links}
+        awaited = {names.MARKER, *(kind for _, kind in stock.owed)}
+        loose = (token for token in stock.come if not token.sure and token not in used)
+        strays = [t for t in loose if t.kind not in awaited and "area " not in zone_of(t)]
+        readings = *look.evident(), *((token, None) for token in strays)
+        return replace(look.kept, ledger=look.kept.ledger.pinned(readings))
 
-def _pieces(traces: list[Trace]) -> tuple[Token, ...]:
-    return tuple(trace.reading[0] for trace in traces if trace.reading)
+    def declined(self) -> Memory:
+        """What was asked about is no deed; or if it was the turn's end, the turn goes on."""
+        look, ledger = self.look, self.look.kept.ledger
+        asked = [step.action for step in self.steps if not step.sure]
+        if asked == [EndTurn(self._position.mover)]:
+            return replace(look.kept, unfinished=look.turn)
+        links = {k for a, _ in self._rivals for deed in asked for k in self.traces(a, deed)}
+        stayed = {link.token: link.slot for link in look.at_rest.links}
+        ledger = ledger.pinned((link.token, stayed.get(link.token)) for link in links if link.token)
+        sources = Counter({k.source for k in links if stayed.get(k.token) != k.source})
+        return replace(look.kept, ledger=ledger.written_off(sources))
 
+    def traces(self, account: Account, deed: Action) -> list[Link]:
+        """The moves that show a deed."""
+        look, who = self.look, self._position.mover
+        match deed:
+            case Fly(path=(*_, city)) | Launch(city=city):
+                return [k for k in account.moves if k.slot == (f"city {city}", look.ufo(who))][:1]
+            case Capture(target=target, kind=kind):
+                sources = [(fold(target), f"alien {kind}")]
+            case Destroy(target=target, city=city):
+                sources = [(f"city {city}", look.ufo(target))]
+            case Abduct(city=city, swap=swap):
+                zones = f"city {city}", f"city {swap}"
+                sources = [s for s in look.missing if s[0] in zones and s[1].startswith("human")]
+            case _:
+                return []
+        own = self.moves_by(who, account)
+        return [link for s in sources for link in [k for k in own if k.source == s][:1]]
 
-def _unrecorded(foul: Foul) -> Foul:
-    """No one deed is before the table, so it is the table as a whole that the host may accept."""
-    return replace(foul, fix=t("Put the pieces back, and choose again."), may_stand=False)
+    def settled(self, account: Account | None = None) -> Memory:
+        """The memory once the turn is over. What later players have done remains news."""
+        account, look = account or self.likeliest, self.look
+        later = [link for link in account.moves if nets.author(look, link) in look.position.queue]
+        ledger = look.settled(account, [*later, *self.moves_by(None, account)])
+        return replace(look.kept, ledger=ledger, turn=None)
+
+    @cached_property
+    def _rivals(self) -> list[tuple[Account, Plan]]:
+        """The legal accounts that are about as likely as any, one for each outcome."""
+        found: list[tuple[Account, Plan]] = []
+        plain = next((a for a in self.accounts if all(k.token for k in a.links)), self.likeliest)
+        if self.plan(plain).fouls and self.plan(self.likeliest).fouls:
+            return found  # too doubtful to call, perhaps, but no turn to let pass
+        for account in self.accounts:
+            lead = found[0][0] if found else self.likeliest
+            if account.cost < lead.cost + odds.BEYOND_DOUBT:
+                each = self.plan(account)
+                if not each.fouls and all(each.after.held != o.after.held for _, o in found):
+                    found.append((account, each))
+        return found
+
+    def _first(self, chosen: Plan) -> Action:
+        return chosen.deeds[0] if chosen.deeds else EndTurn(self._position.mover)
+
+    def _step(self, account: Account, action: Action, sure: bool) -> Step:
+        look = self.look
+        if not isinstance(action, EndTurn):
+            links = [k for k in self.traces(account, action) if not look.disputes(k)]
+            return look.step(action, [(k.token, k.slot) for k in links if k.token], sure)
+        memory = self.settled(account)
+        accounted = look.stock.gone <= Counter(link.source for link in account.links)
+        clean = accounted and not any(self.plan(other).fouls for other in self.accounts)
+        if look.told and look.turn and clean and not self.overtaken:
+            memory = replace(memory, checked=memory.checked | {look.turn})
+        return Step(action, memory, sure)
+
+    def _amiss(self, account: Account) -> bool:
+        """Whether a piece has gone against the rules, or the mover's UFOs do not add up."""
+        look, found = self.look, Counter(link.source for link in account.links)
+        kind = look.ufo(self._position.mover)
+        lost = any(z in CITY_ZONES and k == kind for z, k in look.stock.gone - found)
+        used = {link.token for link in account.links}
+        new = (token for token in look.stock.come if token.sure and token not in used)
+        lost = lost or any(token.kind == kind and token.zone in CITY_ZONES for token in new)
+        return (lost or bool(self.plan(self.likeliest).fouls)) and look.told is not None
+
+    def _anybodys(self, deed: Action) -> bool:
+        """Whether it is a shot that a later player, who did not wait for the tap, could fire."""
+        if not isinstance(deed, Destroy):
+            return False
+        position = self._position
+        return any(
+            acting.check(acting.end_turn(position), replace(deed, player=player)) is None
+            or self.surely_moved(player)
+            for player in position.queue[1:2]
+        )

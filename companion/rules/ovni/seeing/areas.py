@@ -1,0 +1,167 @@
+"""The recruitment areas: their cards, and commands as they are laid and turned over."""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+
+from msgspec.structs import replace
+
+from basics.text import t
+from basics.typed import fold
+from companion.rules.ovni import actions as do
+from companion.rules.ovni import moves, recruiting
+from companion.rules.ovni.pieces import ALIENS, AREA_PLACES, AREAS, COMMANDS, DUMMY
+from companion.rules.ovni.seeing import names
+from companion.rules.ovni.seeing.choosing import Fit, fit, likeliest, step
+from companion.rules.ovni.seeing.look import Look, Step
+from companion.rules.ovni.seeing.names import ALIEN_KINDS, family
+from companion.rules.ovni.seeing.stock import Slot, zone_of
+from companion.rules.places import near
+from companion.rules.senses import Difference
+from vision.sighting import Token
+
+_FACES = "back", "command"  # of the first and third tokens, and of the second and fourth
+_UNCALLED = "ovni.face", "ovni.token-twice"  # they rest on one reading of one small face
+_FACE_GRACE = 1.0  # seconds
+
+
+def deal(look: Look) -> list[Step]:
+    """A card is read by the three aliens that are printed on it, so a new one needs no teaching."""
+    position = look.position
+    zone = names.area_zone(AREAS[len(position.round.cards)])
+    there, new = look.lying(zone), look.new(zone)
+    cards = [token for token in there if look.is_card(token)]
+    pictures = [tok for tok in (near(cards[0], there) if cards else there) if tok not in cards]
+    read = [token for token in pictures if token.kind in ALIEN_KINDS]
+    fresh = sum(1 + token.sure for token in new if token in (*read, *cards))
+    if fresh < 2 or not read or sum(token.sure for token in read) > 3 or not look.clear(zone):
+        return []  # no card, the last round's, or two
+    fits = []
+    for kinds in combinations_with_replacement(sorted(ALIENS), 3):
+        wanted = [f"alien {kind}" for kind in kinds]
+        short = cards and len(pictures) == 2  # the third was not found
+        parts = [wanted[:n] + wanted[n + 1 :] for n in range(3)] if short else [wanted]
+        each = (fit(look, do.Deal(kinds), part, pictures) for part in parts)
+        fits.append(min(each, key=lambda fit: fit.cost))
+    steps = likeliest(look, fits)
+    legal = [found for found in steps if moves.check(position, found.action) is None]
+    return legal if len(legal) == len(steps) else [replace(each, sure=False) for each in legal]
+
+
+def command(look: Look) -> list[Step]:
+    position, arrivals = look.position, _arrivals(look)
+    colour, sure, doubtful, fouls = position.queue[0], [], [], []
+    played_on = sum(map(len, arrivals.values())) > 1
+    misread = {"ovni.token-twice", *(["ovni.face"] if played_on else [])}
+    for index, tokens in arrivals.items():
+        fits = [_laid(look, index, colour, value, tokens) for value in (None, *COMMANDS)]
+        judged = [(each, moves.check(position, each.action)) for each in fits]
+        rules = {foul.rule: each for each, foul in judged if foul and each.plain}
+        steps = likeliest(look, (each for each, foul in judged if not foul))
+        if steps and steps[0].sure:
+            sure += steps
+        elif rules.keys() - misread:
+            fouls += [step(look, each) for rule, each in rules.items() if rule not in _UNCALLED]
+        else:
+            doubtful += [found for found in steps if not _early(look, found, tokens)]
+    return sure or doubtful or fouls or [*_out_of_turn(look, arrivals)]
+
+
+def show(look: Look) -> list[Step]:
+    position, stock = look.position, look.stock
+    zone, colour = names.area_zone(AREAS[recruiting.next_hidden(position)[0]]), position.queue[0]
+    back = zone, look.command(colour, None)
+    if not look.clear(zone):
+        return []
+    if not look.missing[back]:
+        return _overlooked(look, back)
+    tokens = [
+        token
+        for token in stock.come
+        if zone_of(token) == zone and stock.over.get(token, back)[1].startswith("back")
+    ]
+    placed = [token for token in tokens if stock.over.get(token) == back]
+    tokens = placed if len(placed) == look.missing[back] else tokens
+    fits = (fit(look, do.Show(n), [look.command(colour, n)], tokens) for n in COMMANDS)
+    judged = [(each, moves.check(position, each.action)) for each in fits if each.readings]
+    for each, foul in sorted(judged, key=lambda pair: pair[1] is not None):
+        if each.plain and (foul is None or foul.rule == "ovni.six-spent"):
+            return [step(look, each)]  # of two of one colour, either may be taken first
+    return likeliest(look, (each for each, foul in judged if not foul))
+
+
+def wrong_way_up(look: Look) -> Iterator[Difference]:
+    """A remark, and no foul."""
+    position = look.position
+    for index, tokens in _arrivals(look).items() if position.phase == "command" else ():
+        laid = len(position.round.areas[index])
+        for token in tokens if laid < AREA_PLACES else ():
+            own = token.sure and look.colour(token) == position.queue[0]
+            if own and family(token) == _FACES[1 - laid % 2]:
+                up = t("The new token in area {area} belongs face up.", area=AREAS[index])
+                down = t("The new token in area {area} belongs face down.", area=AREAS[index])
+                yield Difference(up if laid % 2 else down, (token,), _FACE_GRACE, undoes=False)
+
+
+def _overlooked(look: Look, back: Slot) -> list[Step]:
+    """A doubtful token that still seems face down, when all the others have been turned over."""
+    position, pins = look.position, look.stock.ledger.pins
+    turned = sum(n for (_, kind), n in look.stock.gone.items() if kind.startswith("back"))
+    doubtful = [token for token, slot in pins.items() if slot == back and not token.sure]
+    if not (doubtful and 0 < turned == len(position.queue) - 1):
+        return []
+    colour, (zone, _) = position.queue[0], back
+    return [
+        look.step(do.Show(value), [(doubtful[0], (zone, look.command(colour, value)))], False)
+        for value in recruiting.commands_left(position, colour)
+    ]
+
+
+def _arrivals(look: Look) -> dict[int, list[Token]]:
+    """What has been laid in each area, unless an earlier token is hidden or has been taken up."""
+    zones = [*map(names.area_zone, look.position.area_letters)]
+    absent = look.stock.gone.copy()
+    absent.subtract(link.slot for link in look.at_rest.links)
+    lifted = any(zone in zones and kind.startswith(_FACES) for zone, kind in +absent)
+    if lifted or not look.clear(*zones):
+        return {}
+    return {index: tokens for index, zone in enumerate(zones) if (tokens := look.new(zone))}
+
+
+def _laid(look: Look, index: int, colour: str, value: int | None, tokens: list[Token]) -> Fit:
+    who = look.position.mover if colour == DUMMY else colour
+    action = do.Command(who, do.LETTERS[index], value, dummy=colour == DUMMY)
+    return fit(look, action, [look.command(colour, value)], tokens)
+
+
+def _early(look: Look, found: Step, tokens: list[Token]) -> bool:
+    """Whether the piece that it reads is plainly another player's."""
+    places = {(piece.x, piece.y) for piece in found.pieces}
+    return any((token.x, token.y) in places and _owner(look, token) for token in tokens)
+
+
+def _out_of_turn(look: Look, arrivals: dict[int, list[Token]]) -> Iterator[Step]:
+    colour = look.position.queue[0]
+    if any(look.colour(token) == colour for tokens in arrivals.values() for token in tokens):
+        return
+    for index, tokens in arrivals.items():
+        for token in tokens:
+            if (owner := _owner(look, token)) and not _short(look, colour):
+                value = int(token.kind.split()[2]) if family(token) == "command" else None
+                yield step(look, _laid(look, index, owner, value, [token]))
+
+
+def _owner(look: Look, token: Token) -> str | None:
+    """A player who is not on turn, if this is their command and one has left their board."""
+    colour = look.colour(token) if token.sure and family(token) in _FACES else None
+    other = colour not in (DUMMY, look.position.queue[0])
+    return colour if colour and other and _short(look, colour) else None
+
+
+def _short(look: Look, colour: str) -> bool:
+    """Whether a colour's board shows some commands, but fewer than the record leaves it."""
+    position, stock, home = look.position, look.stock, fold(colour)
+    laid = sum(token.colour == colour for area in position.round.areas for token in area)
+    held = len(recruiting.commands_left(position.in_round(areas=()), colour)) - laid
+    loose = [token for token in (*stock.come, *stock.stale) if zone_of(token) == home]
+    commands = sum(family(tok) in _FACES or not (tok.sure or look.idle(tok)) for tok in loose)
+    return 0 < commands < held

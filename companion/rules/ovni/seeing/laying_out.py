@@ -1,0 +1,45 @@
+"""The board at set-up, and the humans that are put on it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from companion.rules.ovni import acting, moves
+from companion.rules.ovni.actions import LayOut, SetHuman
+from companion.rules.ovni.pieces import CITIES, HUMANS, Human
+from companion.rules.ovni.seeing.look import Look, Step
+from companion.rules.ovni.seeing.names import CITY_ZONES, HUMAN_KINDS, family
+
+
+def board(look: Look) -> Iterator[Step]:
+    """Every city has its UFOs and a human, or pieces that may be those."""
+    found = Counter(link.slot for link in look.at_rest.links)
+    if any(zone in CITY_ZONES for zone, _ in look.missing - found) or not look.clear(*CITY_ZONES):
+        return
+    humans = _humans(look)
+    last = [*(Counter([*HUMANS] * 2) - Counter(humans.values())).elements()]
+    action = LayOut(tuple(humans.get(city) or last[0] for city in CITIES))
+    known = len(humans) >= len(CITIES) - 1 and moves.check(look.position, action) is None
+    step = look.step(action if known else LayOut())
+    memory = replace(step.memory, planets=look.planets, ledger=look.settled(look.at_rest))
+    yield replace(step, memory=memory)
+
+
+def new_humans(look: Look) -> Iterator[Step]:
+    position = look.position
+    if position.phase in ("abilities", "deal", "command") and "unknown" in position.humans.values():
+        for city, kind in _humans(look).items():
+            if position.humans.get(city) == "unknown" and acting.unaccounted(position, kind) > 0:
+                yield look.step(SetHuman(city, kind))
+
+
+def _humans(look: Look) -> dict[int, Human]:
+    """Of the cities that plainly show one human and no other."""
+    seen = [token for token in look.tokens if token.zone in CITY_ZONES and family(token) == "human"]
+    each = Counter(zone for token in seen for zone in (token.zone, token.beside))
+    return {
+        CITY_ZONES[token.zone]: HUMAN_KINDS[token.kind]
+        for token in seen
+        if token.zone and token.sure and each[token.zone] == 1 and look.clear(token.zone)
+    }
