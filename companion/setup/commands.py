@@ -60,14 +60,17 @@ def lens(photos: tuple[str, ...], chessboard: str | None, as_json: bool) -> None
         click.echo(json.dumps(answer | {"rms": found.rms, "size": found.size, "unused": unused}))
         return
     (fx, _, cx), (_, fy, cy), _ = found.camera_matrix
+    figures = {
+        "rms": f"{found.rms:.2f}",
+        "focal": f"{fx:.0f} × {fy:.0f}",
+        "centre": f"({cx:.0f}, {cy:.0f})",
+        "distortion": " ".join(f"{term:.4f}" for term in found.distortion),
+    }
     summary = t(
         "From {n} photos, with an error of {rms} pixels (RMS).\nFocal length {focal}, centre "
         "{centre}, distortion {distortion}",
         n=len(views),
-        rms=f"{found.rms:.2f}",
-        focal=f"{fx:.0f} × {fy:.0f}",
-        centre=f"({cx:.0f}, {cy:.0f})",
-        distortion=" ".join(f"{term:.4f}" for term in found.distortion),
+        **figures,
     )
     click.echo(summary)
     if unused:
