@@ -40,6 +40,13 @@ class _Asked(Struct, frozen=True):
     hidden: frozenset[str]
 
 
+class _Doubt(Struct, frozen=True):
+    length: int
+    """Of the record."""
+    about: list[tuple[Action, ...]]
+    since: float
+
+
 class Follower:
     def __init__(self, table: Table, eyes: Eyes[Any, Any], helpers: Helpers | None = None) -> None:
         self.table, self.eyes, self._helpers = table, eyes, helpers or Helpers()
@@ -56,7 +63,7 @@ class Follower:
         self._overruled: tuple[Token, ...] | None = None
         """A picture whose reading the table has corrected or dismissed."""
         self._asked: _Asked | None = None
-        self._doubt: tuple[int, float] | None = None
+        self._doubt: _Doubt | None = None
         self._declined: Question | None = None
         self._borne: set[Text] = set()
         """Differences that people have looked at and left."""
@@ -134,7 +141,7 @@ class Follower:
         charge = self._charge(explanations, seen)
         self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
         if explanations[0].steps:
-            due = seen.seconds - self._in_doubt_since(seen) >= self.eyes.patience
+            due = seen.seconds - self._in_doubt_since(seen, explanations) >= self.eyes.patience
             self._ask(_which(explanations) if due else None, seen, explanations)
             differences = ()
         elif undone and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
@@ -164,12 +171,13 @@ class Follower:
                 self._memory = self.eyes.remember(table.match.position, self._memory, seen)
                 return explanations
 
-    def _in_doubt_since(self, seen: Sighting) -> float:
-        """When the record's next move was first in doubt, whatever has moved since."""
-        length = len(self.table.entries)
-        if self._doubt is None or self._doubt[0] != length:
-            self._doubt = length, seen.since
-        return self._doubt[1]
+    def _in_doubt_since(self, seen: Sighting, explanations: list[Explanation]) -> float:
+        """A doubt lasts while the record stands still, or while play goes on around it."""
+        last, length = self._doubt, len(self.table.entries)
+        about = [explanation.actions for explanation in explanations]
+        same = last is not None and (last.length == length or last.about == about)
+        self._doubt = _Doubt(length, about, last.since if last and same else seen.since)
+        return self._doubt.since
 
     def _claimed(self, explanations: list[Explanation]) -> list[Explanation]:
         """Where the camera cannot tell whose move it was, the first to buzz made it."""

@@ -11,7 +11,7 @@ import pytest
 
 from companion.simulator.devices import SimulatedCamera
 from companion.simulator.scene import Scene
-from tests.companion.following.test_follower import Top
+from tests.companion.following.top import Top
 from tests.companion.storage.games import begin
 from tests.support import KEY, draw, roll, until
 

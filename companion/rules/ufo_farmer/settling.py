@@ -1,14 +1,14 @@
 """Works out the prizes of a round of UFO Farmer whose reveals could not be followed."""
 
 from collections import Counter
-from itertools import product
+from itertools import combinations, combinations_with_replacement, product
 
 from companion.rules.senses import Candidate
 from companion.rules.ufo_farmer.actions import Settle
 from companion.rules.ufo_farmer.checks import check
 from companion.rules.ufo_farmer.ledger import PUT_DOWN, could_hold
 from companion.rules.ufo_farmer.look import Look, herd, listed
-from companion.rules.ufo_farmer.pieces import ANY_PRIZE, REVEALED, Animals, prizes
+from companion.rules.ufo_farmer.pieces import ANIMALS, ANY_PRIZE, REVEALED, Animals, prizes
 from companion.rules.ufo_farmer.ships import Candidates
 
 MAX_ANSWERS = 6
@@ -63,7 +63,9 @@ def _over(look: Look, remaining: list[str]) -> bool:
 def _options(look: Look, player: str) -> dict[Animals, int]:
     """Each prize that the base could hold, and how many signs speak against it."""
     shown = look.position.turns[player].revealed or listed(herd(look.shown(player)))
-    fair = prizes(shown) if len(shown) == REVEALED else ANY_PRIZE
+    rests = combinations_with_replacement(ANIMALS, max(0, REVEALED - len(shown)))
+    threes = (three for rest in rests for three in combinations((*shown, *rest), REVEALED))
+    fair = [*dict.fromkeys(prize for three in threes for prize in prizes(three))]
     gain, touched = look.gain(player), look.touched(player)
     return {
         prize: (prize not in fair) + (bool(prize) and not touched) + (not gain <= Counter(prize))
