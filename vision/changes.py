@@ -11,17 +11,21 @@ INSIDE = 0.7  # of a piece's width: its outline would look the same on any other
 FACE = 20  # pixels across, for comparing
 FLAT = 0.03  # of the brightness: less contrast than this is noise
 SAME_GRAIN = 0.6  # correlation
+AROUND = 1.2  # of a piece's width: with its outline
+SAME_VIEW = 0.06  # of the brightness, between two pictures of one place
 
 
 def likeness(now: Picture, before: Picture, x: float, y: float, size: float) -> float:
     """How alike a piece's face is in two pictures, whatever the light. 1 is the same."""
-    side = max(2, round(size * INSIDE))
-    faces = []
-    for picture in (now, before):
-        patch = cv2.getRectSubPix(picture, (side, side), (x, y))
-        face = cv2.resize(patch, (FACE, FACE), interpolation=cv2.INTER_AREA).astype(np.float32)
-        faces.append(_grain(face, FACE // 3 * 2 + 1))
-    return _correlation(faces[0], faces[1], FLAT)
+    faces = (_face(picture, x, y, size * INSIDE) for picture in (now, before))
+    ours, theirs = (_grain(face, FACE // 3 * 2 + 1) for face in faces)
+    return _correlation(ours, theirs, FLAT)
+
+
+def looks_the_same(now: Picture, before: Picture, x: float, y: float, size: float) -> bool:
+    """Whether no piece can have come to a place or left it, whatever the light."""
+    ours, theirs = (np.log(_face(p, x, y, size * AROUND) + 12) for p in (now, before))
+    return bool((ours - theirs).std((0, 1)).max() < SAME_VIEW)
 
 
 def keeps_its_grain(now: Floats, before: Floats, shape: Mask) -> bool:
@@ -36,6 +40,11 @@ def has_come(now: Floats, before: Floats, shape: Mask) -> bool:
     border, square = grown(shape, 1) & grown(~shape, 1), np.ones((3, 3), np.uint8)
     ours, theirs = (cv2.morphologyEx(p, cv2.MORPH_GRADIENT, square)[border] for p in (now, before))
     return bool(ours.sum() > theirs.sum())
+
+
+def _face(picture: Picture, x: float, y: float, size: float) -> Floats:
+    patch = cv2.getRectSubPix(picture, (max(2, round(size)),) * 2, (x, y))
+    return cv2.resize(patch, (FACE, FACE), interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
 def _grain(picture: Floats, side: int) -> Floats:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vision.bumps import Move, moved
-from vision.changes import has_come, keeps_its_grain, likeness
+from vision.changes import has_come, keeps_its_grain, likeness, looks_the_same
 from vision.motion import Mask, changed, grown, regions, thumbnail
 from vision.networks import Floats
 from vision.pictures import Picture
@@ -24,6 +24,7 @@ NUDGE = 0.5
 STACKED = 1.9  # a piece this much larger is one to stand on
 CORE = 0.35  # from a piece's centre
 FOOTPRINT = 0.8  # the same, with its shadow
+SHOWS = 0.15  # of its area: a piece that comes changes at least this much
 # In piece areas, of change that no piece explains.
 STRANGE = 0.45  # may be a piece that is not recognised
 FOREIGN = 1.3  # is something else
@@ -53,6 +54,9 @@ class Settled:
         self.cell = 2 * max(1, round(self.size / CELLS / 2))
         self.tokens = self._named([*map(_token, found)], [])
         self.refresh(first, thumbnail(first, self.cell))
+        self._bare = np.zeros_like(first)
+        """Each place as it last was with no piece on it, or black."""
+        self._copy(first, self._bare, ~self._discs(self.tokens, FOOTPRINT))
 
     def refresh(self, picture: Picture, small: Floats) -> None:
         """Nothing has changed but the light."""
@@ -69,16 +73,15 @@ class Settled:
             cv2.warpPerspective(self.picture, move, size, borderMode=edge), np.uint8
         )
         self.refresh(before, thumbnail(before, self.cell))
-        self.take(picture, small, grown(np.asarray(known == 0), 1), self.tokens)
+        self._bare = np.asarray(cv2.warpPerspective(self._bare, move, size), np.uint8)
         places = [moved((token.x, token.y), move) for token in self.tokens]
-        self.tokens = [replace(t, x=x, y=y) for t, (x, y) in zip(self.tokens, places, strict=True)]
+        tokens = [replace(t, x=x, y=y) for t, (x, y) in zip(self.tokens, places, strict=True)]
+        self.take(picture, small, grown(np.asarray(known == 0), 1), tokens)
 
     def take(self, picture: Picture, small: Floats, patch: Mask, tokens: list[Token]) -> None:
         self.tokens, self.small[patch] = tokens, small[patch]
-        x, y, w, h = cv2.boundingRect(patch.astype(np.uint8))
-        mask = patch[y : y + h, x : x + w].repeat(self.cell, 0).repeat(self.cell, 1)
-        part = np.s_[y * self.cell : (y + h) * self.cell, x * self.cell : (x + w) * self.cell]
-        np.copyto(self.picture[part], picture[part], where=mask[..., None])
+        self._copy(picture, self.picture, patch)
+        self._copy(picture, self._bare, patch & ~self._discs(tokens, FOOTPRINT))
 
     def read(self, picture: Picture, small: Floats, patch: Mask) -> Reading:
         change = patch & changed(small, self.small)
@@ -86,7 +89,10 @@ class Settled:
         alike = {t: likeness(picture, self.picture, t.x, t.y, t.size) for t in touched}
         doubted = [t for t in touched if alike[t] < UNCHANGED or not (t.kind and t.sure)]
         kept = [token for token in self.tokens if token not in doubted]
-        found = self._named(self._look(picture, patch | self._discs(doubted, CORE), kept), doubted)
+        reach = self.cell * (change.sum() / SHOWS) ** 0.5
+        largest = max([reach, *(STACKED * token.size for token in doubted)])
+        found = self._look(picture, patch | self._discs(doubted, CORE), kept, largest)
+        found = self._named(found, doubted)
         known = {t.id: t for t in doubted if t.sure and alike[t] >= STILL_THERE}
         found = [t if t.sure else known.get(t.id, t) for t in found]  # a shadow has crossed it
         missed = [t for t in doubted if not _beside(t.x, t.y, t.size, found, NUDGE)]
@@ -114,6 +120,12 @@ class Settled:
         tokens += [token for token in self.tokens if self._within(token.x, token.y, obstacle)]
         return [*{token.id: token for token in sorted(tokens, key=lambda t: t.id)}.values()]
 
+    def _copy(self, source: Picture, target: Picture, cells: Mask) -> None:
+        x, y, w, h = cv2.boundingRect(cells.astype(np.uint8))
+        mask = cells[y : y + h, x : x + w].repeat(self.cell, 0).repeat(self.cell, 1)
+        part = np.s_[y * self.cell : (y + h) * self.cell, x * self.cell : (x + w) * self.cell]
+        np.copyto(target[part], source[part], where=mask[..., None])
+
     def _within(self, x: float, y: float, cells: Mask) -> bool:
         row, column = int(y // self.cell), int(x // self.cell)
         return bool(cells[min(row, cells.shape[0] - 1), min(column, cells.shape[1] - 1)])
@@ -122,11 +134,17 @@ class Settled:
     def _area(self) -> float:
         return (self.size / self.cell) ** 2
 
-    def _look(self, picture: Picture, patch: Mask, kept: list[Token]) -> list[Token]:
+    def _look(self, picture: Picture, patch: Mask, kept: list[Token], most: float) -> list[Token]:
+        """For pieces of at most this size."""
+
         def wanted(x: float, y: float, size: float) -> bool:
             return self._within(x, y, patch) and not _beside(x, y, size, kept, CORE)
 
-        return [*map(_token, self.pieces.find(picture, self.size, wanted, self._box(patch)))]
+        found = map(_token, self.pieces.find(picture, self.size, wanted, self._box(patch), most))
+        # A doubtful piece where the table looks bare is something that is printed on it.
+        return [
+            t for t in found if t.sure or not looks_the_same(picture, self._bare, t.x, t.y, t.size)
+        ]
 
     def _box(self, shape: Mask) -> Box:
         x, y, w, h = (value * self.cell for value in cv2.boundingRect(shape.astype(np.uint8)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import dist
 from typing import Literal
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ TILE_ZONE = "tiles"
 ON_BORDER = 0.35
 JUST_OUTSIDE = 1.0
 
+UNMOVED = 0.25  # die widths
+
 Box = tuple[int, int, int, int]
 """x, y, width and height in the picture's pixels."""
 
@@ -26,6 +29,14 @@ class Die(Struct, frozen=True):
     colour: Literal["white", "black", "other"]
     box: Box
     sure: bool
+
+    def lies_at(self, other: Die) -> bool:
+        """Whether it is one of that colour, in that place."""
+        ours, theirs = ((x + w / 2, y + h / 2) for x, y, w, h in (self.box, other.box))
+        return self.colour == other.colour and dist(ours, theirs) <= UNMOVED * self.box[2]
+
+    def lies_as(self, other: Die) -> bool:
+        return self.value == other.value and self.lies_at(other)
 
 
 class Piece(Struct, frozen=True):

@@ -1,20 +1,18 @@
 """Tells when dice have been thrown into their zone and have come to rest, however briefly."""
 
 from collections import deque
-from math import dist
 
 import cv2
 import numpy as np
 
 from calibration.zones import Polygon
 from vision.dice_window import CELLS, DiceWindow, centre, corners
-from vision.motion import Mask, Motion, Sentry, changed, grown, regions, thumbnail
+from vision.motion import Mask, Motion, Sentry, changed, exposed_like, grown, regions, thumbnail
 from vision.networks import Floats
 from vision.pictures import Picture
 from vision.sighting import Die, Throw
 
 LARGEST = 0.4  # of the zone's longer side: a larger thing is no pair of dice
-UNMOVED = 0.25  # die widths
 GLIMPSE = 0.06  # seconds of stillness in which a die can be read
 TRIES = 3  # readings of dice that are not plain, before the zone is still again
 
@@ -26,6 +24,7 @@ class DiceTray:
         self._window = DiceWindow(outline)
         self._cell = self._window.cell
         self._motion: Motion | None = None
+        self._still: Floats = np.zeros((1, 1, 3), np.float32)
         self._sentry: Sentry | None = None
         self._recent: deque[tuple[float, Floats]] = deque(maxlen=16)
         self._resting: list[Die] = []
@@ -35,26 +34,27 @@ class DiceTray:
         tray = self._window.of(picture)
         if min(tray.shape[:2]) < self._cell or (self._sentry and not self._sentry.stirred(tray)):
             return None
-        small = thumbnail(tray, self._cell)
+        raw = thumbnail(tray, self._cell)
         if self._motion is None:  # dice that lie there from the start were not thrown
-            self._motion = Motion(small)
-            self._resting = self._settle(picture, small)
+            self._resting = self._settle(picture, raw)
             return None
+        small = exposed_like(raw, self._still)
         if self._motion.moving(small, seconds).any():
             self._sentry = None
             return self._glimpse(picture, small, seconds)
         if self._sentry:  # only the light has drifted
             self._sentry = Sentry(tray, self._cell)
             return None
-        glimpsed, dice = self._glimpsed, self._settle(picture, small)
-        if glimpsed and not all(any(_near(a, b) for b in dice) for a in glimpsed.dice):
+        glimpsed, rested = self._glimpsed, self._motion.last
+        dice = self._settle(picture, raw)
+        if glimpsed and not all(any(map(die.lies_at, dice)) for die in glimpsed.dice):
             self._resting = dice  # hands have scattered them since
             return glimpsed
-        return self._thrown(dice, glimpsed.rested if glimpsed else self._motion.last)
+        return self._thrown(dice, glimpsed.rested if glimpsed else rested)
 
     def _settle(self, picture: Picture, small: Floats) -> list[Die]:
         self._still, self._tried = small, np.zeros(small.shape[:2], np.uint8)
-        window = self._window
+        window, self._motion = self._window, Motion(small)
         self._sentry, self._glimpsed = Sentry(window.of(picture), self._cell), None
         self._recent.clear()
         window.read_changes(picture, [corners(die) for die in window.dice if not die.sure])
@@ -91,7 +91,7 @@ class DiceTray:
 
     def _scattered(self, dice: list[Die]) -> bool:
         first = self._glimpsed.dice if self._glimpsed else ()
-        return not all(any(_near(a, b) for b in dice) for a in first)
+        return not all(any(map(die.lies_at, dice)) for die in first)
 
     def _thrown(self, dice: list[Die], rested: float) -> Throw | None:
         """A hand that passes over the dice, or knocks one of them, has not thrown them."""
@@ -101,7 +101,7 @@ class DiceTray:
         return Throw(tuple(dice), rested) if thrown else None
 
     def _all_moved(self, dice: list[Die]) -> bool:
-        return not any(_near(a, b) and a.value == b.value for a in dice for b in self._resting)
+        return not any(die.lies_as(old) for die in dice for old in self._resting)
 
     def _may_be_dice(self, thing: Mask) -> bool:
         *_, width, height = cv2.boundingRect(thing.astype(np.uint8))
@@ -110,7 +110,3 @@ class DiceTray:
     def _in_zone(self) -> list[Die]:
         dice = (die for die in self._window.dice if self._window.zone.at(*centre(die)))
         return sorted(dice, key=lambda die: die.box[1::-1])
-
-
-def _near(a: Die, b: Die) -> bool:
-    return a.colour == b.colour and dist(centre(a), centre(b)) <= UNMOVED * a.box[2]

@@ -38,21 +38,21 @@ class TileWatch:
     def __init__(self, outline: Polygon) -> None:
         self._outline = outline
         self._tiles: tuple[Tile, ...] = ()
-        self._read: Floats | None = None
+        self._read: tuple[Floats, Mask] | None = None
+        """The zone as it was last read, and the cells that no piece lay on."""
         self._since: float | None = None
 
     def see(self, picture: Picture, seen: Sighting) -> tuple[Tile, ...]:
         if TILE_ZONE in seen.hidden or seen.since == self._since:
             return self._tiles
-        self._since, part = seen.since, _cut(picture, self._outline)[0]
-        small = thumbnail(part, max(2, max(part.shape) // 48)) if part.size else None
-        if small is None:
+        self._since, (part, origin) = seen.since, _cut(picture, self._outline)
+        if not part.size:
             return ()
-        if (
-            self._read is None
-            or changed(exposed_like(small, self._read), self._read).mean() > CHANGED
-        ):
-            self._read, found = small, read_tiles(picture, self._outline, seen.tokens)
+        cell = max(2, max(part.shape) // 48)
+        small = thumbnail(part, cell)
+        bare = _without(np.ones(small.shape[:2], np.uint8), seen.tokens, origin, 1 / cell, 1) > 0
+        if self._read is None or _differs(small, bare, *self._read):
+            self._read, found = (small, bare), read_tiles(picture, self._outline, seen.tokens)
             if found and not _same(found, self._tiles):
                 self._tiles = found
         return self._tiles
@@ -70,10 +70,7 @@ def read_tiles(
     lab = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2Lab), np.float32)
     zone = np.zeros(lab.shape[:2], np.uint8)
     cv2.fillPoly(zone, [((np.array(outline) - origin) * scale).astype(np.int32)], 1)
-    bare = zone.copy()
-    for piece in pieces:
-        at = np.rint((np.array((piece.x, piece.y)) - origin) * scale).astype(int)
-        cv2.circle(bare, at.tolist(), round(0.65 * piece.size * scale), 0, -1)
+    bare = _without(zone.copy(), pieces, origin, scale, 0.65)
 
     edges, angle = _edges(lab, np.asarray(bare > 0))
     widths = WORKING / np.geomspace(*ACROSS, 32)
@@ -97,6 +94,19 @@ def read_tiles(
         Tile((cell[0] - q, cell[1] - r), round(x, 1), round(y, 1), order.index(group))
         for cell, (x, y), group in zip(cells, places.tolist(), groups, strict=True)
     )
+
+
+def _differs(now: Floats, bare: Mask, before: Floats, was_bare: Mask) -> bool:
+    return bool((changed(exposed_like(now, before), before) & bare & was_bare).mean() > CHANGED)
+
+
+def _without(
+    mask: Picture, pieces: Sequence[Token], origin: Cell, scale: float, widths: float
+) -> Picture:
+    for piece in pieces:
+        at = np.rint((np.array((piece.x, piece.y)) - origin) * scale).astype(int)
+        cv2.circle(mask, at.tolist(), round(widths * piece.size * scale), 0, -1)
+    return mask
 
 
 def _cut(picture: Picture, outline: Polygon) -> tuple[Picture, tuple[int, int]]:

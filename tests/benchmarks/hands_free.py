@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import click
+import cv2
 import numpy as np
 from msgspec.structs import replace
 
@@ -70,6 +71,7 @@ def _seeds(text):
 @click.option("--log", is_flag=True, help="Print every move, question and call.")
 def main(game, kind, seeds, keep, log):
     """SEEDS is such as 1-5,9."""
+    cv2.setNumThreads(1)
     seeds = seeds or SEEDS[kind]
     trials, credulous, told = [], [], {"log": print} if log else {}
     with tempfile.TemporaryDirectory() as scratch:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import dist, sqrt
+from math import dist, inf, sqrt
 from statistics import median
 
 import numpy as np
@@ -49,11 +49,12 @@ class PieceSet(Struct, frozen=True, eq=False):
         size: float | None = None,
         wanted: Wanted = lambda x, y, size: True,
         part: Box | None = None,
+        largest: float = inf,
     ) -> list[Piece]:
         """The pieces in a picture, or a part of it, where `self.size` has become `size`."""
         zoom, found = (size or self.size) / self.size, list[Piece]()
         whole = 0, 0, picture.shape[1], picture.shape[0]
-        for finder in self.finders:
+        for finder in (finder for finder in self.finders if finder.size * zoom <= largest):
             more = _found(finder, picture, finder.size * zoom, wanted, part or whole)
             disputed = {p for old in found for new in more if _same(old, new) for p in (old, new)}
             found = [replace(old, sure=False) if old in disputed else old for old in found]

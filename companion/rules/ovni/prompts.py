@@ -13,6 +13,7 @@ from companion.rules.ovni.pieces import (
     AREAS,
     DUMMY,
     GROUPS,
+    HUMANS,
     Alien,
     aliens_in_play,
     called,
@@ -136,6 +137,9 @@ def tell(action: Action) -> Text:
             return t("{name} left the force field down", name=name)
         case do.Fly(name, path):
             return t("{name} flew {path}", name=name, path=" → ".join(map(str, path)))
+        case do.Abduct(name, city, human) if human:
+            kind = HUMANS[human]
+            return t("{name} abducted in city {n}: {kind}", name=name, n=city, kind=kind)
         case do.Abduct(name, city):
             return t("{name} abducted in city {n}", name=name, n=city)
         case do.Launch(name, city):

@@ -55,8 +55,9 @@ def rolled(look: Look, shown: Shown | None) -> bool:
 
 def dice_unmoved(look: Look) -> bool:
     """Whether both dice are known to lie as they did when this round's card was laid."""
-    dice, shown = look.seen.dice, look.memory.shown
-    unmoved = shown is not None and len(dice) >= 2 and dice == shown.dice
+    shown = look.memory.shown
+    before = [die for die in shown.dice if die.sure] if shown else []
+    unmoved = len(before) >= 2 and all(any(map(die.lies_as, look.seen.dice)) for die in before)
     return look.clear and unmoved and not rolled(look, shown)
 
 

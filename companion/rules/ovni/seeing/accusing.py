@@ -58,7 +58,7 @@ def _overstepped(turn: Turn) -> Iterator[Lapse]:
 def _out_of_turn(turn: Turn) -> Iterator[Lapse]:
     """Only once a tap has ended their turn, or the mover has said that theirs goes on."""
     position, memory = turn.look.position, turn.look.memory
-    for player in position.players:
+    for player in () if turn.look.told or turn.next_round else position.players:
         done = (position.round.number, player) in memory.checked and player not in position.queue
         early = memory.unfinished == turn.look.turn and player in position.queue[1:]
         foul = moves.check(position, EndTurn(player)) if done or early else None

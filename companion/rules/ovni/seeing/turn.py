@@ -47,11 +47,14 @@ class Turn:
         return all(any(gone[k.source] for k in self.moves_by(player, a)) for a in self.accounts)
 
     @cached_property
-    def overtaken(self) -> bool:
-        """Whether a later player has begun, or the next round's first card is out."""
+    def next_round(self) -> bool:
+        """Whether its first card is out."""
         dealt = [token for token in self.look.new(names.area_zone(AREAS[0])) if token.sure]
-        card = sum(token.kind in names.ALIEN_KINDS for token in dealt) >= 2
-        return card or any(map(self.surely_moved, self._position.queue[1:]))
+        return sum(token.kind in names.ALIEN_KINDS for token in dealt) >= 2
+
+    @cached_property
+    def overtaken(self) -> bool:
+        return self.next_round or any(map(self.surely_moved, self._position.queue[1:]))
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -67,7 +70,7 @@ class Turn:
         for action, account in firsts.items():
             if isinstance(action, EndTurn) and len(plans) == 1:
                 end = self._step(account, action, look.told is not False)
-                return [] if self._amiss(account) else [end]
+                return [] if self._amiss(account) and not self.overtaken else [end]
             if all(may_begin(self._position, each, action) for each in plans):
                 return [self._step(account, action, True)]
         asked = [action for action in firsts if any(action not in each.deeds for each in plans)]
