@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from contextlib import closing
@@ -9,6 +10,7 @@ from hypothesis import settings
 from basics.languages import ENGLISH, translations
 from basics.text import reader
 from companion.referee import Referee
+from companion.simulator.ufo_farmer import UfoScript
 from tests.support import KEY, Served, Terminal, lacking
 from web.app import create_app
 from web.cli import main
@@ -59,6 +61,18 @@ def host(app):
     client = app.test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {KEY}"
     return client
+
+
+@pytest.fixture(scope="session")
+def taught(tmp_path_factory):
+    """A set of UFO Farmer's rendered pieces, beside the lesson that `referee teach` made it of."""
+    folder, scene = tmp_path_factory.mktemp("lesson"), UfoScript(seed=7).lesson()
+    scene.picture().save(folder / "lesson.jpg")
+    pieces = [{"kind": thing.kind.title(), "box": thing.box} for thing in scene.things]
+    labels = folder / "labels.json"
+    labels.write_text(json.dumps({"images": [{"file": "lesson.jpg", "pieces": pieces}]}), "utf-16")
+    assert CliRunner().invoke(main, ["teach", str(labels), "--out", f"{folder}/set"]).exit_code == 0
+    return folder / "set"
 
 
 @pytest.fixture

@@ -69,6 +69,9 @@ class FarmsScript(Script):
             self._compared = match, upshot(match.position)
         return (self._reached.get(self._compared[1], -1),)
 
+    def has_been(self, match: Match) -> bool:
+        return self.progress(match) != (-1,)
+
     def answer(self, question: Question, match: Match) -> int:
         answers, table = question.rows[0].answers, self._pieces.shown()
         if answers[0].undo:

@@ -92,6 +92,10 @@ class Script(ABC):
                 return pick
         return len(answers) - 1
 
+    def has_been(self, match: Match) -> bool:
+        """Whether the true game is, or once was, as that record has it."""
+        return self._upshot(match) in map(self._upshot, reversed(self.history))
+
     def _upshot(self, match: Match) -> object:
         """What matters to the players about a state of the game."""
         return match.game.view(match.position, None)

@@ -10,8 +10,8 @@ def agrees(label, die):
     return label["value"] == die.value and {label["colour"], die.colour} != {"white", "black"}
 
 
-def measure(folder, look=read_dice):
-    return scoring.measure(folder, "dice", look, agrees)
+def measure(folder, look=read_dice, every=1):
+    return scoring.measure(folder, "dice", look, agrees, every)
 
 
 if __name__ == "__main__":

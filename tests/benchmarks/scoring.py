@@ -9,9 +9,9 @@ from scipy.optimize import linear_sum_assignment
 from vision.pictures import read_photo
 
 
-def measure(folder, key, look, agrees):
+def measure(folder, key, look, agrees, every=1):
     counts = Counter()
-    for image in json.loads((folder / "labels.json").read_text())["images"]:
+    for image in json.loads((folder / "labels.json").read_text())["images"][::every]:
         counts += tally(image[key], look(read_photo(folder / image["file"])), agrees)
     return counts
 

@@ -97,5 +97,5 @@ def test_reading_dice_leaves_no_trace_for_anyone_to_collect(tmp_path):
 @needs_photos
 @pytest.mark.parametrize("source", ["dice-bowl", "dice-clutter", "dice-mixed"])
 def test_real_dice(source):
-    counts = measure(PHOTOS / source)
+    counts = measure(PHOTOS / source, every=1 if source == "dice-mixed" else 4)
     assert counts["right"] >= 0.85 * counts["labels"] and counts["sure_wrong"] <= 1

@@ -8,14 +8,15 @@ import pytest
 
 from calibration.zones import Zones
 from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
-from tests.vision.tabletop import Watched, frame, knocked, lesson, shaded
-from vision.pieces.piece_set import PieceSet, teach
+from tests.vision.tabletop import Watched, frame, knocked, shaded
+from vision.pieces import storage
+from vision.pieces.piece_set import PieceSet
 from vision.watcher import Watcher
 
 
 @pytest.fixture(scope="module")
-def pieces():
-    return teach([lesson()])
+def pieces(taught):
+    return storage.load(taught)
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 
 from calibration.plane import Plane
 from calibration.tags import marked_by_tags
-from companion.demo import filmed_lessons
 from companion.following.feed import CameraFeed
 from companion.setup.layout import laid_out
 from companion.setup.settings import Saved
@@ -25,19 +24,10 @@ from tests.support import Served
 from tests.web.audit import audit
 from tests.web.pages import tap
 from vision.pictures import to_jpeg
-from vision.pieces import storage
-from vision.pieces.piece_set import teach
 
 HEADER = {"game": "ufo-farmer", "players": ["red", "blue"], "depth": "score"}
 BASES = laid_out(["seat 1/base", "seat 2/base"])
 ORIENTATION, TURNED_LEFT = 0x112, 6
-
-
-@pytest.fixture(scope="module")
-def taught(tmp_path_factory):
-    file = tmp_path_factory.mktemp("taught") / "ufo-farmer.pieces"
-    storage.save(teach(filmed_lessons(UfoScript(), Film())), file)
-    return file
 
 
 @pytest.fixture(scope="module")

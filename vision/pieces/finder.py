@@ -32,6 +32,7 @@ CUT_OFF = 0.25
 # Probabilities.
 FOUND = 0.5
 SURELY_FOUND = 0.85
+FOUND_ANYHOW = 0.95  # even with another print than its kind always has
 SURELY_KNOWN = 0.98
 CONFUSED = 0.1
 
@@ -77,9 +78,10 @@ class Finder(Struct, frozen=True, eq=False):
                 continue
             looks = self._turned_looks(scaled, small.x, small.y)
             if (found := 1 - softmax(looks)[:, 0].mean()) >= FOUND:
-                kind, known = self._kind(picture, place, size, looks[:, 1:].mean(0))
+                kind, known, misprint = self._kind(picture, place, size, looks[:, 1:].mean(0))
                 whole = lost <= AT_THE_EDGE and place.votes >= SURE_VOTES
-                kept[place] = Piece(kind, box, bool(known and whole and found >= SURELY_FOUND))
+                if found >= FOUND_ANYHOW or not misprint:
+                    kept[place] = Piece(kind, box, bool(known and whole and found >= SURELY_FOUND))
         return list(kept.values())
 
     def votes(self, picture: Picture, size: float) -> list[float]:
@@ -87,19 +89,21 @@ class Finder(Struct, frozen=True, eq=False):
         working = _working(self.size)
         return [p.votes for p in survey(self.head, resized(picture, working / size), working)]
 
-    def _kind(self, picture: Picture, at: Place, size: float, scores: Floats) -> tuple[str, bool]:
-        """The likeliest kind, and whether it is beyond doubt."""
+    def _kind(
+        self, picture: Picture, at: Place, size: float, scores: Floats
+    ) -> tuple[str, bool, bool]:
+        """The likeliest kind, whether it is beyond doubt, and whether the print is not its own."""
         rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
         if len(rivals := rivals[:MAX_RIVALS]) == 1 and not self.portraits.uniform(rivals[0]):
-            return self.kinds[rivals[0]], True
+            return self.kinds[rivals[0]], True, False
         fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
         weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
         odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
         best, lead = odds.argmax(), scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
         plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
-        if fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]):
-            plain = False
-        return self.kinds[rivals[best]], bool(plain and odds[best] >= SURELY_KNOWN)
+        misprint = bool(fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]))
+        known = bool(plain and not misprint and odds[best] >= SURELY_KNOWN)
+        return self.kinds[rivals[best]], known, misprint
 
     def _turned_looks(self, picture: Picture, x: float, y: float) -> Floats:
         """The scores of table and of each kind at several angles: a guess fails at some of them."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from msgspec import Struct
@@ -12,6 +14,7 @@ from vision.networks import Floats, softmax
 from vision.pieces.features import ORIGIN, STRIDE, describe
 from vision.pieces.lessons import Lesson
 
+AHEAD = 4  # practice pictures
 HIDDEN = 128
 BATCH = 256
 PASSES = 5  # over the practice, on average
@@ -54,7 +57,7 @@ def learn(
 ) -> Head:
     """From nothing, or gently onward from a head for the same kinds."""
     rng = np.random.default_rng(0)
-    samples = [_samples(lesson, kinds, size, rng) for lesson in practice]
+    samples = [_samples(lesson, kinds, size, rng) for lesson in _ahead(practice)]
     exam = _joined([samples.pop() for _ in range(len(samples) // EXAM)])
     features, classes, boxes = _joined(samples)
     del samples
@@ -74,6 +77,16 @@ def learn(
     for kind in np.unique(exam[1][exam[1] > 0]):
         confusion[kind - 1] = odds[exam[1] == kind].mean(0)
     return head
+
+
+def _ahead(practice: Iterable[Lesson]) -> Iterator[Lesson]:
+    """Another core makes the next picture while this one is studied."""
+    with ThreadPoolExecutor(1) as maker:
+        pictures = iter(practice)
+        coming = deque(maker.submit(next, pictures, None) for _ in range(AHEAD))
+        while lesson := coming.popleft().result():
+            coming.append(maker.submit(next, pictures, None))
+            yield lesson
 
 
 def _joined(samples: Sequence[_Samples]) -> _Samples:

@@ -12,17 +12,7 @@ from companion.simulator.film import Film
 from companion.simulator.script import Beat
 from companion.simulator.ufo_farmer import UfoScript
 from tests.companion.following.filmed import shoot
-from vision.pieces import storage
 from vision.pieces.piece_set import teach
-
-quick_teach = partial(teach, pixels=4_000_000)
-
-
-@pytest.fixture(scope="module")
-def taught(tmp_path_factory):
-    file = tmp_path_factory.mktemp("lesson") / "set"
-    storage.save(quick_teach(demo.filmed_lessons(UfoScript(seed=7), Film(7))), file)
-    return file
 
 
 def test_watch_follows_a_round_to_the_last_frame_and_calls_its_foul(run, taught, tmp_path):
@@ -65,7 +55,7 @@ def test_watch_names_what_is_wrong(run, taught, tmp_path, monkeypatch, changes, 
 
 
 def test_the_demo_plays_through_camera_and_board_up_to_its_foul(tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "teach", quick_teach)
+    monkeypatch.setattr(demo, "teach", partial(teach, pixels=4_000_000))
     monkeypatch.setattr(demo, "PATIENCE", 120)
     said = []
     with closing(demo.Demo("reflex-capture", tmp_path)) as simulated:

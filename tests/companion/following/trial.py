@@ -10,12 +10,13 @@ from companion.following.turns import ending
 from companion.journal import Journal
 from companion.rules import records
 from companion.simulator.casts import CASTS
-from companion.table import Fouled
+from companion.table import Fouled, Stale
 from companion.tables import Tables
 from tests.companion.following.noisy import NoisyCamera
 
 FRAME = 0.1  # seconds
 PATIENCE = 12  # seconds that players wait for a referee that is a whole round behind
+HEEDED = 2  # seconds
 RECENT = 8  # actions, among which a question may have brought a tap into the record already
 
 
@@ -30,7 +31,7 @@ class Trial:
         self.counts, self.prompt_delays, self.call_delays = Counter(), [], []
         self._script, self._camera, self._log = script, camera, log
         self._frames, self._awaited, self._foul, self._standing = 0, [], None, None
-        self._behind, self._taps = 0.0, deque()
+        self._behind, self._agreed, self._taps = 0.0, 0.0, deque()
         self._desk = Desk(lambda: self.seconds)
         self.relay = Relay(self._desk, lambda: self.seconds)
 
@@ -115,6 +116,20 @@ class Trial:
         if table.questions:
             self.counts["questions"] += 1
             self._answer(table.questions[0])
+        self._reconcile()
+
+    def _reconcile(self):
+        """A host who is told for long of a difference, and finds the record wrong, corrects it."""
+        table, follower = self.table, self.relay.following(self.table)
+        if not (follower and follower.differences) or self._script.planted or table.call:
+            self._agreed = self.seconds
+        elif self.seconds - self._agreed >= HEEDED and not follower.seen.hidden:
+            self._agreed = self.seconds
+            if not self._script.has_been(table.match):
+                self._log(self.seconds, "CORRECTED", *(d.what for d in follower.differences))
+                self.counts["questions"] += 1
+                with suppress(Fouled, Stale):
+                    follower.accept_table()
 
     def _answer(self, question):
         pick = self._script.answer(question, self.table.match)

@@ -62,8 +62,9 @@ def _out_of_turn(turn: Turn) -> Iterator[Lapse]:
         done = (position.round.number, player) in memory.checked and player not in position.queue
         early = memory.unfinished == turn.look.turn and player in position.queue[1:]
         foul = moves.check(position, EndTurn(player)) if done or early else None
-        if foul and turn.surely_moved(player):
-            yield Lapse(foul, MID_TURN, _pieces(turn.moves_by(player)))
+        pieces = _pieces(turn.moves_by(player)) if foul else ()
+        if foul and turn.surely_moved(player) and memory.early.isdisjoint(pieces):
+            yield Lapse(foul, MID_TURN, pieces)
 
 
 def _two_sided(turn: Turn, links: list[Link]) -> bool:

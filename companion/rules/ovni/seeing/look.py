@@ -42,6 +42,8 @@ class Memory(Struct, frozen=True):
     """Turns that a tap ended, with the whole table in sight."""
     unfinished: TurnKey | None = None
     """A turn that its player has said is not over, though a later one has begun."""
+    early: frozenset[Token] = frozenset()
+    """Pieces that lay unexplained before the action phase: the record may be wrong about them."""
     excused: frozenset[tuple[TurnKey | None, Text]] = frozenset()
     """Calls that people have waved away: for one turn, or a reminder for good."""
 
@@ -74,7 +76,8 @@ class Look:
             return self.memory
         planets = {} if self.position.phase == "lay-out" else self.planets
         ledger = self.stock.ledger.pinned(() if self.turn else self.evident())
-        return replace(self.memory, planets=planets, ledger=ledger, turn=self.turn)
+        early = self.memory.early if self.turn else frozenset(self.stock.come)
+        return replace(self.memory, planets=planets, ledger=ledger, turn=self.turn, early=early)
 
     @cached_property
     def at_rest(self) -> Account:
@@ -116,8 +119,9 @@ class Look:
         return zone == fold(colour) or bool(mapped and zone in names.CITY_ZONES)
 
     def settled(self, account: Account, spared: Iterable[Link] = ()) -> Ledger:
-        """The ledger once what is left over, but for the spared moves, is no longer news."""
-        pins, absent = dict[Token, Slot | None].fromkeys(self.stock.come), self.stock.gone.copy()
+        """The ledger once nothing is news, but for the spared moves and the next round's cards."""
+        old = (token for token in self.stock.come if not zone_of(token).startswith("area "))
+        pins, absent = dict[Token, Slot | None].fromkeys(old), self.stock.gone.copy()
         for link in account.links:
             if link.token and link.source == link.slot and not self.disputes(link):
                 pins[link.token] = link.slot

@@ -14,7 +14,7 @@ from companion.rules.ovni.pieces import ALIENS, DUMMY, Alien
 from companion.rules.ovni.seeing import names
 from companion.rules.ovni.seeing.choosing import Fit, fit, judged, likeliest, step
 from companion.rules.ovni.seeing.look import Look, Step
-from companion.rules.ovni.seeing.names import ALIEN_KINDS
+from companion.rules.ovni.seeing.names import ALIEN_KINDS, CITY_ZONES
 from vision.sighting import Token
 
 
@@ -86,11 +86,12 @@ def _fits(look: Look, colour: str, choices: Iterable[Action]) -> list[Fit]:
 
 
 def _arrived(look: Look, colour: str) -> list[Token]:
-    """Commands come home too, so it takes an alien or an energy card to show a pick."""
+    """Commands come home too: it takes an alien, an energy card or later moves to show a pick."""
     home = fold(colour)
     new = look.new(home) if look.clear(home) else []
     shown = _cards(look, colour) or any(token.kind in ALIEN_KINDS for token in new)
-    if look.position.round.number and not shown:
+    played_on = any(kind.startswith("ufo") or zone in CITY_ZONES for zone, kind in look.stock.gone)
+    if look.position.round.number and not (shown or played_on):
         return []
     return [token for token in new if not (look.is_card(token) or token.kind == names.MARKER)]
 

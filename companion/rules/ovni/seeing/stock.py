@@ -81,6 +81,13 @@ def take_stock(expected: Counter[Slot], tokens: Sequence[Token], ledger: Ledger)
     rest.sort(key=lambda token: (not token.sure, token.beside is not None))
     rest = [token for token in rest if not counted(token, zone_of(token), token.kind)]
 
+    for index, token in enumerate(rest):  # a doubtful piece gives way to one that is plain
+        slot = zone_of(token), token.kind
+        doubtful = (other for other, pin in pins.items() if pin == slot and not other.sure)
+        if token.sure and token not in known and (other := next(doubtful, None)):
+            rest[index], pins[token] = other, pins.pop(other)
+            known.pop(other, None)
+
     shown = {s: min(n, max(ledger.shown.get(s, 0), n - wanted[s])) for s, n in expected.items()}
     owed = Counter({slot: n - shown[slot] for slot, n in expected.items() if n > shown[slot]})
     gone = Counter({slot: n for slot, n in wanted.items() if n}) - owed

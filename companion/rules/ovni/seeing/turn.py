@@ -150,7 +150,8 @@ class Turn:
             links = [k for k in self.traces(account, action) if not look.disputes(k)]
             return look.step(action, [(k.token, k.slot) for k in links if k.token], sure)
         memory = self.settled(account)
-        accounted = look.stock.gone <= Counter(link.source for link in account.links)
+        lost = Counter({slot: n for slot, n in look.stock.owed.items() if "ufo " in slot[1]})
+        accounted = look.stock.gone + lost <= Counter(link.source for link in account.links)
         clean = accounted and not any(self.plan(other).fouls for other in self.accounts)
         if look.told and look.turn and clean and not self.overtaken:
             memory = replace(memory, checked=memory.checked | {look.turn})
