@@ -90,7 +90,11 @@ class OvniScript(Script):
                     left, ended = _apart(after.position, truth.position), self.progress(after) > now
                     if (not left and self.progress(truth) > now) if ended else left < off:
                         return pick
-        return super().answer(question, match)
+        steps = zip(self.history, self.actions, strict=False)
+        made = [(action,) for at, action in steps if self.progress(at) == self.progress(match)]
+        said = (pick for pick, answer in enumerate(answers) if answer.actions in made)
+        true = next(said, None) if match.position.phase != "act" else None
+        return super().answer(question, match) if true is None else true
 
     def _upshot(self, match: Match) -> object:
         now = match.position.round
@@ -149,7 +153,7 @@ class OvniScript(Script):
                 yield from self._foul(Planted(rule, culprit), wrong)
                 return
         early, areas = position.queue[-1], position.round.areas
-        visible = early not in (*self._in_hand, who, DUMMY)
+        visible = early not in (*self._in_hand, who, DUMMY, *position.queue[:2])
         room = position.phase == "command" and not areas[0]
         if room and visible and self._plants("early-command", 0.5):
             wrong = position.in_round(areas=((Token(early, False, None),), *areas[1:]))

@@ -6,7 +6,8 @@ from importlib.resources import files
 from itertools import product
 from math import cos, dist, pi, sin
 
-from companion.rules.actions import Action
+from companion.questions import Question
+from companion.rules.actions import Action, Overrule
 from companion.rules.match import Match
 from companion.rules.reflex_capture.actions import (
     NAMES,
@@ -82,6 +83,13 @@ class CaptureScript(Script):
         if position.phase == "capture" and position.round < self._position.round:
             position = match.apply(EndRound()).position  # its roll is past: only its outcome counts
         return position.round, position.phase, len(position.circle), position.counts, position.owed
+
+    def answer(self, question: Question, match: Match) -> int:
+        """Players own up to a draw that they made, even to a referee who has the score wrong."""
+        answers, pick = question.rows[0].answers, super().answer(question, match)
+        drew = [(Overrule(action),) for action in self.actions if isinstance(action, Draw)]
+        owned = (n for n, answer in enumerate(answers) if answer.actions in drew)
+        return next(owned, pick) if pick == len(answers) - 1 else pick
 
     def _truthful(self, action: Action) -> bool:
         circles = {card for match in self.history for card in match.position.circle}

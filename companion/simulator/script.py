@@ -54,6 +54,7 @@ class Script(ABC):
         self.header, self.messy = header, messy
         self.history = [records.parse_header(header).start()]
         """The true game after each action so far."""
+        self.actions: list[Action] = []
         self.planted: Planted | None = None
         """The foul that is on the table, from its first touch until it has been put right."""
         self._players = self.match.players
@@ -109,6 +110,7 @@ class Script(ABC):
             foul = self.match.check(action)
             assert foul is None, foul
             self.history.append(self.match.apply(action))
+            self.actions.append(action)
 
     def _sometimes(self, odds: float) -> bool:
         return self.messy and self._random.random() < odds

@@ -75,6 +75,15 @@ def test_only_dice_that_were_thrown_and_came_to_rest_in_the_zone_are_a_throw():
     )
 
 
+def test_a_throw_is_seen_while_the_light_drifts():
+    tray, throws = DiceTray(tuple(Scene(MAT).zones()["dice"])), []
+    empty, thrown = table(), table(("white 6", (400, 350)), ("black 2", (200, 200)))
+    for step in range(30):
+        picture = np.asarray(thrown if step >= 20 else empty)[..., ::-1] * (1 - step / 70)
+        throws.append(tray.see(picture.astype(np.uint8), step / 10))
+    assert [sorted(die.value for die in throw.dice) for throw in throws if throw] == [[2, 6]]
+
+
 @pytest.mark.parametrize("seed", [100, 101, 102, 103])
 def test_a_die_printed_on_a_card_is_not_a_die_and_one_thrown_onto_it_is(seed):
     def values(dice):

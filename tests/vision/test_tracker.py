@@ -11,6 +11,7 @@ from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
 from tests.vision.tabletop import Watched, frame, knocked, shaded
 from vision.pieces import storage
 from vision.pieces.piece_set import PieceSet
+from vision.sighting import Piece
 from vision.watcher import Watcher
 
 
@@ -120,5 +121,13 @@ def test_pieces_of_another_size_are_found_once_a_bare_table_is_laid(pieces):
 def test_a_piece_that_goes_beside_a_new_mug_is_missed_at_once(table):
     ship = table.scene.things.pop()
     picture = frame(table.scene)
-    cv2.circle(picture, (round(ship.at[0]) - 30, round(ship.at[1]) + 95), 50, (30, 200, 240), -1)
+    cv2.circle(picture, (round(ship.at[0]) - 30, round(ship.at[1]) + 106), 50, (30, 200, 240), -1)
     assert len(table.show(picture).tokens) == len(table.before.tokens) - 1
+
+
+def test_a_doubtful_find_where_the_table_looks_bare_is_no_piece(table, monkeypatch):
+    ship = table.scene.things.pop()
+    x, y = round(ship.at[0]), round(ship.at[1])
+    ghost = Piece("cow", (x - 22, y + 40, 44, 44), sure=False)
+    monkeypatch.setattr(PieceSet, "find", lambda *given: [ghost])
+    assert len(table.show().tokens) == len(table.before.tokens) - 1

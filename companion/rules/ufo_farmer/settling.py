@@ -49,7 +49,13 @@ def settlements(look: Look) -> Candidates:
         sure = len(best) == 1 and not miscount
         for settle in best[:MAX_ANSWERS]:
             memory = look.with_inferred({p: settle.prizes.get(p, ()) for p in remaining})
-            yield Candidate(settle, memory, sure)
+            yield Candidate(settle, memory, sure and _as_revealed(look, settle, remaining))
+
+
+def _as_revealed(look: Look, settle: Settle, remaining: list[str]) -> bool:
+    """If not, somebody may yet take the prize that they have forgotten."""
+    turns = ((player, look.position.turns[player].revealed) for player in remaining)
+    return all(settle.prizes.get(p, ()) in prizes(three) for p, three in turns if three)
 
 
 def _over(look: Look, remaining: list[str]) -> bool:

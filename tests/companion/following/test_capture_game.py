@@ -6,7 +6,6 @@ import pytest
 
 from companion.rules.reflex_capture.actions import NAMES, Card
 from tests.companion.captures.race import Race
-from tests.companion.following.trial import noisy_trial
 from vision.sighting import Die, Face, Sighting, Throw, Token
 
 
@@ -188,8 +187,3 @@ def test_a_doubtful_card_is_asked_about_when_a_score_hangs_on_it(circle):
     circle.answer("The card was cow, white 3, black 5")
     circle.look()
     assert (circle.position.counts, circle.quiet) == ({"red": 1, "blue": 0, "green": 0}, True)
-
-
-def test_a_whole_messy_game_through_a_poor_camera():
-    counts = noisy_trial("reflex-capture", 13).counts
-    assert (counts["right"], counts["false"], counts["called"]) == (1, 0, counts["planted"])

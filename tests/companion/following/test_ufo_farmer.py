@@ -3,7 +3,6 @@
 import pytest
 
 from tests.companion.following.top import HAULS
-from tests.companion.following.trial import noisy_trial
 
 
 def test_the_set_up_is_counted_and_the_call_clears_itself(top):
@@ -148,8 +147,3 @@ def test_either_side_of_a_difference_can_be_accepted(top, right, cows):
     top.cover("blue", "sheep")
     top.look(30)
     assert (top.quiet, top.lines[-1]["player"]) == (True, "blue")
-
-
-def test_a_whole_messy_game_through_a_poor_camera():
-    counts = noisy_trial("ufo-farmer", 3).counts
-    assert (counts["right"], counts["false"], counts["called"]) == (1, 0, counts["planted"])

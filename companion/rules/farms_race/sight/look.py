@@ -138,9 +138,11 @@ class Look:
         moved = self.memory.moved
         if not self.amiss or (moved and moved.issubset(self.seen.tokens)):
             return False
-        now = {place: self.found(place) + self.owed(place) for place in self.amiss}
-        earlier = map(kinds.recorded, self.memory.earlier)
-        return any(all(now[place] == record.get(place) for place in now) for record in earlier)
+        return any(map(self._is_as, map(kinds.recorded, self.memory.earlier)))
+
+    def _is_as(self, record: dict[str, Counter[str]]) -> bool:
+        places = (p for p in self.patches if p in self.amiss or record.get(p) != self.record[p])
+        return all(self.found(place) + self.owed(place) == record.get(place) for place in places)
 
     def amiss_in(self, wanted: Collection[str]) -> dict[str, Patch]:
         """The places that lack one of these kinds, or have one to spare."""

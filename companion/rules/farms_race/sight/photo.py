@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from basics.text import t
 from basics.typed import fold
@@ -12,7 +13,7 @@ from companion.rules.farms_race.pieces import SPECIES
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.sight import kinds
 from companion.rules.photo_counts import Counted, Doubt, PhotoCount
-from vision.sighting import TILE_ZONE, Sighting, Token
+from vision.sighting import DICE_ZONE, TILE_ZONE, Sighting, Token
 
 _BUILDINGS: dict[do.Counter, str] = {"barns": "barn", "armories": "armory"}
 _TOKENS: dict[do.Counter, tuple[str, ...]] = {
@@ -22,6 +23,12 @@ _TOKENS: dict[do.Counter, tuple[str, ...]] = {
 
 
 class FarmsPhoto(PhotoCount[Position]):
+    def needs(self, zone: str) -> bool:
+        return zone not in (DICE_ZONE, kinds.ATTACK_ZONE, kinds.DEFENCE_ZONE)
+
+    def reads(self, kind: str) -> bool:
+        return kind in chain(*_TOKENS.values()) or kind.endswith((" herd", *_BUILDINGS.values()))
+
     def read(self, position: Position, seen: Sighting) -> Counted:
         tokens = seen.tokens
         actions: list[Action] = []

@@ -55,7 +55,8 @@ def command(look: Look) -> list[Step]:
     for index, tokens in arrivals.items():
         fits = [_laid(look, index, colour, value, tokens) for value in (None, *COMMANDS)]
         judged = [(each, moves.check(position, each.action)) for each in fits]
-        rules = {foul.rule: each for each, foul in judged if foul and each.plain}
+        shown = ((each, foul) for each, foul in judged if each.plain or _face_down(look, each))
+        rules = {foul.rule: each for each, foul in shown if foul}
         steps = likeliest(look, (each for each, foul in judged if not foul))
         if steps and steps[0].sure:
             sure += steps
@@ -89,12 +90,15 @@ def show(look: Look) -> list[Step]:
     return likeliest(look, (each for each, foul in judged if not foul))
 
 
-def wrong_way_up(look: Look) -> Iterator[Difference]:
-    """A remark, and no foul."""
+def remarks(look: Look) -> Iterator[Difference]:
+    """On a token that is early or the wrong way up. They are no fouls."""
     position = look.position
     for index, tokens in _arrivals(look).items() if position.phase == "command" else ():
         laid = len(position.round.areas[index])
         for token in tokens if laid < AREA_PLACES else ():
+            if (owner := _owner(look, token)) and _may_be_on_turn(look, owner):
+                what = t("By my count of the aliens, {name} places first.", name=position.mover)
+                yield Difference(what, (token,), _FACE_GRACE, undoes=False)
             own = token.sure and look.colour(token) == position.queue[0]
             if own and family(token) == _FACES[1 - laid % 2]:
                 up = t("The new token in area {area} belongs face up.", area=AREAS[index])
@@ -133,6 +137,12 @@ def _laid(look: Look, index: int, colour: str, value: int | None, tokens: list[T
     return fit(look, action, [look.command(colour, value)], tokens)
 
 
+def _face_down(look: Look, laid: Fit) -> bool:
+    """Whether a doubtful piece is read as just the token that has left its owner's board."""
+    backs = all(token.kind == kind and family(token) == "back" for token, kind in laid.readings)
+    return bool(laid.readings) and backs and _short(look, look.position.queue[0])
+
+
 def _early(look: Look, found: Step, tokens: list[Token]) -> bool:
     """Whether the piece that it reads is plainly another player's."""
     places = {(piece.x, piece.y) for piece in found.pieces}
@@ -145,9 +155,15 @@ def _out_of_turn(look: Look, arrivals: dict[int, list[Token]]) -> Iterator[Step]
         return
     for index, tokens in arrivals.items():
         for token in tokens:
-            if (owner := _owner(look, token)) and not _short(look, colour):
+            owner = _owner(look, token)
+            if owner and not (_short(look, colour) or _may_be_on_turn(look, owner)):
                 value = int(token.kind.split()[2]) if family(token) == "command" else None
                 yield step(look, _laid(look, index, owner, value, [token]))
+
+
+def _may_be_on_turn(look: Look, player: str) -> bool:
+    """One misread alien can swap two neighbours in the order."""
+    return player in look.position.queue[1:2]
 
 
 def _owner(look: Look, token: Token) -> str | None:

@@ -89,7 +89,7 @@ class _Study:
         if not look.planets or (look.turn and look.seen.hidden):
             return []
         called = [Difference(self.lapse.foul.what, undoes=False)] if self.lapse else []
-        return [*called, *areas.wrong_way_up(look), *mismatches.differences(self.ahead)]
+        return [*called, *areas.remarks(look), *mismatches.differences(self.ahead)]
 
 
 class OvniEyes(TurnEyes[Position, Memory]):

@@ -22,6 +22,12 @@ _SEEN = [name for name in COUNTERS if not name.startswith(("captured", "adjustme
 
 
 class OvniPhoto(PhotoCount[Position]):
+    def needs(self, zone: str) -> bool:
+        return not (zone.startswith("area ") or zone.endswith("/bonus 2"))
+
+    def reads(self, kind: str) -> bool:
+        return kind.startswith(("alien", "human", "ufo", "mapping"))
+
     def read(self, position: Position, seen: Sighting) -> Counted:
         tokens = seen.tokens
         planets, homes = names.planets(position, tokens), names.homes(position)

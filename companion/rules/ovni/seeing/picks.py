@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import combinations_with_replacement
 
 from msgspec.structs import replace
@@ -91,6 +92,7 @@ def _arrived(look: Look, colour: str) -> list[Token]:
     new = look.new(home) if look.clear(home) else []
     shown = _cards(look, colour) or any(token.kind in ALIEN_KINDS for token in new)
     played_on = any(kind.startswith("ufo") or zone in CITY_ZONES for zone, kind in look.stock.gone)
+    played_on |= look.position.phase == "recruit" and any(map(partial(_cards, look), look.planets))
     if look.position.round.number and not (shown or played_on):
         return []
     return [token for token in new if not (look.is_card(token) or token.kind == names.MARKER)]

@@ -1,0 +1,56 @@
+"""Simulated games from start to end, as the benchmark plays them."""
+
+from functools import reduce
+
+import pytest
+
+from companion.rules import records
+from companion.rules.match import Match
+from companion.simulator.casts import CASTS
+from tests.companion.following.noisy import NoisyCamera
+from tests.companion.following.trial import Trial, noisy_trial
+
+
+@pytest.mark.parametrize(
+    ("game", "seed"), [("ufo-farmer", 4), ("reflex-capture", 3), ("ovni", 1), ("farms-race", 6)]
+)
+def test_a_messy_game_through_a_poor_camera(game, seed):
+    counts = noisy_trial(game, seed).counts
+    assert (counts["right"], counts["false"], counts["called"]) == (1, 0, counts["planted"])
+    assert counts["questions"] <= 0.05 * counts["moves"]
+
+
+@pytest.mark.parametrize("game", ["ovni", "farms-race"])
+def test_the_demos_game_is_followed_and_its_record_replays(game):
+    script = CASTS[game].script()
+    trial = Trial(script, perfect_camera(script)).run()
+    assert (trial.counts["right"], trial.counts["false"]) == (1, 0)
+    match = records.parse_header(script.header).start()
+    for entry in trial.table.entries:
+        assert match.check(entry.action) is None
+        match = match.apply(entry.action)
+    assert match.result == script.match.result
+
+
+@pytest.mark.parametrize(
+    ("game", "counted"),
+    [
+        ("ovni", lambda at, p: (at.held[p].ufos, at.held[p].humans, {*at.held[p].mapped})),
+        ("farms-race", lambda at, p: [at.count(p, k) for k in ("conquests", "nukes")]),
+    ],
+)
+def test_a_photo_of_the_last_table_fills_the_score_form(game, counted):
+    script = CASTS[game].script()
+    camera = perfect_camera(script)
+    list(script.play())
+    camera.aim()
+    (seen,) = camera.see(0)
+    blank = records.parse_header(script.header | {"depth": "score"}).start()
+    count = blank.game.photo_count.read(blank.position, seen)
+    filled, truth = reduce(Match.apply, count.actions, blank).position, script.match.position
+    assert all(counted(filled, player) == counted(truth, player) for player in blank.players)
+    assert count.actions and "A photo shows no" in "".join(str(d.what) for d in count.doubts)
+
+
+def perfect_camera(script):
+    return NoisyCamera(script.scene, script.match.game.eyes.kinds, 0, noise=0)

@@ -1,0 +1,48 @@
+"""Reading a map of hexagons, on rendered scenes."""
+
+import random
+from itertools import combinations
+from math import dist
+
+import numpy as np
+import pytest
+
+from companion.simulator import farms_table
+from companion.simulator.farms_players import Players
+from companion.simulator.film import Film
+from vision import tiles
+from vision.sighting import Sighting, Token
+
+
+def filmed(scene, film):
+    film.aim(scene)
+    return np.ascontiguousarray(np.asarray(film.frame(0))[..., ::-1])
+
+
+@pytest.fixture(params=[1, 2])
+def laid(request):
+    layout = Players(random.Random(request.param)).lay_map(4, True)
+    return farms_table.laid(layout, ("a", "b", "c", "d")), Film(request.param)
+
+
+def test_every_tile_is_found_and_those_of_one_terrain_look_alike(laid):
+    scene, film = laid
+    found = tiles.read_tiles(filmed(scene, film), tuple(film.zones(scene)["tiles"]))
+    assert len(found) == len(scene.tiles)
+    pairs = []
+    for at, terrain in scene.tiles.values():
+        (tile,) = (t for t in found if dist((t.x, t.y), film.where(at)) < farms_table.TILE / 6)
+        pairs.append((terrain, tile.look))
+    assert all((a == b) == (x == y) for (a, x), (b, y) in combinations(pairs, 2))
+
+
+def test_pieces_that_come_do_not_have_the_map_read_again(laid, monkeypatch):
+    (scene, film), readings = laid, []
+    monkeypatch.setattr(tiles, "read_tiles", lambda *given: readings.append(given) or ())
+    watch = tiles.TileWatch(tuple(film.zones(scene)["tiles"]))
+    watch.see(filmed(scene, film), Sighting(0, 0))
+    places = [(x + dx, y) for (x, y), _ in scene.tiles.values() for dx in (-37, 0, 37)]
+    scene.things += [farms_table.piece("cow herd", at) for at in places]
+    tokens = tuple(Token(0, "cow herd", "tiles", *film.where(at), 30) for at in places)
+    watch.see(filmed(scene, film), Sighting(1, 1, tokens))
+    assert len(readings) == 1
