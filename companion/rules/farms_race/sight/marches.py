@@ -108,12 +108,20 @@ def _arrivals(look: Look) -> list[_Arrival]:
     tokens = {
         token: place
         for place in look.position.regions
-        for token in (*look.spare(place, *sides), *look.strays(place))
+        for token in (*look.spare(place, *sides), *look.strays(place), *_usurpers(look, place))
     }
     return [
         _Arrival(look.borders.get(t, (place,)), t.kind == sides[1] if t.sure else None, t)
         for t, place in sorted(tokens.items(), key=lambda pair: not pair[0].sure)
     ]
+
+
+def _usurpers(look: Look, place: str) -> list[Token]:
+    """A doubtful new piece where another's undefended building stood may be its conqueror."""
+    region = look.position.regions[place]
+    if not region.building or region.herds or region.owner == look.who:
+        return []
+    return look.stand_ins(place, kinds.piece(look.position, region.owner, region.building))
 
 
 def _may(look: Look, herd: Spot, place: str, arrival: _Arrival) -> bool:
