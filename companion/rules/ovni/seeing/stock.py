@@ -72,6 +72,10 @@ def take_stock(expected: Counter[Slot], tokens: Sequence[Token], ledger: Ledger)
             return token.sure and counted(token, zone_of(token), token.kind)
         return (pin := known.get(token)) is not None and counted(token, *pin)
 
+    def as_read(token: Token) -> bool:
+        suspect = token not in known and _may_be_print(token)
+        return not suspect and counted(token, zone_of(token), token.kind)
+
     def guessed(token: Token) -> bool:
         """Such a piece gives way to a stray that is plainly what it stood in for."""
         return (pin := known.get(token)) is None or not fits(token.kind, pin[1])
@@ -79,7 +83,7 @@ def take_stock(expected: Counter[Slot], tokens: Sequence[Token], ledger: Ledger)
     ranked = sorted(tokens, key=lambda token: (guessed(token), known.get(token) is not None))
     rest = [token for token in ranked if not as_known(token)]
     rest.sort(key=lambda token: (not token.sure, token.beside is not None))
-    rest = [token for token in rest if not counted(token, zone_of(token), token.kind)]
+    rest = [token for token in rest if not as_read(token)]
 
     for index, token in enumerate(rest):  # a doubtful piece gives way to one that is plain
         slot = zone_of(token), token.kind
@@ -100,6 +104,11 @@ def take_stock(expected: Counter[Slot], tokens: Sequence[Token], ledger: Ledger)
     return Stock(gone, owed, come, stale, over, Ledger(pins, shown))
 
 
+def _may_be_print(token: Token) -> bool:
+    """A doubtful UFO may be part of the board, laid bare by one that has flown."""
+    return not token.sure and token.kind.startswith("ufo")
+
+
 def _recognised(
     tokens: Iterable[Token], ledger: Ledger
 ) -> tuple[dict[Token, Slot | None], dict[Token, Token]]:
@@ -114,7 +123,7 @@ def _recognised(
     for new, old in sorted(pairs, key=lambda pair: (pair[0].kind != pair[1].kind, apart(*pair))):
         if old in free and new not in known and new not in under:
             pin = free.pop(old)
-            if new.kind in (old.kind, pin and pin[1]):
+            if new.kind in (old.kind, pin and pin[1]) and not (old.sure and _may_be_print(new)):
                 known[new] = pin
             else:
                 under[new] = old
