@@ -64,6 +64,7 @@ class Follower:
         """A picture whose reading the table has corrected or dismissed."""
         self._asked: _Asked | None = None
         self._doubt: _Doubt | None = None
+        self._searched: tuple[object, bool] = None, False
         self._declined: Question | None = None
         self._borne: set[Text] = set()
         """Differences that people have looked at and left."""
@@ -197,11 +198,17 @@ class Follower:
 
     def _put_back(self, seen: Sighting) -> bool:
         """Whether the table is as if one of the last actions had not been, or had been another."""
-        entries = self.table.entries
         if self.left_behind:
             return False
         if seen.hidden:
             return self._asked is not None and not self._asked.explanations
+        now = len(self.table.entries), self.table.undos, seen.since
+        if self._searched[0] != now:  # a still table is not searched again
+            self._searched = now, self._fits_an_earlier_record(seen)
+        return self._searched[1]
+
+    def _fits_an_earlier_record(self, seen: Sighting) -> bool:
+        entries = self.table.entries
         if not self.eyes.taken_back(self.table.match.position, self._memory, seen):
             return False
         for length in range(len(entries) - 1, max(-1, len(entries) - 1 - TAKEN_BACK), -1):

@@ -143,8 +143,9 @@ class OvniEyes(TurnEyes[Position, Memory]):
         if study.turn:
             return study.turn.declined()
         look = study.look
-        asked = {(piece.x, piece.y) for step in study.steps for piece in step.pieces}
-        strays = (tok for tok in look.stock.come if (tok.x, tok.y) in asked and not tok.sure)
+        asked = {(p.x, p.y): p.kind for step in study.steps for p in step.pieces}
+        read = (token for token in look.stock.come if (token.x, token.y) in asked)
+        strays = (tok for tok in read if not tok.sure or tok.kind != asked[tok.x, tok.y])
         return replace(look.kept, ledger=look.kept.ledger.pinned((tok, None) for tok in strays))
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
