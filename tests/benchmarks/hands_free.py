@@ -17,7 +17,7 @@ from tests.companion.following.filmed import Replay, watched
 from tests.companion.following.trial import Trial, noisy_trial
 from vision.sighting import Sighting
 
-SEEDS = {"sightings": "2001-2025", "video": "1-3"}
+SEEDS = {"sightings": "3001-3025", "video": "1-3"}
 
 
 def at_face_value(seen):

@@ -138,8 +138,7 @@ def tell(action: Action) -> Text:
         case do.Fly(name, path):
             return t("{name} flew {path}", name=name, path=" → ".join(map(str, path)))
         case do.Abduct(name, city, human) if human:
-            kind = HUMANS[human]
-            return t("{name} abducted in city {n}: {kind}", name=name, n=city, kind=kind)
+            return t("{name} abducted in city {n}: {kind}", name=name, n=city, kind=HUMANS[human])
         case do.Abduct(name, city):
             return t("{name} abducted in city {n}", name=name, n=city)
         case do.Launch(name, city):

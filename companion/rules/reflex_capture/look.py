@@ -205,16 +205,23 @@ class Look:
                 (self.clutter if rival.zone in hidden else loose).append(rival)
             self.animals[token.kind] = token
         self.animals = unmoved | self.animals
-        for token in sorted(loose, key=lambda t: (not self._stood(t), t.zone in CIRCLE)):
+        if not hidden and len(self.animals) < len(names):  # so some clutter is an animal after all
+            loose, self.clutter = loose + self.clutter, []
+        for token in sorted(loose, key=self._precedence):
             free = [name for name in names if name not in self.animals]
             crossed = [name for name in free if self._crossed(name, token)]
             likely = [name for name in free if name in self._stood(token)] or crossed or free
             if likely and (token.kind in names or len(likely) == 1 or token.zone not in CIRCLE):
                 name = token.kind if token.kind in likely else likely[0]
+                unseen = hidden and name not in self._stood(token)  # the real one may be in a hand
                 self.animals[name] = token
-                self.doubtful |= {name} if len(likely) > 1 else set()
+                self.doubtful |= {name} if len(likely) > 1 or unseen else set()
             elif not free:
                 self.clutter.append(token)
+
+    def _precedence(self, token: Token) -> tuple[bool, ...]:
+        stood, idle = bool(self._stood(token)), token in self.memory.clutter
+        return not stood, idle, token.zone in CIRCLE
 
     def _stood(self, token: Token) -> list[str]:
         """The animals that were last seen in this place."""

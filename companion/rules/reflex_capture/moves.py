@@ -134,9 +134,22 @@ def _rolls(look: Look) -> Candidates:
         for animal, players in look.grabs.items():
             if len(players) == 1 and animal not in look.doubtful:
                 yield Candidate(Capture(players[0], animal), memory, pieces=(look.animals[animal],))
+    elif roll := _as_they_lie(look):
+        yield Candidate(roll, memory)
     elif drawn(look) or (memory.grabbed and _over(look)):
         roll, fits = _unseen_roll(look, memory.of_this_round)
         yield Candidate(roll, memory, fits)
+
+
+def _as_they_lie(look: Look) -> Roll | None:
+    """A throw that went unseen, if nobody has reached for an animal and scattered the dice."""
+    seen, shown = look.seen, look.memory.shown
+    dice = {die.colour: die for die in seen.dice if die.sure}
+    calm = not (seen.hidden or look.memory.grabbed or look.grabs or look.memory.coming)
+    if not (shown and calm and seen.lasted >= TIDIED and dice.keys() == {"white", "black"}):
+        return None
+    moved = not any(die.lies_at(old) for die in dice.values() for old in shown.dice)
+    return Roll(dice["white"].value, dice["black"].value) if moved and shown.dice else None
 
 
 def _unseen_roll(look: Look, taken: Collection[str]) -> tuple[Roll, bool]:

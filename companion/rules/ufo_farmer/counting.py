@@ -7,6 +7,7 @@ from basics.text import Text, t, tn
 from basics.typed import fold
 from companion.rules.actions import Action, Overrule
 from companion.rules.fouls import Foul
+from companion.rules.places import near
 from companion.rules.players import clockwise
 from companion.rules.senses import Difference, Lapse
 from companion.rules.ufo_farmer.actions import Capture, Cover, RestartRound, SetBase, Settle
@@ -57,7 +58,7 @@ def lapse(look: Look) -> Lapse | None:
         what = _miscount(look, memory.laid)
         foul = Foul("ufo-farmer.set-up", _PREPARATION, (), what, set_up_advice(position))
         return Lapse(foul, SET_UP_AFTER if setting_up(look) else 0)
-    if look.lost > 0 or unreturned(look):
+    if (look.lost > 0 and _seen_to_go(look)) or unreturned(look):
         # Its species goes unsaid: by elimination, that could tell what a ship covers.
         what = t("An animal has left the game.")
         fix = t("Put it back on the field, with nothing on top of it.")
@@ -70,6 +71,9 @@ def differences(look: Look) -> Iterator[Difference]:
     position, memory = look.position, look.memory
     if setting_up(look) and memory.laid and look.all_clear:
         yield Difference(_miscount(look, memory.laid), grace=MISCOUNT_AFTER)
+    elif look.lost > 0 and look.all_clear and not _seen_to_go(look):
+        what = t("I count too few animals. Is one hidden, or is a base not as I have it?")
+        yield Difference(what, grace=MISSING_AFTER, undoes=False)
     ships, due = len(look.afloat), len(position.ships_on_table)
     if (
         look.clear(FIELD)
@@ -159,6 +163,11 @@ def _base_differences(look: Look, player: str) -> Iterator[Difference]:
             due=look.position.bases[player].count(animal),
         )
         yield Difference(text, look.in_base(player, [animal]))
+
+
+def _seen_to_go(look: Look) -> bool:
+    """Whether an animal has left a bare place. If not, it may be the record that is at fault."""
+    return any(not near(animal, look.seen.tokens) for animal in look.memory.vanished)
 
 
 def _spare_ships(look: Look) -> tuple[Token, ...]:

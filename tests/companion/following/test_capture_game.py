@@ -3,6 +3,7 @@
 from itertools import count
 
 import pytest
+from msgspec.structs import replace
 
 from companion.rules.reflex_capture.actions import NAMES, Card
 from tests.companion.captures.race import Race
@@ -106,6 +107,21 @@ def test_dice_that_hands_scatter_are_no_second_roll(rolled):
     rolled.throw(6, 6)
     rolled.take("pig", "blue")
     assert (rolled.position.dice, rolled.quiet) == ((3, 1), True)
+
+
+def test_a_throw_that_was_missed_is_read_from_the_dice_as_they_lie(rolled):
+    rolled.look(2)
+    rolled.lay("hen", 6, 6)
+    rolled.dice = tuple(replace(die, box=(500, 500, 30, 30)) for die in dice(2, 4))
+    rolled.look(2)
+    assert (rolled.position.dice, rolled.quiet) == ((2, 4), True)
+
+
+def test_a_doubtful_thing_is_not_taken_for_an_animal_that_may_be_in_a_hand(rolled):
+    del rolled.animals["pig"]
+    tokens = (*rolled.animals.values(), rolled.token("pig", "red", sure=False))
+    rolled.show(Sighting(rolled.now, rolled.now, tokens, frozenset({"circle"})))
+    assert rolled.position.held == {}
 
 
 def test_a_doubtful_roll_is_asked_about_and_a_grab_meanwhile_counts(circle):

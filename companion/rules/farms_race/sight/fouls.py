@@ -14,6 +14,7 @@ from companion.rules.farms_race.sight.memory import Debt
 from companion.rules.fouls import Foul
 from companion.rules.players import left_of
 from companion.rules.senses import Lapse
+from companion.rules.turns import turn_ended
 
 FORGOTTEN_AFTER = 1.0  # seconds
 
@@ -50,6 +51,8 @@ def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
     misplaced = foul.rule.endswith("not-now") and not march
     if isinstance(action, do.EndTurn) and look.memory.threw:
         return False
+    if isinstance(action, do.Nuke) and look.amiss.keys() & position.regions != {action.region}:
+        return False  # its real target may be half cleared
     return foul.rule in CALLED and known and (plain or march) and evident and not misplaced
 
 
@@ -88,9 +91,10 @@ def suspects(look: Look) -> Iterator[Step]:
 
 
 def forgotten(look: Look) -> Lapse | None:
-    """Only once the turn has been ended, and only while all that bears on it is right."""
-    regions = look.position.regions
-    for debt in look.memory.debts if len(look.amiss) <= ASIDE else ():
+    """Only as its own turn is ended, and only while all that bears on it is right."""
+    regions, ended = look.position.regions, turn_ended(look.seen, look.who)
+    own = (debt for debt in look.memory.debts if debt.player == look.who)
+    for debt in own if ended and len(look.amiss) <= ASIDE else ():
         around = look.position.bordering([debt.place]) if debt.place in regions else regions
         if look.amiss.keys() & {debt.place, *around} or look.amiss_in({debt.kind, *kinds.HERDS}):
             continue

@@ -113,7 +113,7 @@ class Look:
             aliens = (other for other in self.tokens if other.sure and family(other) == "alien")
             return any(apart(token, alien) < _ON_TOP for alien in aliens)
         colour, zone = self.colour(token), zone_of(token)
-        if zone.startswith("area ") and token.sure and family(token) == "human":
+        if zone.startswith("area ") and family(token) == "human" and not token.zone:
             return True  # their track runs beside the areas
         if colour is None or family(token) == "ufo":
             return False

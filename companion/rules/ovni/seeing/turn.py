@@ -7,7 +7,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from basics.typed import fold
-from companion.rules.actions import Action
+from companion.rules.actions import Action, Overrule
 from companion.rules.ovni import acting
 from companion.rules.ovni.actions import Abduct, Capture, Destroy, EndTurn, Fly, Launch
 from companion.rules.ovni.pieces import AREAS
@@ -61,8 +61,10 @@ class Turn:
         """The next deed or the turn's end, or else the answers to a question about it."""
         look = self.look
         going_on = self.overtaken and look.memory.unfinished != look.turn
-        if look.seen.hidden or not (look.told or going_on) or not self._rivals:
+        if look.seen.hidden or not (look.told or going_on):
             return []
+        if not self._rivals:
+            return [self._as_seen()] if going_on else []
         plans = [each for _, each in self._rivals]
         firsts: dict[Action, Account] = {}
         for account, each in self._rivals:
@@ -140,6 +142,17 @@ class Turn:
                 if not each.fouls and all(each.after.held != o.after.held for _, o in found):
                     found.append((account, each))
         return found
+
+    def _as_seen(self) -> Step:
+        """Play has gone on from a turn too doubtful to call. It stands on people's word."""
+        account = self.likeliest
+        chosen = self.plan(account)
+        for number, deed in enumerate(chosen.deeds):
+            if (foul := chosen.fouls.get(number)) is None:
+                return self._step(account, deed, True)
+            if foul.may_stand:
+                return replace(self._step(account, deed, False), action=Overrule(deed))
+        return self._step(account, EndTurn(self._position.mover), True)
 
     def _first(self, chosen: Plan) -> Action:
         return chosen.deeds[0] if chosen.deeds else EndTurn(self._position.mover)
