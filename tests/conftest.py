@@ -11,7 +11,8 @@ from basics.languages import ENGLISH, translations
 from basics.text import reader
 from companion.referee import Referee
 from companion.simulator.ufo_farmer import UfoScript
-from tests.support import KEY, Served, Terminal, lacking
+from tests.support import KEY, QUICK_PRACTICE, Served, Terminal, lacking
+from vision.pieces.piece_set import teach
 from web.app import create_app
 from web.cli import main
 
@@ -71,8 +72,11 @@ def taught(tmp_path_factory):
     pieces = [{"kind": thing.kind.title(), "box": thing.box} for thing in scene.things]
     labels = folder / "labels.json"
     labels.write_text(json.dumps({"images": [{"file": "lesson.jpg", "pieces": pieces}]}), "utf-16")
-    assert CliRunner().invoke(main, ["teach", str(labels), "--out", f"{folder}/set"]).exit_code == 0
-    return folder / "set"
+    file = folder / "ufo-farmer.pieces"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(teach, "__defaults__", (None, QUICK_PRACTICE))
+        assert CliRunner().invoke(main, ["teach", str(labels), "--out", str(file)]).exit_code == 0
+    return file
 
 
 @pytest.fixture

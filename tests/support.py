@@ -15,6 +15,7 @@ import pytest
 from companion.rules import records
 
 ROOT = Path(__file__).resolve().parents[1]
+QUICK_PRACTICE = 9_000_000  # pixels: enough to learn a rendered set
 KEY = "test-key"
 REFEREE = [sys.executable, "-m", "web"]
 

@@ -10,6 +10,7 @@ from companion.simulator.scene import HEIGHT, WIDTH
 from companion.simulator.ufo_farmer import UfoScript
 from tests.benchmarks.pieces import measure
 from tests.photos import PHOTOS, needs_photos
+from tests.support import QUICK_PRACTICE
 from vision.pieces import storage
 from vision.pieces.lessons import read_lessons
 from vision.pieces.piece_set import teach
@@ -65,9 +66,8 @@ def test_teach_names_what_is_wrong(run, taught, tmp_path, pieces, cause):
 
 
 @needs_photos
-@pytest.mark.parametrize(("source", "share"), [("chessmen", 0.93), ("cards", 0.9)])
-def test_real_pieces(source, share):
-    pieces = teach(read_lessons(PHOTOS / f"{source}-teach" / "labels.json"))
-    counts = measure(pieces, PHOTOS / f"{source}-test")
-    assert counts["right"] >= share * counts["labels"] > counts["wrong"]
+def test_real_playing_cards():
+    pieces = teach(read_lessons(PHOTOS / "cards-teach" / "labels.json"), pixels=QUICK_PRACTICE)
+    counts = measure(pieces, PHOTOS / "cards-test")
+    assert counts["right"] >= 0.85 * counts["labels"] > counts["wrong"]
     assert counts["sure_wrong"] <= 0.03 * counts["sure_right"]

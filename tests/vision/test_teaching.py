@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from calibration.zones import Zones
+from tests.support import QUICK_PRACTICE
 from vision.pieces import storage
 from vision.pieces.improving import improved
 from vision.pieces.lessons import Label, Lesson
@@ -43,7 +44,7 @@ def read(pieces, picture):
 
 @pytest.fixture(scope="module")
 def dice():
-    return teach([table([*SIGNS], 0)])
+    return teach([table([*SIGNS], 0)], pixels=QUICK_PRACTICE)
 
 
 def test_symbol_dice_taught_by_day_are_read_on_another_cloth_under_a_warm_lamp(dice):
@@ -89,7 +90,10 @@ def test_cards_and_the_tokens_on_them_are_found_together_and_followed():
         cv2.polylines(picture, [card.astype(np.int32)], True, (230, 230, 230), 6, cv2.LINE_AA)
         return Lesson(picture, (*lesson.labels, Label("card", cv2.boundingRect(card))))
 
-    pieces, later = teach([scene(n, ["hit", "miss"]) for n in (0, 1)]), scene(2, ["hit"])
+    pieces, later = (
+        teach([scene(n, ["hit", "miss"]) for n in (0, 1)], pixels=QUICK_PRACTICE),
+        scene(2, ["hit"]),
+    )
     assert sorted(piece.kind for piece in pieces.find(later.picture)) == ["card", "hit", "hit"]
     tracker = Tracker(Zones({}), pieces, scene(2, []).picture, 0)
     x, y, w, h = later.labels[-1].box

@@ -128,6 +128,6 @@ def test_a_piece_that_goes_beside_a_new_mug_is_missed_at_once(table):
 def test_a_doubtful_find_where_the_table_looks_bare_is_no_piece(table, monkeypatch):
     ship = table.scene.things.pop()
     x, y = round(ship.at[0]), round(ship.at[1])
-    ghost = Piece("cow", (x - 22, y + 40, 44, 44), sure=False)
+    ghost = Piece("cow", (x - 22, y + 60, 44, 44), sure=False)
     monkeypatch.setattr(PieceSet, "find", lambda *given: [ghost])
     assert len(table.show().tokens) == len(table.before.tokens) - 1

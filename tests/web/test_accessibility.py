@@ -30,7 +30,7 @@ def test_every_route_that_is_a_page(app, host, served, screen):
     for kind in ("reflex-capture", *GAMES):
         here, there = new_game(host, kind).split("/")[-1], served.new_game(kind)
         for endpoint, path in pages(app, host, here):
-            varies = "box" in path or "camera" in path
+            varies = "box" in path or path.endswith(("/zones", "/pieces"))
             if (seen := (endpoint, path.replace(here, ""), varies and kind)) not in audited:
                 audited.add(seen)
                 audit(page, path.replace(here, there))

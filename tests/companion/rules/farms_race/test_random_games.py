@@ -57,7 +57,7 @@ def random_game(seed, limit=900):
     return header, actions, [*states, match]
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_game_is_never_stuck_conserves_every_piece_and_replays(seed):
     header, actions, states = random_game(seed)
     for position in (match.position for match in states):

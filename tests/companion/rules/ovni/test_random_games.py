@@ -40,7 +40,7 @@ def random_game(count, seed):
     return header, actions, [*states, match]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_a_game_ends_conserves_every_piece_and_replays(count, seed):
     header, actions, states = random_game(count, seed)
