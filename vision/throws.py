@@ -47,7 +47,7 @@ class DiceTray:
             return None
         glimpsed, rested = self._glimpsed, self._motion.last
         dice = self._settle(picture, raw)
-        if glimpsed and not all(any(map(die.lies_at, dice)) for die in glimpsed.dice):
+        if glimpsed and _scattered(glimpsed, dice):
             self._resting = dice  # hands have scattered them since
             return glimpsed
         return self._thrown(dice, glimpsed.rested if glimpsed else rested)
@@ -82,16 +82,12 @@ class DiceTray:
         ]
         plain = all(die.sure for die in dice)
         self._tried[stopped] += TRIES if plain else 1
-        if len(dice) >= 2 and plain and not self._scattered(dice):
+        if len(dice) >= 2 and plain and not _scattered(self._glimpsed, dice):
             self._glimpsed = None
             return self._thrown(dice, earlier[0])
         if len(dice) >= 2 and self._glimpsed is None and self._all_moved(dice):
             self._glimpsed = Throw(tuple(dice), earlier[0])
         return None
-
-    def _scattered(self, dice: list[Die]) -> bool:
-        first = self._glimpsed.dice if self._glimpsed else ()
-        return not all(any(map(die.lies_at, dice)) for die in first)
 
     def _thrown(self, dice: list[Die], rested: float) -> Throw | None:
         """A hand that passes over the dice, or knocks one of them, has not thrown them."""
@@ -110,3 +106,8 @@ class DiceTray:
     def _in_zone(self) -> list[Die]:
         dice = (die for die in self._window.dice if self._window.zone.at(*centre(die)))
         return sorted(dice, key=lambda die: die.box[1::-1])
+
+
+def _scattered(glimpsed: Throw | None, dice: list[Die]) -> bool:
+    first = glimpsed.dice if glimpsed else ()
+    return not all(any(map(die.lies_at, dice)) for die in first)

@@ -117,14 +117,15 @@ class Tracker:
         table = self._table
         expired = [other for other in self._obstacles if (other.cells & patch).any()]
         self._obstacles = [o for o in self._obstacles if not (o.cells & patch).any()]
-        if (patch & changed(small, table.small)).sum() <= SPECK:
+        change = patch & changed(small, table.small)
+        if change.sum() <= SPECK:
             table.take(picture, small, patch, table.tokens)
             return True
         reading = table.read(picture, small, patch)
         if expired or not reading.foreign.any():
             table.take(picture, small, patch, reading.tokens)
             return True
-        thing, change = grown(reading.foreign, 1) & patch, patch & changed(small, table.small)
+        thing = grown(reading.foreign, 1) & patch
         if reading.covers or change[[0, -1]].any() or change[:, [0, -1]].any():
             self._obstacles.append(_Obstacle(patch, seconds + (COVER if reading.covers else ARM)))
         else:  # what has happened beside it need not wait

@@ -65,9 +65,10 @@ class _Study:
             return [] if self.lapse else self.turn.steps
         if look.turn and look.told and not look.seen.hidden:
             return [look.step(EndTurn(look.position.mover))]  # nothing in sight can be checked
-        if not look.planets or (reader := _READERS.get(look.position.phase)) is None:
-            return [*laying_out.new_humans(look)][:1] if look.planets else []
-        return [*laying_out.new_humans(look)][:1] or [*reader(look)]
+        if not look.planets:
+            return []
+        reader = _READERS.get(look.position.phase)
+        return [*laying_out.new_humans(look)][:1] or ([*reader(look)] if reader else [])
 
     @cached_property
     def lapse(self) -> Lapse | None:
@@ -124,10 +125,8 @@ class OvniEyes(TurnEyes[Position, Memory]):
     def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterator[Action]:
         study = self._study(position, memory, seen)
         if study.turn:
-            plan = study.turn.plan(study.turn.likeliest)
-            for number, deed in enumerate(plan.deeds):
-                if (foul := plan.fouls.get(number)) is None or foul.may_stand:
-                    yield Overrule(deed) if foul else deed
+            for deed, foul in study.turn.plan(study.turn.likeliest).standing:
+                yield Overrule(deed) if foul else deed
         yield from mismatches.corrections(study.ahead)
 
     def excuse(self, position: Position, memory: Memory, seen: Sighting) -> Memory:

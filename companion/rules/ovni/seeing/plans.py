@@ -27,6 +27,13 @@ class Plan(Struct, frozen=True):
     after: Position
     exhaustive: bool = True
 
+    @property
+    def standing(self) -> Iterator[tuple[Deed, Foul | None]]:
+        """The deeds that are legal or may be let stand, each with its foul."""
+        for number, deed in enumerate(self.deeds):
+            if (foul := self.fouls.get(number)) is None or foul.may_stand:
+                yield deed, foul
+
 
 def plan(position: Position, net: Net) -> Plan:
     best, orders = None, _orders(position, net)

@@ -146,12 +146,9 @@ class Turn:
     def _as_seen(self) -> Step:
         """Play has gone on from a turn too doubtful to call. It stands on people's word."""
         account = self.likeliest
-        chosen = self.plan(account)
-        for number, deed in enumerate(chosen.deeds):
-            if (foul := chosen.fouls.get(number)) is None:
-                return self._step(account, deed, True)
-            if foul.may_stand:
-                return replace(self._step(account, deed, False), action=Overrule(deed))
+        for deed, foul in self.plan(account).standing:
+            step = self._step(account, deed, foul is None)
+            return replace(step, action=Overrule(deed)) if foul else step
         return self._step(account, EndTurn(self._position.mover), True)
 
     def _first(self, chosen: Plan) -> Action:
