@@ -37,6 +37,9 @@ class FarmsEyes(TurnEyes[Position, Memory]):
     patience = 0.25  # a doubtful piece stays doubtful, and soon muddles the next move
     reminders = fouls.FORGOTTEN
 
+    def __init__(self) -> None:
+        self._last: Look | None = None
+
     def ending(self, position: Position) -> do.EndTurn | None:
         return do.EndTurn(position.turn.player) if position.turn.round else None
 
@@ -44,35 +47,41 @@ class FarmsEyes(TurnEyes[Position, Memory]):
         return kinds.zones(players)
 
     def propose(self, position: Position, memory: Memory, seen: Sighting) -> list[Step]:
-        return _steps(Look(position, memory, seen))
+        return _steps(self._look(position, memory, seen))
 
     def remember(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
-        look = Look(position, memory, seen)
+        look = self._look(position, memory, seen)
         if not look.clear:
             return look.memory
         return noting.noted(look, _steps(look))
 
     def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
-        look = Look(position, memory, seen)
+        look = self._look(position, memory, seen)
         return noting.declined(look, _steps(look))
 
     def taken_back(self, position: Position, memory: Memory, seen: Sighting) -> bool:
-        return Look(position, memory, seen).taken_back
+        return self._look(position, memory, seen).taken_back
 
     def lapse(self, position: Position, memory: Memory, seen: Sighting) -> Lapse | None:
-        return fouls.forgotten(Look(position, memory, seen)) if memory.debts else None
+        return fouls.forgotten(self._look(position, memory, seen)) if memory.debts else None
 
     def differences(self, position: Position, memory: Memory, seen: Sighting) -> list[Difference]:
-        return [*remarks.differences(Look(position, memory, seen))]
+        return [*remarks.differences(self._look(position, memory, seen))]
 
     def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterable[Action]:
-        return mending.corrections(Look(position, memory, seen))
+        return mending.corrections(self._look(position, memory, seen))
 
     def excuse(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
-        return mending.excused(Look(position, memory, seen))
+        return mending.excused(self._look(position, memory, seen))
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
-        return remarks.played_on(Look(position, memory, seen))
+        return remarks.played_on(self._look(position, memory, seen))
+
+    def _look(self, position: Position, memory: Memory, seen: Sighting) -> Look:
+        """A still table is sighted four times a second, and asked five things each time."""
+        again = self._last.again(position, memory, seen) if self._last else None
+        look = self._last = again or Look(position, memory, seen)
+        return look
 
 
 def _steps(look: Look) -> list[Step]:

@@ -4,8 +4,11 @@ The number of things in a place is surer than their kinds. So a doubtful token s
 the record lacks there, and only what is then left over needs explaining.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from functools import cached_property
 
 from msgspec import Struct
@@ -40,7 +43,7 @@ class Look:
         self.position, self.seen, self.who = position, seen, position.turn.player
         self.memory = noted(caught_up(memory, position, seen), position, seen, memory.position)
         self.clear = self.memory.grid is not None and TILE_ZONE not in seen.hidden
-        self.record = kinds.recorded(position)
+        self._given = memory
         self.raw: dict[Token, Token] = {}
         """Each token as the camera gave it."""
         self.odd: set[Token] = set()
@@ -52,6 +55,19 @@ class Look:
         if self.clear:
             self._placed = [*self._tokens()]
             self._settle()
+
+    def again(self, position: Position, memory: Memory, seen: Sighting) -> Look | None:
+        """This look at a later time, if nothing else has changed."""
+        later = replace(self.seen, seconds=seen.seconds, photo=seen.photo)
+        if position is not self.position or seen != later or memory != self._given:
+            return None
+        look = copy(self)
+        look.seen = seen
+        return look
+
+    @cached_property
+    def record(self) -> dict[str, Counter[str]]:
+        return kinds.recorded(self.position)
 
     def step(self, action: Action, sure: bool = True, pieces: Iterable[Token] = ()) -> Step:
         pieces = tuple(pieces)
