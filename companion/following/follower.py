@@ -18,9 +18,13 @@ from vision.sighting import Sighting, Token
 # Seconds for which each must have been seen.
 FOUL_AFTER = 1.0
 UNDO_AFTER = 1.5
+BEHIND_AFTER = 1.5
 FORGOTTEN_AFTER = 3.0  # a table with nothing to ask, before a declined question may come again
 
 TAKEN_BACK = 3  # actions: how far back a table that was put back is recognised
+
+TAP_IT_IN = t("If I have missed a move, tap it in.")
+FALLEN_BEHIND = t("I have fallen behind. Tap in the move that I am waiting for.")
 
 
 class Helpers(Struct, frozen=True):
@@ -38,6 +42,8 @@ class _Asked(Struct, frozen=True):
     question: Question
     explanations: list[Explanation]
     hidden: frozenset[str]
+    length: int
+    """Of the record."""
 
 
 class _Doubt(Struct, frozen=True):
@@ -68,6 +74,7 @@ class Follower:
         self._declined: Question | None = None
         self._borne: set[Text] = set()
         """Differences that people have looked at and left."""
+        self._behind: tuple[int, float] | None = None
         self._notice: Text | None = None
 
     def see(self, seen: Sighting) -> None:
@@ -153,7 +160,17 @@ class Follower:
         if not seen.hidden:
             self._borne &= {difference.what for difference in differences}
             self.compared = seen
-            self._wonder(tuple(d for d in differences if self._worth_a_word(d, seen)))
+            worth = tuple(d for d in differences if self._worth_a_word(d, seen))
+            self._wonder(worth, self._behind_for(seen) >= BEHIND_AFTER)
+
+    def _behind_for(self, seen: Sighting) -> float:
+        """Seconds for which the players have gone on while the record stood still."""
+        length = len(self.table.entries)
+        if self._doubt or not self.left_behind:
+            self._behind = None
+        elif self._behind is None or self._behind[0] != length:
+            self._behind = length, seen.seconds
+        return seen.seconds - self._behind[1] if self._behind else 0.0
 
     def _explain(self, seen: Sighting) -> list[Explanation]:
         """Applies what is beyond doubt, and gives the explanations of the rest."""
@@ -244,6 +261,8 @@ class Follower:
                 self._declined = asked.question
                 if asked.explanations and self.seen:
                     self._memory = self.eyes.declined(table.match.position, self._memory, self.seen)
+                if asked.explanations and asked.length == len(table.entries):
+                    table.tell(TAP_IT_IN)
         if answered:
             self._asked = None
         if self.whistle.dismissed and self.seen:
@@ -264,17 +283,19 @@ class Follower:
             self._declined = None
         if question and question != self._declined and question not in self.table.questions:
             self.table.ask(question)
-            self._asked = _Asked(question, [*answers], seen.hidden)
+            self._asked = _Asked(question, [*answers], seen.hidden, len(self.table.entries))
 
     def _worth_a_word(self, difference: Difference, seen: Sighting) -> bool:
         said = any(difference.what == other.what for other in self.differences)
         due = said or seen.lasted >= difference.grace or self.whistle.evidence is not None
         return due and difference.what not in self._borne
 
-    def _wonder(self, differences: tuple[Difference, ...]) -> None:
+    def _wonder(self, differences: tuple[Difference, ...], behind: bool = False) -> None:
         table = self.table
         quiet = not differences or table.call or table.questions
         notice = None if quiet else differences[0].what
+        if behind and not (table.call or table.questions):
+            notice = FALLEN_BEHIND
         changed, self.differences = differences != self.differences, differences
         if notice != self._notice and (notice or table.notice == self._notice):
             table.tell(notice)

@@ -23,8 +23,8 @@ INSIST = 3.0  # after which a second tap ends the turn whatever the camera makes
 HANDS = 1.5  # after which hidden pieces are worth a word
 
 _HANDS_AWAY = t("Take hands away so that I can check the turn, or end it again to go on unchecked.")
-_AT_A_LOSS = t("I cannot make this turn out. Tidy the pieces, or end it again to go on unchecked.")
-_NOTICES = _HANDS_AWAY, _AT_A_LOSS
+AT_A_LOSS = t("I cannot make this turn out. Tidy the pieces, or end it again to go on unchecked.")
+_NOTICES = _HANDS_AWAY, AT_A_LOSS
 
 
 class _Held(Struct, frozen=True):
@@ -64,10 +64,10 @@ class TurnEnds:
             return seen
         held, now = self._waiting(table) if table is self._table else None, self._clock()
         self._table, self._seen_at, said = table, now, held.said if held else None
-        if seen.hidden and said == _AT_A_LOSS:
+        if seen.hidden and said == AT_A_LOSS:
             held = None  # the players have gone back to their pieces, and will tap again
         waited = now - held.at if held and not (table.call or table.questions) else 0
-        why = _HANDS_AWAY if seen.hidden else _AT_A_LOSS
+        why = _HANDS_AWAY if seen.hidden else AT_A_LOSS
         notice = why if waited >= (HANDS if seen.hidden else INSIST) else None
         if (notice and notice != said) or (not notice and table.notice in _NOTICES):
             table.tell(notice)

@@ -33,6 +33,8 @@ def is_true(action: Action, record: Match, deeds: Sequence[Deed], table: Counter
             return any(isinstance(d, do.Roll) and sorted(d.dice) == sorted(dice) for _, d in done)
         case do.EndTurn():
             return any(deed == action for _, deed in done)
+        case do.Squat(player=player, region=place):
+            return any(deed == do.Settle(player, place) for _, deed in done)
         case do.Flip():
             return any(deed == action and at.task.region == now.task.region for at, deed in done)
         case do.SeenRegion(region=place) | do.SeenTokens(player=place):

@@ -72,6 +72,12 @@ class FarmsScript(Script):
     def has_been(self, match: Match) -> bool:
         return self.progress(match) != (-1,)
 
+    def overlooked(self, match: Match) -> Action | None:
+        now = match.position
+        stuck = now.task.kind != "turn" and turn_of(now) != turn_of(self.position)
+        alike = (a for at, a in self._deeds if (turn_of(at), at.task) == (turn_of(now), now.task))
+        return next((action for action in alike if stuck and not match.check(action)), None)
+
     def answer(self, question: Question, match: Match) -> int:
         answers, table = question.rows[0].answers, self._pieces.shown()
         if answers[0].undo:
@@ -198,13 +204,14 @@ class FarmsScript(Script):
         rule = foul.rule.removeprefix("farms-race.") if foul else ""
         held = next(at for at, _ in self._deeds if turn_of(at) == turn_of(position)).controlled(who)
         beyond = there not in (*held, *position.bordering(held))  # else it corrects another move
+        odds = 0.5 * (there != march.source)  # a herd that stays in its region has only been nudged
         if not foul and not self.match.apply(march).over and self._sometimes(0.1):
             back, self._withdrawn = herd.at, march
             yield from self._reach((who, [(herd, pieces.spot(there))]))
             yield Beat(1)
             yield from self._reach((who, [(herd, back)]))
             yield Beat(2.5)
-        elif (beyond or rule in ("after-roll", "not-now")) and self._plants(rule, 0.5):
+        elif (beyond or rule in ("after-roll", "not-now")) and self._plants(rule, odds):
             self._withdrawn = march
             yield from self._offend(Planted(rule, mover), [(herd, pieces.spot(there))])
         elif position.regions[there].owner != who and self._plants("not-yours", 0.03):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.questions import Question, first_foul
 from companion.rules.actions import Action, as_json
-from companion.rules.match import Match
+from companion.rules.match import Match, played
 from companion.rules.ovni import actions as do
 from companion.rules.ovni.holdings import COUNTERS
 from companion.rules.ovni.pieces import DUMMY, HUMANS
@@ -79,9 +79,14 @@ class OvniScript(Script):
 
     def answer(self, question: Question, match: Match) -> int:
         """Players go by what a turn came to, in whatever order the referee puts its deeds."""
-        answers = question.rows[0].answers
+        answers, now = question.rows[0].answers, self.progress(match)
+        recounts = [(n, a) for n, answer in enumerate(answers) for a in answer.actions]
+        if any(isinstance(action, do.Recount) for _, action in recounts):
+            true = (
+                n for n, a in recounts if self._had_aliens(match.apply(a).position, match.position)
+            )
+            return next(true, len(answers) - 1)
         if match.position.phase == "act":
-            now = self.progress(match)
             truth = next((m for m in self.history if self.progress(m) > now), self.match)
             off = _apart(match.position, truth.position)
             for pick, answer in enumerate(answers):
@@ -92,9 +97,17 @@ class OvniScript(Script):
                         return pick
         steps = zip(self.history, self.actions, strict=False)
         made = [(action,) for at, action in steps if self.progress(at) == self.progress(match)]
-        said = (pick for pick, answer in enumerate(answers) if answer.actions in made)
+        said = (
+            pick for pick, answer in enumerate(answers) if (*map(played, answer.actions),) in made
+        )
         true = next(said, None) if match.position.phase != "act" else None
         return super().answer(question, match) if true is None else true
+
+    def _had_aliens(self, mended: Position, record: Position) -> bool:
+        """Whether the colour that is mended has held just these aliens in that round."""
+        changed = [c for c, held in mended.held.items() if held != record.held[c]]
+        then = (m.position for m in self.history if m.position.round.number == record.round.number)
+        return any(at.held[c].aliens == mended.held[c].aliens for at in then for c in changed)
 
     def _upshot(self, match: Match) -> object:
         now = match.position.round

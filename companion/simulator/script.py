@@ -93,6 +93,15 @@ class Script(ABC):
                 return pick
         return len(answers) - 1
 
+    def overlooked(self, match: Match) -> Action | None:
+        """The move that a record which has fallen behind is still waiting for."""
+        now = self.progress(match)
+        made = (
+            a for at, a in zip(self.history, self.actions, strict=False) if self.progress(at) == now
+        )
+        behind = now < self.progress(self.match)
+        return next((action for action in made if behind and not match.check(action)), None)
+
     def has_been(self, match: Match) -> bool:
         """Whether the true game is, or once was, as that record has it."""
         return self._upshot(match) in map(self._upshot, reversed(self.history))

@@ -66,6 +66,10 @@ class Settle(Move, frozen=True, tag="settle"):
     region: Place
 
 
+class Squat(Settle, frozen=True, tag="squat"):
+    """A starting region that the camera did not take for one. A correction."""
+
+
 class Take(Move, frozen=True, tag="take"):
     """A starting resource, or the one that Lucky rolled."""
 

@@ -88,6 +88,7 @@ CORRECTIONS: dict[type[Action], _Rule] = COUNTS | {
     do.SetRegion: _CORRECTION,
     do.SetHand: _CORRECTION,
     do.Regroup: _Rule(("turn",), marching.check_herds, marching.march),
+    do.Squat: _Rule(("settle",), setting_up.check_settle, setting_up.settle),
     do.SeenRegion: _CORRECTION,
     do.SeenTokens: _CORRECTION,
 }

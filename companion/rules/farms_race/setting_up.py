@@ -4,7 +4,15 @@ from msgspec.structs import replace
 
 from basics.text import t
 from companion.rules.farms_race import calls
-from companion.rules.farms_race.actions import Choose, NameTerrain, Options, Settle, Take, UseMap
+from companion.rules.farms_race.actions import (
+    Choose,
+    NameTerrain,
+    Options,
+    Settle,
+    Squat,
+    Take,
+    UseMap,
+)
 from companion.rules.farms_race.mutations import MUTATIONS, mutation_of
 from companion.rules.farms_race.pieces import NEUTRAL
 from companion.rules.farms_race.position import (
@@ -108,7 +116,7 @@ def check_settle(position: Position, move: Settle) -> Foul | None:
         return calls.foul(
             "one-herd", calls.TURN, who, t("Each of your buildings gets one herd at most.")
         )
-    if move.region in position.map.starts and region.owner is None:
+    if (move.region in position.map.starts or isinstance(move, Squat)) and region.owner is None:
         return None
     return calls.foul("start", calls.SET_UP, who, t("That is not a free starting region."))
 
@@ -118,7 +126,8 @@ def settle(position: Position, move: Settle) -> Position:
     if task.kind == "place":
         others = " ".join(place for place in task.region.split() if place != home)
         return position.with_herds(home, who, (Herd(),)).pop().push(replace(task, region=others))
-    position = position.with_herds(home, who, (Herd(), Herd())).with_region(home, building="barn")
+    position = position.with_herds(home, who, (Herd(), Herd()))
+    position = position.with_region(home, building="barn", humans=0)
     return mutation_of(position, who).start(position, who, home).pop()
 
 

@@ -45,7 +45,7 @@ class Ovni(Game[Position]):
         ),
     )
     moves = tuple(kind for kind, rule in moves.RULES.items() if rule.phases)
-    corrections = (do.Count, do.CountMission, do.SetHuman, do.UseBox)
+    corrections = (do.Count, do.Recount, do.CountMission, do.SetHuman, do.UseBox)
     counts = (do.Count, do.CountMission, do.UseBox)
     guide = OvniGuide()
     box = OvniBox()

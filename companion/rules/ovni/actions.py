@@ -135,6 +135,14 @@ class Count(Action, frozen=True, tag="count"):
     by: Annotated[int, Meta(ge=-20, le=20)]
 
 
+class Recount(Action, frozen=True, tag="recount"):
+    """One alien was taken for another. The turn order follows, as far as it is still to come."""
+
+    colour: str
+    was: Alien
+    kind: Alien
+
+
 class CountMission(Move, frozen=True, tag="count-mission"):
     """Adds a mission to the final table. Without a card, it clears the player's missions."""
 

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from basics.text import t
 from companion.rules.fouls import Foul
 from companion.rules.ovni import calls
-from companion.rules.ovni.actions import Count, CountMission, SetHuman, ShowMission, UseBox
+from companion.rules.ovni.actions import Count, CountMission, Recount, SetHuman, ShowMission, UseBox
+from companion.rules.ovni.flow import reordered
 from companion.rules.ovni.holdings import impossible
 from companion.rules.ovni.pieces import HUMANS_IN_BOX, MISSIONS
 from companion.rules.ovni.position import Position
@@ -38,6 +39,22 @@ def check_count(position: Position, move: Count) -> Foul | None:
 
 def count(position: Position, move: Count) -> Position:
     return position.plus(move.colour, move.counter, move.by)
+
+
+def check_recount(position: Position, move: Recount) -> Foul | None:
+    loss, gain = (
+        Count(move.colour, f"aliens.{move.was}", -1),
+        Count(move.colour, f"aliens.{move.kind}", 1),
+    )
+    return check_count(position, loss) or check_count(count(position, loss), gain)
+
+
+def recount(position: Position, move: Recount) -> Position:
+    """A pair of builders that never was has built nothing."""
+    colour, held = move.colour, position.held[move.colour]
+    if move.was == "builder" and held.group("builder") % 2 == 0 and held.platform:
+        position = position.plus(colour, "platform", -1)
+    return reordered(position.plus(colour, f"aliens.{move.was}", -1).gained(colour, move.kind))
 
 
 def check_counted_mission(position: Position, move: CountMission) -> Foul | None:

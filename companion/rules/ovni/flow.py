@@ -1,17 +1,35 @@
 """The order of Ovni's phases: what follows once nobody owes anything more."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from companion.rules.ovni.contests import FIELD_CREW, Stage, area_winner, turn_order, undecided
 from companion.rules.ovni.pieces import AREA_PLACES, CITIES, DUMMY
-from companion.rules.ovni.position import Phase, Position, Round
+from companion.rules.ovni.position import Phase, Position, Round, Turn
 
 
 def advanced(position: Position) -> Position:
     while not position.queue and position.phase != "over":
         position = _AFTER[position.phase](position)
+    return position
+
+
+def reordered(position: Position) -> Position:
+    """The turn order as the aliens now have it, unless that would take back what has been done."""
+    now, queue = position.round, position.queue
+    order = turn_order(now.stage, position.own, position.planet_pairs)
+    after = position.in_round(order=order)
+    match position.phase:
+        case "deal":
+            return replace(after, queue=order[:1] * len(queue))
+        case "command" if Counter(rest := _commands(after).queue[-len(queue) :]) == Counter(queue):
+            return replace(after, queue=rest)
+        case "force-field":
+            return after
+        case "act" if now.turn == Turn():
+            return replace(after, queue=tuple(player for player in order if player in queue))
     return position
 
 

@@ -160,6 +160,9 @@ def tell(action: Action) -> Text:
             return t("The missions of {name}", name=name)
         case do.Count(colour):
             return t("A count for {name}", name=called(colour))
+        case do.Recount(colour, was, kind):
+            words = {"name": called(colour), "was": ALIENS[was], "kind": ALIENS[kind]}
+            return t("{name} has one {kind} more, and one {was} fewer", **words)
         case do.SetHuman(city):
             return t("The human in city {n} was noted", n=city)
         case do.UseBox():

@@ -59,6 +59,7 @@ class CaptureEyes(Eyes[Position, Memory]):
             guesses=guesses.narrowed(look),
             animals=memory.animals | plain,
             clutter=tuple(look.clutter),
+            ousted=tuple(look.ousted),
             counted={a: at for a, at in memory.counted.items() if not _taken_away(look, a, at)},
         )
         now = Shown(seen.since, seen.dice)

@@ -39,6 +39,8 @@ class Memory(Struct, frozen=True):
     animals: dict[str, Token] = {}
     clutter: tuple[Token, ...] = ()
     """Things that were taken for animals while all six were elsewhere."""
+    ousted: tuple[Token, ...] = ()
+    """Animals under a hand, whose like has since been seen elsewhere."""
     counted: dict[str, Token] = {}
     """Animals in front of a player that are no new capture for as long as they stay there."""
     grabbed: dict[str, Grab] = {}
@@ -96,6 +98,7 @@ class Look:
         self.animals: dict[str, Token] = {}
         self.doubtful: set[str] = set()
         self.clutter: list[Token] = []
+        self.ousted = [t for t in memory.ousted if t.zone in seen.hidden and t in seen.tokens]
         self._match_animals()
 
     def errors(self, reading: Reading, card: Card) -> int:
@@ -193,16 +196,18 @@ class Look:
         self.clutter = [
             token
             for token in tokens
-            if token in memory.clutter and (not token.sure or token.zone in hidden)
+            if (token in memory.clutter and not token.sure)
+            or (token in (*memory.clutter, *memory.ousted) and token.zone in hidden)
         ]
         loose = [t for t in tokens if t not in unmoved.values() and t not in self.clutter]
         for token in [token for token in loose if token.sure]:
             rival = self.animals.get(token.kind) or unmoved.get(token.kind)
-            if rival and rival.sure and rival.kind == token.kind and rival.zone not in hidden:
+            twin = rival and rival.sure and rival.kind == token.kind and rival.zone not in hidden
+            if twin and token not in memory.ousted:
                 continue  # one of the two is misread, and the one that stood still is trusted
             loose = [other for other in loose if other != token]
             if rival:  # under a hand, it is only where the animal was last seen
-                (self.clutter if rival.zone in hidden else loose).append(rival)
+                (self.ousted if rival.zone in hidden else loose).append(rival)
             self.animals[token.kind] = token
         self.animals = unmoved | self.animals
         if not hidden and len(self.animals) < len(names):  # so some clutter is an animal after all

@@ -13,7 +13,7 @@ from companion.rules.senses import Difference, Lapse
 from companion.rules.ufo_farmer.actions import Capture, Cover, RestartRound, SetBase, Settle
 from companion.rules.ufo_farmer.checks import check
 from companion.rules.ufo_farmer.keeps import unreturned
-from companion.rules.ufo_farmer.look import FIELD, Look, base_zone, herd
+from companion.rules.ufo_farmer.look import FIELD, SHIP, Look, base_zone, herd
 from companion.rules.ufo_farmer.pieces import (
     ANIMALS,
     NAMES,
@@ -167,7 +167,8 @@ def _base_differences(look: Look, player: str) -> Iterator[Difference]:
 
 def _seen_to_go(look: Look) -> bool:
     """Whether an animal has left a bare place. If not, it may be the record that is at fault."""
-    return any(not near(animal, look.seen.tokens) for animal in look.memory.vanished)
+    bare = any(not near(animal, look.seen.tokens) for animal in look.memory.vanished)
+    return bare and look.short > look.memory.carried
 
 
 def _spare_ships(look: Look) -> tuple[Token, ...]:
@@ -175,7 +176,8 @@ def _spare_ships(look: Look) -> tuple[Token, ...]:
     waiting = {
         p: [ship for ship in own if ship.zone and ship.sure] for p, own in look.waiting.items()
     }
-    ships = len(look.found) + len(covering(look)) + sum(map(len, waiting.values()))
+    afloat = (*(spot.token for spot in look.found.values()), *covering(look))
+    ships = sum(ship.kind == SHIP for ship in afloat) + sum(map(len, waiting.values()))
     if not look.all_clear or ships <= look.position.fleet or look.phase in ("reveal", "keep"):
         return ()
     return (*look.new, *(s for p, own in waiting.items() if look.surplus(p) > 0 for s in own))

@@ -74,7 +74,9 @@ class UfoEyes(Eyes[Position, Memory]):
         return replace(memory, short=short, excused=max(0, short))
 
     def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
-        return replace(memory, inferred={})
+        look = Look(position, memory, seen)
+        vouched = look.round.vouched | {look.who} if look.phase == "keep" else look.round.vouched
+        return replace(look.noted(vouched=vouched), inferred={})
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         return Look(position, memory, seen).played_on
@@ -117,7 +119,7 @@ def _round(look: Look) -> Round:
     all_under = len(look.field) + position.fleet + look.short <= position.table_at_start.total()
     if look.phase != "cover" and (look.found or (all_under and uncovered is None)):
         uncovered = tuple(look.field)
-    return Round(before.number, spots, muddled, uncovered, shown)
+    return replace(before, spots=spots, muddled=muddled, uncovered=uncovered, shown=shown)
 
 
 def _with_field(look: Look, memory: Memory) -> Memory:
@@ -157,10 +159,13 @@ def _counted(look: Look, memory: Memory) -> Memory:
         return memory
     borne_out = short == memory.excused and all(animal.sure for animal in look.field)
     agreeing = (p for p in position.players if short <= memory.excused and look.clear(base_zone(p)))
+    first = memory.counted != position.round
     return replace(
         memory,
         bases=look.with_bases(*agreeing).bases,
         short=short,
+        carried=max(0, short if first and memory.inferred else min(memory.carried, short)),
+        counted=position.round,
         excused=min(memory.excused, max(0, short)),
         inferred={} if borne_out else memory.inferred,
         laid=memory.laid if short else None,

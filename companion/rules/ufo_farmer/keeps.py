@@ -5,9 +5,10 @@ from itertools import combinations
 
 from companion.rules.senses import Candidate
 from companion.rules.ufo_farmer.actions import Keep
-from companion.rules.ufo_farmer.ledger import PUT_DOWN, Ledger, could_hold
+from companion.rules.ufo_farmer.ledger import PUT_DOWN, Ledger, choosing, could_hold
 from companion.rules.ufo_farmer.look import SPECIES, Look, base_zone, herd, listed
 from companion.rules.ufo_farmer.memory import Memory
+from companion.rules.ufo_farmer.mending import belated
 from companion.rules.ufo_farmer.pieces import REVEALED, Animals, prizes
 from companion.rules.ufo_farmer.reveals import but_one
 from companion.rules.ufo_farmer.ships import Candidates
@@ -66,6 +67,7 @@ def keeps(look: Look) -> Candidates:
         yield _keep(look, guessed)  # the count bears the camera's guess out
         return
     plain_to_see = ledger.all_back(gain) and not any(map(look.is_new, look.on_the_line(player)))
+    plain_to_see &= not (gain and look.piled(player))  # the rest of the prize may be under it
     if gain not in due and plain_to_see and ledger.fits(gain, exact=False):
         yield _keep(look, gain)
         return
@@ -85,8 +87,10 @@ def _misreadings(look: Look) -> list[Candidate[Memory]]:
     player, position = look.who, look.position
     revealed = position.turns[player].revealed
     confirmed = Counter(revealed) <= position.known_under(player)
-    if not look.cleared(player) or not look.all_clear:
+    if not look.cleared(player) or not look.all_clear or player in look.round.vouched:
         return []
+    if any(look.gain(other) and not look.shown(other) for other in choosing(look)):
+        return []  # nothing adds up, since reveals went unseen
     keeps = {
         prize: Keep(player, prize, three)
         for three in but_one([revealed])
@@ -97,9 +101,13 @@ def _misreadings(look: Look) -> list[Candidate[Memory]]:
     }
     if confirmed:  # so it is one that came back that is misread
         keeps = {prize: Keep(player, prize) for prize in keeps if prize in prizes(revealed)}
+    touched, gain = look.touched(player), listed(look.gain(player))
+    if touched and not any(keeps):  # a prize may have gone on a pile, and another be misread
+        due = (prize for prize in prizes(revealed) if could_hold(look, player, prize))
+        keeps = keeps and {prize: Keep(player, prize) for prize in due} | keeps
+    sure = len(keeps) == 1 and (gain in prizes(revealed) or not Ledger(look, revealed).fits(gain))
     return [
-        Candidate(keep, look.with_inferred({player: prize}), len(keeps) == 1)
-        for prize, keep in keeps.items()
+        Candidate(keep, look.with_inferred({player: prize}), sure) for prize, keep in keeps.items()
     ]
 
 
@@ -124,6 +132,8 @@ def late_prizes(look: Look) -> Candidates:
         else:
             lost = look.out_of_sight - look.memory.excused - len(position.ships)
             missing = look.in_step and lost >= excess.total()
-        if missing:
+        if missing and player in look.memory.inferred:  # it may be the prize that was due
+            yield from belated(look, player) if look.in_step else ()
+        elif missing:
             keep = Keep(player, listed(excess))
             yield Candidate(keep, look.memory, pieces=look.in_base(player, excess))

@@ -22,6 +22,11 @@ def could_hold(look: Look, player: str, prize: Animals) -> bool:
     return (on_top or not look.clear(base_zone(player))) and look.excess(player) <= Counter(prize)
 
 
+def choosing(look: Look) -> list[str]:
+    """The players whose prizes are still to come, after the awaited one's."""
+    return [p for p, turn in look.position.turns.items() if p != look.who and turn.kept is None]
+
+
 class Ledger:
     def __init__(self, look: Look, three: Animals) -> None:
         """`three` is taken to be what the awaited player revealed."""
@@ -73,15 +78,11 @@ class Ledger:
     def all_back(self, prize: Animals) -> bool:
         """Whether the count alone shows that no more than this was kept, even under a pile."""
         look = self._look
-        others = sum(look.gain(p).total() for p in look.position.players if self._choosing(p))
+        others = sum(look.gain(p).total() for p in choosing(look) if self.shown[p])
         least = self.pool.total() + self.fourths - self.doubtful - others
         if not look.touched(look.who):
             return least <= len(prize)
         return least == len(prize) and not self.doubtful and not self._unread
-
-    def _choosing(self, player: str) -> bool:
-        turn = self._look.position.turns[player]
-        return player != self._look.who and bool(self.shown[player]) and turn.kept is None
 
     @cached_property
     def _unshown(self) -> Counter[Animal]:

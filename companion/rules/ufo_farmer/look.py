@@ -142,6 +142,11 @@ class Look:
     def touched(self, player: str) -> bool:
         return set(self.bases[player]) != set(self.memory.bases.get(player, ()))
 
+    def piled(self, player: str) -> bool:
+        """Whether the player puts one prize on another."""
+        in_sight = len(self.bases[player]) - self.gain(player).total()
+        return in_sight < len(self.position.bases[player]) or not self.position.bases[player]
+
     def grown(self, player: str) -> int:
         """How many more animals are to be seen in a base."""
         return len(self.bases[player]) - len(self.memory.bases.get(player, self.bases[player]))
@@ -217,6 +222,19 @@ class Look:
                 self._berth(token)
             elif token.kind != SHIP or token.zone not in self._owners:
                 self._pen(token)
+        self._claim_strays()
+
+    def _claim_strays(self) -> None:
+        """An animal between a base and the field is the field's, if it was or if one is wanting."""
+        position = self.position
+        hauled = sum(turn.captured for turn in position.turns.values()) + len(self.afloat)
+        for base in self.bases.values():
+            for animal in [animal for animal in base if animal.zone is None]:
+                spare = len(self.field) + max(hauled, len(position.ships)) - position.table.total()
+                counting = self.phase == "cover" and not self.seen.hidden
+                if near(animal, self.memory.animals) or (counting and spare < -self.memory.excused):
+                    base.remove(animal)
+                    self.field.append(animal)
 
     def _passes_for_ship(self, token: Token) -> bool:
         """A thing that was not recognised at all is a ship only where one is wanting."""
@@ -225,9 +243,14 @@ class Look:
         wanting = len(self.afloat) + sum(map(len, self.waiting.values())) < self.position.fleet
         if token.zone not in self._owners:
             in_sight = {(other.x, other.y) for other in self.seen.tokens}
-            over_one = any((a.x, a.y) not in in_sight for a in near(token, self.memory.animals))
-            return self._on_a_spot(token) or (over_one and (wanting or token.kind == SHIP))
+            beneath = near(token, (*self.memory.animals, *self.memory.buried))
+            over_one = any((animal.x, animal.y) not in in_sight for animal in beneath)
+            if token.kind == SHIP:
+                return self._on_a_spot(token) or over_one
+            return wanting and (self._on_a_spot(token) or (over_one and self.phase != "capture"))
         owner = self._owners[token.zone]
+        # Under a hand, a ship that has been put down elsewhere still counts where it lay.
+        wanting |= token.kind == SHIP and self.phase == "cover" and not self.all_clear
         lifting = token.kind != SHIP and len(self.fronts[owner]) in (1, 2)
         room = self.phase == "capture" or len(self.waiting[owner]) < self.position.ships_each
         return wanting and room and not lifting and token.zone == fold(owner)
@@ -238,7 +261,7 @@ class Look:
     def _berth(self, ship: Token) -> None:
         owner = self._owners.get(ship.zone or "") or self._owners.get(ship.beside or "")
         if (
-            (ship.zone == FIELD and not owner)
+            (FIELD in (ship.zone, ship.beside) and not owner)
             or self._on_a_spot(ship)
             or (self.phase != "capture" and near(ship, self.memory.animals))
         ):

@@ -28,6 +28,8 @@ class Round(Struct, frozen=True):
     """The field while every ship had an animal under it."""
     shown: dict[str, tuple[Token, ...]] = {}
     """What each player laid out, in case it is cleared before their turn."""
+    vouched: frozenset[str] = frozenset()
+    """Players whose reveal people have said was read rightly."""
 
 
 class Memory(Struct, frozen=True):
@@ -48,6 +50,10 @@ class Memory(Struct, frozen=True):
     """How many animals were unaccounted for at the last count."""
     excused: int = 0
     """How many of those the table does not want to hear about."""
+    carried: int = 0
+    """How many of those were missing as a round with an inferred prize ended: it may hold them."""
+    counted: int = 0
+    """The round of the last count."""
     seen_at: float = float("-inf")
     """When the field was last in sight."""
     blind: bool = False

@@ -34,7 +34,24 @@ def mends(look: Look) -> list[Candidate[Memory]]:
             if fair and could_hold(look, player, listed(amended)):
                 found.append(SetBase(player, animal, position.bases[player].count(animal) + off))
     memory = replace(look.memory, inferred={}, short=look.memory.excused)
-    return [Candidate(mend, memory, len(found) == 1) for mend in found]
+    # A doubtful thing that goes in the middle of a round may have been an animal after all.
+    from_the_start = off < 0 or look.memory.carried or look.memory.counted != position.round
+    return [Candidate(mend, memory, len(found) == 1 and bool(from_the_start)) for mend in found]
+
+
+def belated(look: Look, player: str) -> list[Candidate[Memory]]:
+    """The larger prizes that would explain what has since come into a base, to ask about."""
+    inferred, base = Counter(look.memory.inferred[player]), look.position.bases[player]
+    missing = look.out_of_sight - len(look.position.ships) - look.memory.excused
+    mended = [
+        SetBase(player, animal, base.count(animal) + more.total())
+        for prize in ANY_PRIZE
+        for animal in PRIZES
+        if inferred + look.excess(player) <= Counter(prize) and animal in prize
+        if (more := Counter(prize) - inferred).total() <= missing
+    ]
+    memory = replace(look.with_bases(player), inferred={})
+    return [Candidate(mend, memory, False) for mend in mended]
 
 
 def _bare(look: Look, animal: Token) -> bool:

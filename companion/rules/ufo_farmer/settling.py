@@ -28,6 +28,7 @@ def settlements(look: Look) -> Candidates:
     gone = position.table - herd([*look.field, *covered])
     seen_won = sum(look.gain(player).total() for player in remaining)
     doubtful = sum(not animal.sure for animal in look.returned)
+    idle = not all(map(look.touched, remaining))
     ranked: dict[tuple[float, int], list[Settle]] = {}
     for picks in product(*(_options(look, player).items() for player in remaining)):
         won = {p: prize for p, (prize, _) in zip(remaining, picks, strict=True) if prize}
@@ -36,7 +37,7 @@ def settlements(look: Look) -> Candidates:
         miscount = max(0, least - kept.total(), kept.total() - most - phantoms)
         misfit, piled = (kept - gone).total(), kept.total() - seen_won
         # So many under piles may as well be under ships that nobody has lifted yet.
-        unlifted = piled > 0 and not covered and (misfit or piled >= REVEALED)
+        unlifted = piled > 0 and not covered and (misfit or (piled >= REVEALED and idle))
         if miscount <= leeway and not unlifted and not check(position, Settle(won)):
             errors = miscount + misfit + PHANTOM * phantoms + sum(errors for _, errors in picks)
             ranked.setdefault((errors, miscount), []).append(Settle(won))

@@ -5,8 +5,9 @@ from collections import Counter, deque
 from contextlib import closing, suppress
 
 from companion.captures.desk import Desk
+from companion.following.follower import FALLEN_BEHIND, TAP_IT_IN
 from companion.following.relay import Relay
-from companion.following.turns import ending
+from companion.following.turns import AT_A_LOSS, ending
 from companion.journal import Journal
 from companion.rules import records
 from companion.simulator.casts import CASTS
@@ -32,6 +33,7 @@ class Trial:
         self._script, self._camera, self._log = script, camera, log
         self._frames, self._awaited, self._foul, self._standing = 0, [], None, None
         self._behind, self._agreed, self._taps = 0.0, 0.0, deque()
+        self._plea = None, 0.0
         self._desk = Desk(lambda: self.seconds)
         self.relay = Relay(self._desk, lambda: self.seconds)
 
@@ -117,6 +119,22 @@ class Trial:
             self.counts["questions"] += 1
             self._answer(table.questions[0])
         self._reconcile()
+        self._help_out()
+
+    def _help_out(self):
+        """A host whom the referee has asked for help taps in the move that it is waiting for."""
+        table = self.table
+        if table.notice in (TAP_IT_IN, FALLEN_BEHIND, AT_A_LOSS) and self._plea[0] != len(
+            table.entries
+        ):
+            self._plea = len(table.entries), self.seconds
+        length, since = self._plea
+        if length == len(table.entries) and self.seconds - since >= HEEDED and not table.call:
+            self._plea = length, self.seconds
+            if action := self._script.overlooked(table.match):
+                self._log(self.seconds, "CORRECTED", "tapped in", action)
+                self.counts["questions"] += 1
+                table.act(action)
 
     def _reconcile(self):
         """A host who is told for long of a difference, and finds the record wrong, corrects it."""

@@ -20,7 +20,10 @@ def left_of(look: Look, debt: Debt) -> Debt | None:
     if debt.by < 0:
         lies = any(token.sure and token.kind == debt.kind for token in patch.tokens)
         return debt if lies and not recorded else None
-    paid = any(token.kind == debt.kind or not token.sure for token in look.extra(debt.place))
+    bought = (kinds.NUKE, kinds.SPENT) if debt.kind == kinds.PRIZE else ()  # it is asked about
+    paid = any(
+        t.kind == debt.kind or not (t.sure or t.kind in bought) for t in look.extra(debt.place)
+    )
     if debt.kind.endswith(" herd"):
         paid = _herd_came(look, debt, paid)
     return None if paid or not recorded else _unless_stacked(look, debt)
@@ -51,5 +54,6 @@ def _unless_stacked(look: Look, debt: Debt) -> Debt:
         stacked = len(new) > (max(0, more) if debt.player == look.who else 0)
     else:
         alike = (token for token in tokens if token.kind == debt.kind and look.fresh(token))
-        stacked = any(look.replaces(token) not in (None, look.raw[token]) for token in alike)
+        under = (old for token in alike if (old := look.replaces(token)) != look.raw[token])
+        stacked = any(old and (old.kind == debt.kind or not old.sure) for old in under)
     return replace(debt, rule="") if stacked and not look.read_afresh else debt

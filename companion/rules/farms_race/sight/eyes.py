@@ -116,7 +116,7 @@ def _readers(look: Look) -> tuple[Callable[[Look], Iterable[Step]], ...]:
         case "damage" if not position.combat:
             return (works.shared_out,)
         case "free-nuke":
-            return (works.arsenal,)
+            return works.arsenal, works.doubtful_blasts
         case "retaliate":
             return works.arsenal, works.doubtful_nukes, _passes
     return fights.moves, _passes
@@ -144,7 +144,8 @@ def _rolls(look: Look) -> Iterator[Step]:
     if not (thrown or ended or any(nukes)):
         return
     lucky = ended and mutation_of(position, look.who).sets_the_dice
-    rolled, unread = rolls or lucky or (ended and stirred), do.Threw(look.who)
+    unwatched = ended and (stirred or not look.memory.began_in_step)
+    rolled, unread = rolls or lucky or unwatched, do.Threw(look.who)
     if rolled and len(rolls) != 1 and not check(position, unread):
         yield Step(unread, memory)
         return

@@ -27,6 +27,7 @@ UNDECIDED = 3.0
 MISREAD = 5.0  # with dice that say otherwise
 
 MAX_DOUBTS = 2  # dice of one throw
+MOVED_ON = 2  # herds: one may be a misreading
 
 CHANCES = "hack", "retaliate", "steal", "save"
 
@@ -134,7 +135,7 @@ class _Fight:
         self.owners = look.who, look.position.fight.defender
         self.fled = [self._fled(owner) for owner in self.owners]
         rolled = dice.thrown(look.memory, look.seen, DICE_ZONE)
-        self.over = bool(rolled or turn_ended(look.seen, look.who))
+        self.over = bool(rolled or turn_ended(look.seen, look.who) or self._marched_elsewhere())
         """Whatever the region shows."""
         found = look.found(self.place)
         self.left = [
@@ -153,6 +154,18 @@ class _Fight:
         busy = self.decided and bool(self.marching or spoils)
         self.gone_on = len(look.memory.volleys) > 1 or self.over or busy
 
+    def _marched_elsewhere(self) -> bool:
+        """Whether the attacker has since moved herds that have nothing to do with this combat."""
+        look, own = self.look, kinds.herd_kinds(self.position, self.look.who)
+        since = [
+            place
+            for place in look.amiss
+            if (then := look.oddity(place).position.combat) and then.region == self.place != place
+        ]
+        gone = sum(look.patches[place].missing[kind] for place in since for kind in own)
+        come = {t for place in since for t in look.spare(place, *own) if t not in look.borders}
+        return min(gone, len(come)) >= MOVED_ON
+
     def _surest(self, side: int) -> int:
         """How many of its pieces are in the region beyond doubt."""
         own = [*kinds.herd_kinds(self.position, self.owners[side])]
@@ -166,7 +179,9 @@ class _Fight:
             taken, hit, dealt = _damage(self.position, roll)
             ways = survivors(hit, dealt)[: None if self.owners[1] else 1]
             ending = self._shown(product(survivors(self.sides[0], taken), ways))
-            if ending and (len(rolls) == 1 or self.gone_on or self._plain(ending)):
+            if ending and (
+                len(rolls) == 1 or self.gone_on or self._plain(ending, roll == rolls[0])
+            ):
                 yield self._past_a_throw(look.step(roll))
                 return
         if self._shown([self.sides]) and not volleys and self.position.fight.rounds:
@@ -233,10 +248,10 @@ class _Fight:
     def _past_a_throw(self, step: Step) -> Step:
         return replace(step, memory=replace(step.memory, volleys=step.memory.volleys[1:]))
 
-    def _plain(self, ending: Ending) -> bool:
+    def _plain(self, ending: Ending, likeliest: bool) -> bool:
         """Whether the table shows it for good, and so settles a doubtful throw."""
         herds = any(a[:2] != b[:2] for a, b in zip(ending, self.sides, strict=True))
-        lasted = herds and self.look.lasted(self.place) >= UNDECIDED
+        lasted = herds and (likeliest or self.look.lasted(self.place) >= UNDECIDED)
         return lasted or not ending[1].dice or any(self.fled)
 
     def _fled(self, owner: str | None) -> list[tuple[str, Token]]:

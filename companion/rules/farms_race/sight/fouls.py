@@ -7,6 +7,7 @@ from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import calls
 from companion.rules.farms_race.moves import check
 from companion.rules.farms_race.mutations import mutation_of
+from companion.rules.farms_race.pieces import HERDS
 from companion.rules.farms_race.sight import kinds, works
 from companion.rules.farms_race.sight.look import Look, Step
 from companion.rules.farms_race.sight.marches import assigned
@@ -15,6 +16,7 @@ from companion.rules.fouls import Foul
 from companion.rules.players import left_of
 from companion.rules.senses import Lapse
 from companion.rules.turns import turn_ended
+from vision.sighting import TILE_ZONE
 
 FORGOTTEN_AFTER = 1.0  # seconds
 
@@ -45,7 +47,8 @@ def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
     position, action = look.position, step.action
     known = all(position.seats[player].mutation != "other" for player in foul.players)
     plain = all(look.raw[t].sure and len(look.borders.get(t, "")) < 2 for t in step.pieces)
-    evident = look.memory.in_step or isinstance(action, do.Retreat | do.EndTurn)
+    whole_turn = isinstance(action, do.Retreat | do.EndTurn)
+    evident = look.memory.began_in_step if whole_turn else look.memory.in_step
     march = isinstance(action, do.March)  # `suspects` has weighed its pieces
     evident |= isinstance(action, do.March) and _bystander(look, action)
     misplaced = foul.rule.endswith("not-now") and not march
@@ -100,10 +103,21 @@ def forgotten(look: Look) -> Lapse | None:
             continue
         patch = look.patches.get(debt.place)
         unknown = look.position.seats[debt.player].mutation == "other" if debt.rule else True
-        if debt.overdue and patch and not unknown and debt.place not in look.ignored:
+        blurred = (
+            debt.place in look.ignored or any(not t.sure for t in patch.spare) if patch else True
+        )
+        if debt.overdue and patch and not unknown and not blurred and _in_supply(look, debt):
             ringed = [token for token in patch.tokens if debt.by > 0 or token.kind == debt.kind]
             return Lapse(_call(debt), FORGOTTEN_AFTER, tuple(ringed))
     return None
+
+
+def _in_supply(look: Look, debt: Debt) -> bool:
+    """By the table's own count, since a record that is a herd short would not know."""
+    sides = kinds.herd_kinds(look.position, debt.player)
+    out = sum(t.zone == TILE_ZONE and (t.kind in sides or not t.sure) for t in look.seen.tokens)
+    sure = sum(t.zone == TILE_ZONE and t.kind in sides for t in look.seen.tokens)
+    return debt.kind not in sides or min(out, sure + 1) < HERDS
 
 
 def _bystander(look: Look, march: do.March) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race.box import STAND_IN_MAPS
 from companion.rules.farms_race.pieces import SPECIES
-from companion.rules.farms_race.sight import grid, kinds
+from companion.rules.farms_race.sight import dice, grid, kinds
 from companion.rules.farms_race.sight.look import Look, Step
-from vision.sighting import TILE_ZONE, Sighting, Tile, Token
+from companion.rules.turns import turn_ended
+from vision.sighting import DICE_ZONE, TILE_ZONE, Sighting, Tile, Token
 
 LAID_AFTER = 5.0  # seconds: a map with a start to spare may only lack its last human token
 MIN_TILES = 7
@@ -41,10 +42,7 @@ def maps(look: Look) -> Iterator[Step]:
 def homes(look: Look) -> Iterator[Step]:
     position, task = look.position, look.position.task
     if task.kind == "place":
-        healthy = kinds.piece(position, task.who, "herd")
-        for place in task.region.split():
-            for token in (*look.spare(place, healthy), *look.strays(place))[:1]:
-                yield look.step(do.Settle(task.who, place), pieces=[token])
+        yield from _last_herds(look)
         return
     free = [place for place in position.map.starts if position.regions[place].owner is None]
     come = {place: species for place in free if (species := _settlers(look, place))}
@@ -54,6 +52,24 @@ def homes(look: Look) -> Iterator[Step]:
         elif task.kind == "choose" and position.options.mutations == "off":
             chosen = next(kind for kind in SPECIES if kind == species)
             yield look.step(do.Choose(task.who, chosen), len(come) == 1)
+    for place, region in position.regions.items() if task.kind == "settle" and not come else ():
+        if region.owner is None and _settlers(look, place) == position.seats[task.who].species:
+            # A human token that was missed, or lay on a border, has put a start in the wrong place.
+            yield look.step(do.Squat(task.who, place), sure=False)
+
+
+def _last_herds(look: Look) -> Iterator[Step]:
+    """Once the turn goes on, a herd that was not seen to come is somewhere all the same."""
+    who, places = look.position.task.who, look.position.task.region.split()
+    healthy = kinds.piece(look.position, who, "herd")
+    for place in places:
+        for token in (*look.spare(place, healthy), *look.strays(place))[:1]:
+            yield look.step(do.Settle(who, place), pieces=[token])
+    marched = any(look.spare(place, healthy) for place in look.position.regions)
+    marched &= any(patch.missing[healthy] for patch in look.amiss.values())
+    if marched or turn_ended(look.seen, who) or dice.thrown(look.memory, look.seen, DICE_ZONE):
+        touched = (p for p in places if any(map(look.fresh, look.patches[p].tokens)))
+        yield look.step(do.Settle(who, next(touched, places[0])))
 
 
 def _settlers(look: Look, place: str) -> str | None:

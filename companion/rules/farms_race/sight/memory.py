@@ -48,6 +48,8 @@ class Memory(Struct, frozen=True):
     """As this turn began, if the camera was there."""
     in_step: bool = False
     """Whether the table has agreed with the record since the last roll or combat."""
+    began_in_step: bool = False
+    """Whether it did as this turn began, so that nothing of the turn can have been missed."""
     tiles: tuple[Tile, ...] = ()
     grid: Grid | None = None
     debts: tuple[Debt, ...] = ()
@@ -118,6 +120,7 @@ def _owing(memory: Memory, position: Position) -> Memory:
         known={token: real for token, real in memory.ageing.items() if real != token},
         astride=frozenset(),
         threw=False,
+        began_in_step=False,
         volleys=(),
     )
 

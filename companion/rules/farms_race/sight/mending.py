@@ -29,7 +29,11 @@ def questions(look: Look) -> Iterator[Step]:
             yield Step(action, look.memory)
             return
         if _due(look, place) and (own or not position.turn.rolled):
-            debts = tuple(debt for debt in look.memory.debts if not _in_doubt(look, debt, place))
+            debts = tuple(
+                replace(debt, rule="") if _in_doubt(look, debt, place) else debt
+                for debt in look.memory.debts
+                if debt.place != place
+            )
             yield Step(action, replace(look.memory, debts=debts), sure=False)
             return
 
@@ -92,8 +96,8 @@ def _due(look: Look, place: str) -> bool:
 def _in_doubt(look: Look, debt: Debt, place: str) -> bool:
     """Whether what was missed in that place may have been its payment, or its undoing."""
     attacked = place in look.position.turn.attacked or look.position.regions.get(place) is None
-    herd_came = debt.kind.endswith(" herd") and look.patches[place].spare
-    return debt.place == place or bool(herd_came) or (debt.kind == kinds.PRIZE and attacked)
+    herd_came = any(t.kind == debt.kind or not t.sure for t in look.patches[place].spare)
+    return herd_came or (debt.kind == kinds.PRIZE and attacked)
 
 
 def _contested(look: Look, place: str) -> bool:

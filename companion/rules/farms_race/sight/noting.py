@@ -23,6 +23,7 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
     return replace(
         memory,
         in_step=memory.in_step or (len(look.amiss) <= 1 and not look.amiss_in(kinds.HERDS)),
+        began_in_step=memory.began_in_step or (look.position == memory.start and not look.amiss),
         known=memory.known | {look.raw[t]: t for t in look.odd if look.raw[t] in guessed},
         ageing=ageing,
         homes={

@@ -29,6 +29,10 @@ def doubtful_buildings(look: Look) -> Iterator[Step]:
         for token in look.strays(place)[:1]:
             plain = token.kind == kinds.piece(position, who, "barn") and not look.amiss
             yield look.step(purchase(look, who, "barn", place), plain, [token])
+        guessed = look.patches[place].guessed if not position.regions[place].building else ()
+        for token in guessed:  # taken for a herd that has gone, which would lose the barn for good
+            if token.kind == kinds.piece(position, who, "barn") and look.fresh(token):
+                yield look.step(purchase(look, who, "barn", place), False, [token])
         for token in look.stand_ins(place, kinds.piece(position, who, "barn")):
             yield look.step(purchase(look, who, "armory", place), False, [token])
 
@@ -61,6 +65,13 @@ def doubtful_nukes(look: Look) -> Iterator[Step]:
     who = look.position.task.who
     for token in look.strays(kinds.purse(who))[:1] if kinds.purse(who) in look.patches else ():
         yield look.step(purchase(look, who, "nuke"), False, [token])
+
+
+def doubtful_blasts(look: Look) -> Iterator[Step]:
+    """A nuke is owed, play has gone on, and a doubtful thing lies where a unit did."""
+    for place, patch in look.patches.items() if look.amiss else ():
+        if place in look.position.regions and any(map(look.fresh, patch.guessed)):
+            yield look.step(do.Nuke(look.position.task.who, place), False)
 
 
 def shared_out(look: Look) -> Iterator[Step]:

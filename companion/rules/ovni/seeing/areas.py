@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from basics.text import t
 from basics.typed import fold
+from companion.rules.actions import Overrule
 from companion.rules.ovni import actions as do
 from companion.rules.ovni import moves, recruiting
 from companion.rules.ovni.pieces import ALIENS, AREA_PLACES, AREAS, COMMANDS, DUMMY
@@ -87,7 +88,19 @@ def show(look: Look) -> list[Step]:
     for each, foul in sorted(judged, key=lambda pair: pair[1] is not None):
         if each.plain and (foul is None or foul.rule == "ovni.six-spent"):
             return [step(look, each)]  # of two of one colour, either may be taken first
-    return likeliest(look, (each for each, foul in judged if not foul))
+    legal = likeliest(look, (each for each, foul in judged if not foul))
+    # Where a number shows twice, it may be the first that was misread.
+    twice = [step(look, each, False) for each, foul in judged if each.plain and foul]
+    return legal + [replace(found, action=Overrule(found.action)) for found in twice]
+
+
+def early(look: Look) -> str | None:
+    """A player whose command is down before that of the player on turn."""
+    position = look.position
+    if position.phase != "command" or _short(look, position.queue[0]):
+        return None
+    owners = (_owner(look, token) for tokens in _arrivals(look).values() for token in tokens)
+    return next((p for p in owners if p and _may_be_on_turn(look, p)), None)
 
 
 def remarks(look: Look) -> Iterator[Difference]:

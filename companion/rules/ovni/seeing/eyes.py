@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from basics.text import Text, t
 from companion.rules.actions import Action, Overrule
-from companion.rules.ovni.actions import EndTurn
+from companion.rules.ovni.actions import EndTurn, Recount
 from companion.rules.ovni.position import Phase, Position
 from companion.rules.ovni.seeing import (
     accusing,
@@ -17,6 +17,7 @@ from companion.rules.ovni.seeing import (
     mismatches,
     names,
     picks,
+    recounts,
 )
 from companion.rules.ovni.seeing.look import Look, Memory, Step
 from companion.rules.ovni.seeing.turn import Turn
@@ -34,6 +35,10 @@ _READERS: dict[Phase, Callable[[Look], Iterable[Step]]] = {
     "recruit": picks.recruit,
     "energy": picks.energy,
 }
+
+# Pieces that may be gone while they are only being looked at.
+CARDS_OUT = 3  # kinds of alien on them
+LIFTED = 1  # from the cities
 
 
 class _Study:
@@ -59,6 +64,19 @@ class _Study:
 
     @cached_property
     def steps(self) -> list[Step]:
+        look = self.look
+        if not look.planets or (any(step.sure for step in self._moves) and not look.stock.gone):
+            return self._moves
+        return recounts.of_a_board(look) or self._moves or self._order
+
+    @cached_property
+    def _order(self) -> list[Step]:
+        """Somebody has begun before the player on turn, so the order itself may be wrong."""
+        early = self.turn.early if self.turn else areas.early(self.look)
+        return recounts.of_the_order(self.look, early) if early else []
+
+    @cached_property
+    def _moves(self) -> list[Step]:
         """A human is noted before all else, so that notes never multiply the explanations."""
         look = self.look
         if self.turn:
@@ -72,7 +90,7 @@ class _Study:
 
     @cached_property
     def lapse(self) -> Lapse | None:
-        return accusing.lapse(self.turn) if self.turn else None
+        return accusing.lapse(self.turn) if self.turn and not self._order else None
 
     @cached_property
     def ahead(self) -> Look:
@@ -139,6 +157,8 @@ class OvniEyes(TurnEyes[Position, Memory]):
 
     def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
         study = self._study(position, memory, seen)
+        if any(isinstance(step.action, Recount) for step in study.steps):
+            return recounts.declined(study.look)
         if study.turn:
             return study.turn.declined()
         look = study.look
@@ -148,12 +168,17 @@ class OvniEyes(TurnEyes[Position, Memory]):
         return replace(look.kept, ledger=look.kept.ledger.pinned((tok, None) for tok in strays))
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
-        return False  # a turn that play has overtaken is ended by `propose`
+        look = self._study(position, memory, seen).look
+        if position.phase in ("command", "show"):
+            cleared = (z in names.AREA_ZONES and k in names.ALIEN_KINDS for z, k in look.stock.gone)
+            return sum(cleared) > CARDS_OUT
+        flown = sum(z in names.CITY_ZONES for z, _ in look.stock.gone.elements())
+        return position.phase in ("deal", "recruit", "energy") and flown > LIFTED
 
     def veil(self, seen: Sighting) -> Veil:
         """A board may have a mission or a command lying face up for a moment."""
         zones = seen.photo.zones.zones if seen.photo else {}
-        shared = {*names.CITY_ZONES, *map(names.area_zone, "abcd")}
+        shared = {*names.CITY_ZONES, *names.AREA_ZONES}
         public = ("alien", "human", "ufo")
         return Veil(
             tuple(zone for zone in zones if zone in shared),

@@ -17,13 +17,24 @@ def board(look: Look) -> Iterator[Step]:
     found = Counter(link.slot for link in look.at_rest.links)
     if any(zone in CITY_ZONES for zone, _ in look.missing - found) or not look.clear(*CITY_ZONES):
         return
-    humans = _humans(look)
-    last = [*(Counter([*HUMANS] * 2) - Counter(humans.values())).elements()]
-    action = LayOut(tuple(humans.get(city) or last[0] for city in CITIES))
-    known = len(humans) >= len(CITIES) - 1 and moves.check(look.position, action) is None
-    step = look.step(action if known else LayOut())
+    step = look.step(_two_of_each(look) or LayOut())
     memory = replace(step.memory, planets=look.planets, ledger=look.settled(look.at_rest))
     yield replace(step, memory=memory)
+
+
+def _two_of_each(look: Look) -> LayOut | None:
+    """The count bears out doubtful readings, and names the last colour, as grey beside white."""
+    humans = _humans(look)
+    left = Counter([*HUMANS] * 2) - Counter(humans.values())
+    guesses = {city: kind for city, kind in _humans(look, False).items() if city not in humans}
+    for city, kind in guesses.items():
+        if [*guesses.values()].count(kind) <= left[kind]:
+            humans[city] = kind
+    last = [*(Counter([*HUMANS] * 2) - Counter(humans.values()))]
+    if len(last) > 1:
+        return None
+    action = LayOut(tuple(humans.get(city) or last[0] for city in CITIES))
+    return None if moves.check(look.position, action) else action
 
 
 def new_humans(look: Look) -> Iterator[Step]:
@@ -34,12 +45,12 @@ def new_humans(look: Look) -> Iterator[Step]:
                 yield look.step(SetHuman(city, kind))
 
 
-def _humans(look: Look) -> dict[int, Human]:
-    """Of the cities that plainly show one human and no other."""
+def _humans(look: Look, sure: bool = True) -> dict[int, Human]:
+    """Of the cities that show one human and no other."""
     seen = [token for token in look.tokens if token.zone in CITY_ZONES and family(token) == "human"]
     each = Counter(zone for token in seen for zone in (token.zone, token.beside))
     return {
         CITY_ZONES[token.zone]: HUMAN_KINDS[token.kind]
         for token in seen
-        if token.zone and token.sure and each[token.zone] == 1 and look.clear(token.zone)
+        if token.zone and token.sure == sure and each[token.zone] == 1 and look.clear(token.zone)
     }

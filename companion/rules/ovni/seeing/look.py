@@ -16,6 +16,7 @@ from basics.typed import fold
 from companion.rules.actions import Action
 from companion.rules.ovni import setting_up
 from companion.rules.ovni.actions import LayOut
+from companion.rules.ovni.contests import Stage
 from companion.rules.ovni.pieces import AREAS, UFOS
 from companion.rules.ovni.position import Position
 from companion.rules.ovni.seeing import names, odds
@@ -44,6 +45,8 @@ class Memory(Struct, frozen=True):
     """A turn that its player has said is not over, though a later one has begun."""
     early: frozenset[Token] = frozenset()
     """Pieces that lay unexplained before the action phase: the record may be wrong about them."""
+    order_stands: tuple[int, Stage] | None = None
+    """When people last said that the turn order rests on no misreading."""
     excused: frozenset[tuple[TurnKey | None, Text]] = frozenset()
     """Calls that people have waved away: for one turn, or a reminder for good."""
 
@@ -68,6 +71,10 @@ class Look:
     def turn(self) -> TurnKey | None:
         position = self.position
         return (position.round.number, position.mover) if position.phase == "act" else None
+
+    @property
+    def stage(self) -> tuple[int, Stage]:
+        return self.position.round.number, self.position.round.stage
 
     @cached_property
     def kept(self) -> Memory:
@@ -113,7 +120,7 @@ class Look:
             aliens = (other for other in self.tokens if other.sure and family(other) == "alien")
             return any(apart(token, alien) < _ON_TOP for alien in aliens)
         colour, zone = self.colour(token), zone_of(token)
-        if zone.startswith("area ") and family(token) == "human" and not token.zone:
+        if zone in names.AREA_ZONES and family(token) == "human" and not token.zone:
             return True  # their track runs beside the areas
         if colour is None or family(token) == "ufo":
             return False
@@ -122,7 +129,7 @@ class Look:
 
     def settled(self, account: Account, spared: Iterable[Link] = ()) -> Ledger:
         """The ledger once nothing is news, but for the spared moves and the next round's cards."""
-        old = (token for token in self.stock.come if not zone_of(token).startswith("area "))
+        old = (token for token in self.stock.come if zone_of(token) not in names.AREA_ZONES)
         pins, absent = dict[Token, Slot | None].fromkeys(old), self.stock.gone.copy()
         for link in account.links:
             if link.token and link.source == link.slot and not self.disputes(link):

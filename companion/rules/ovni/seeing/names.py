@@ -8,6 +8,7 @@ from basics.text import Text, t
 from basics.typed import fold
 from companion.rules.ovni.pieces import (
     ALIENS,
+    AREAS,
     CITIES,
     COMMANDS,
     DUMMY,
@@ -65,6 +66,9 @@ def zones(players: tuple[str, ...]) -> dict[str, Text]:
 
 def area_zone(letter: str) -> str:
     return f"area {letter.lower()}"
+
+
+AREA_ZONES = frozenset(map(area_zone, AREAS))
 
 
 def platform_zone(player: str) -> str:

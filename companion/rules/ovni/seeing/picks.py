@@ -47,10 +47,16 @@ def energy(look: Look) -> list[Step]:
     if position.queue[0] == DUMMY:
         return dummy_alien(look)
     box = {(token.x, token.y) for token in look.seen.tokens if token.zone == zone}
-    cards = [token for token in _cards(look, who) if (token.x, token.y) in box]
+    new = (token for token in look.new(fold(who)) if (token.x, token.y) in box)
+    cards = [token for token in new if look.is_card(token) or not token.kind]
     if not cards:
         return likeliest(look, _fits(look, who, (do.Energy(who, 1, kind) for kind in ALIENS)))
-    return [look.step(do.Energy(who, 2))] if look.clear(fold(who)) else []
+    sure = any(map(look.is_card, cards))
+    return (
+        [look.step(do.Energy(who, 2), [(token, None) for token in cards], sure)]
+        if look.clear(fold(who))
+        else []
+    )
 
 
 def _cards(look: Look, colour: str) -> list[Token]:

@@ -56,6 +56,14 @@ class Turn:
     def overtaken(self) -> bool:
         return self.next_round or any(map(self.surely_moved, self._position.queue[1:]))
 
+    @property
+    def early(self) -> str | None:
+        """A later player who has moved, though the mover has not and says that they still will."""
+        position, look = self._position, self.look
+        if look.memory.unfinished != look.turn or self.moves_by(position.mover):
+            return None
+        return next(filter(self.surely_moved, position.queue[1:]), None)
+
     @cached_property
     def steps(self) -> list[Step]:
         """The next deed or the turn's end, or else the answers to a question about it."""
@@ -87,7 +95,7 @@ class Turn:
         used = {link.token for link in self.likeliest.links}
         awaited = {names.MARKER, *(kind for _, kind in stock.owed)}
         loose = (token for token in stock.come if not token.sure and token not in used)
-        strays = [t for t in loose if t.kind not in awaited and "area " not in zone_of(t)]
+        strays = [t for t in loose if t.kind not in awaited and zone_of(t) not in names.AREA_ZONES]
         readings = *look.evident(), *((token, None) for token in strays)
         return replace(look.kept, ledger=look.kept.ledger.pinned(readings))
 

@@ -1,0 +1,58 @@
+"""One misread alien puts the record wrong for good, and the turn order with it. So people are asked."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from msgspec.structs import replace
+
+from basics.typed import fold
+from companion.rules.ovni import moves
+from companion.rules.ovni.actions import Recount
+from companion.rules.ovni.pieces import ALIENS
+from companion.rules.ovni.seeing.choosing import MOST_ANSWERS
+from companion.rules.ovni.seeing.look import Look, Memory, Step
+from companion.rules.ovni.seeing.names import ALIEN_KINDS
+from companion.rules.ovni.seeing.odds import Link
+
+
+def of_a_board(look: Look) -> list[Step]:
+    """A board has another alien than the record: one that was just handed out, or put back."""
+    return [
+        look.step(recount, [(link.token, (link.slot[0], link.token.kind))], sure=False)
+        for link, recount in _disputes(look)
+        if link.token
+    ][:1]
+
+
+def of_the_order(look: Look, early: str) -> list[Step]:
+    """The misreadings without which that player would be on turn."""
+    position, steps = look.position, []
+    if look.memory.order_stands == look.stage:
+        return []
+    for colour in (early, position.mover):
+        for was, kind in permutations(ALIENS, 2):
+            recount, home = Recount(colour, was, kind), fold(colour)
+            if not moves.check(position, recount) and moves.apply(position, recount).mover == early:
+                misread = [token for token in look.lying(home) if token.kind == f"alien {was}"][:1]
+                step = look.step(recount, [(t, (home, f"alien {kind}")) for t in misread], False)
+                steps.append(replace(step, pieces=()))
+    return steps[:MOST_ANSWERS]
+
+
+def declined(look: Look) -> Memory:
+    """The record is right, so it is the camera that is wrong about the piece."""
+    for link, _ in _disputes(look):
+        if link.token:
+            return replace(look.kept, ledger=look.kept.ledger.pinned([(link.token, link.slot)]))
+    return replace(look.kept, order_stands=look.stage)
+
+
+def _disputes(look: Look) -> Iterator[tuple[Link, Recount]]:
+    boards = {fold(colour): colour for colour in look.position.held}
+    for link in look.at_rest.links if not look.seen.hidden else ():
+        (zone, kind), token = link.slot, link.token
+        alone = look.stock.gone.keys() <= {link.slot}
+        if token and zone in boards and kind in ALIEN_KINDS and alone and look.disputes(link):
+            recount = Recount(boards[zone], ALIEN_KINDS[kind], ALIEN_KINDS[token.kind])
+            if moves.check(look.position, recount) is None:
+                yield link, recount
