@@ -2,6 +2,7 @@
 
 from itertools import count, product
 from math import dist
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -28,6 +29,7 @@ SHOWS = 0.15  # of its area: a piece that comes changes at least this much
 # In piece areas, of change that no piece explains.
 STRANGE = 0.45  # may be a piece that is not recognised
 FOREIGN = 1.3  # is something else
+LARGE = 25  # of any change
 
 # Likeness of a piece's face to what it was.
 UNCHANGED = 0.85
@@ -91,7 +93,10 @@ class Settled:
         kept = [token for token in self.tokens if token not in doubted]
         reach = self.cell * (change.sum() / SHOWS) ** 0.5
         largest = max([reach, *(STACKED * token.size for token in doubted)])
-        found = self._look(picture, patch | self._discs(doubted, CORE), kept, largest)
+        lifted = [t for t in doubted if looks_the_same(picture, self._bare, t.x, t.y, t.size)]
+        found: list[Token] = []
+        if lifted != doubted or (change & ~self._discs(lifted, FOOTPRINT)).any():
+            found = self._look(picture, patch | self._discs(doubted, CORE), kept, largest)
         found = self._named(found, doubted)
         known = {t.id: t for t in doubted if t.sure and alike[t] >= STILL_THERE}
         found = [t if t.sure else known.get(t.id, t) for t in found]  # a shadow has crossed it
@@ -113,6 +118,22 @@ class Settled:
                 foreign |= shape
                 covers = covers or bool((self._discs(missed, FOOTPRINT) & grown(shape, 1)).any())
         return Reading(sorted([*kept, *found], key=lambda token: token.id), foreign, covers)
+
+    def at_a_glance(
+        self, picture: Picture, small: Floats, change: Mask
+    ) -> Literal["small", "light", "sleeve", "cover", "unclear"]:
+        """What most of a change is, with no piece recognised. A cover is a sleeve over pieces."""
+        shape = max(regions(change), key=np.count_nonzero)
+        if shape.sum() < LARGE * self._area:
+            return "small"
+        beneath = [token for token in self.tokens if self._within(token.x, token.y, shape)]
+        faces = (likeness(picture, self.picture, t.x, t.y, t.size) for t in beneath)
+        through = sum(alike >= STILL_THERE for alike in faces)
+        if 2 * through > len(beneath) or keeps_its_grain(small, self.small, shape):
+            return "light"
+        if not has_come(small, self.small, shape):
+            return "unclear"
+        return "cover" if through < len(beneath) else "sleeve"
 
     def beside(self, reading: Reading, obstacle: Mask) -> list[Token]:
         """The reading's tokens, except that those in the obstacle's cells stay as they were."""

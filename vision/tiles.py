@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import dist, pi
+from statistics import median
 
 import cv2
 import numpy as np
@@ -52,16 +53,26 @@ class TileWatch:
         small = thumbnail(part, cell)
         bare = _without(np.ones(small.shape[:2], np.uint8), seen.tokens, origin, 1 / cell, 1) > 0
         if self._read is None or _differs(small, bare, *self._read):
-            self._read, found = (small, bare), read_tiles(picture, self._outline, seen.tokens)
-            if found and not _same(found, self._tiles):
-                self._tiles = found
+            self._read = small, bare
+            if not self._as_they_were(picture, seen):
+                found = read_tiles(picture, self._outline, seen.tokens)
+                self._tiles = found if found and not _same(found, self._tiles) else self._tiles
         return self._tiles
+
+    def _as_they_were(self, picture: Picture, seen: Sighting) -> bool:
+        """Most of a reading's time goes into finding their width."""
+        tiles = self._tiles
+        found = read_tiles(picture, self._outline, seen.tokens, _width(tiles)) if tiles else ()
+        return bool(found) and _same(found, tiles)
 
 
 def read_tiles(
-    picture: Picture, outline: Polygon, pieces: Sequence[Token] = ()
+    picture: Picture, outline: Polygon, pieces: Sequence[Token] = (), known: float | None = None
 ) -> tuple[Tile, ...]:
-    """Nothing unless several lie edge to edge. The pieces on them are left out of their looks."""
+    """Nothing unless several lie edge to edge. The pieces on them are left out of their looks.
+
+    `known` is a tile's width in pixels.
+    """
     part, origin = _cut(picture, outline)
     if min(part.shape[:2]) < WORKING / 6:
         return ()
@@ -73,7 +84,7 @@ def read_tiles(
     bare = _without(zone.copy(), pieces, origin, scale, 0.65)
 
     edges, angle = _edges(lab, np.asarray(bare > 0))
-    widths = WORKING / np.geomspace(*ACROSS, 32)
+    widths = [known * scale] if known else WORKING / np.geomspace(*ACROSS, 32)
     width = float(
         max(widths, key=lambda width: _best(_outlines(edges, angle, width) * zone, width))
     )
@@ -195,10 +206,14 @@ def _tone(pixels: Floats) -> tuple[float, ...]:
     return light / 4, a * 80 / (light + 16), b * 80 / (light + 16)
 
 
+def _width(tiles: Sequence[Tile]) -> float:
+    return median(min(dist((a.x, a.y), (b.x, b.y)) for b in tiles if b is not a) for a in tiles)
+
+
 def _same(new: Sequence[Tile], old: Sequence[Tile]) -> bool:
     """Whether they are the old ones, or only some of them, as under many pieces."""
     if len(new) > len(old):
         return False
-    slack = SLACK * min(dist((a.x, a.y), (b.x, b.y)) for a in old for b in old if a is not b)
+    slack = SLACK * _width(old)
     kept = all(any(dist((a.x, a.y), (b.x, b.y)) <= slack for b in old) for a in new)
     return kept and (len(new) < len(old) or [t.look for t in new] == [t.look for t in old])

@@ -25,10 +25,12 @@ from vision.settled import CELLS, Settled
 from vision.sighting import Sighting, Token
 
 SPECK = 2  # cells: no piece changes so few
+RIM = 0.1  # of the picture, in which a dark sleeve may not show against the floor
 
 # In seconds.
 REPEAT = 0.25
 ROUNDS = 2.0  # between proper looks at a table on which the sentry sees nothing
+LINGER = 0.8  # for which a large change at the picture's edge is left unread: it may be an arm
 FURNITURE = 3.0  # after which a thing that stands by itself, such as a mug, is part of the table
 ARM = 20.0  # the same for a thing that reaches in from the picture's edge
 COVER = 90.0  # and for one that seems to lie over pieces
@@ -37,6 +39,12 @@ COVER = 90.0  # and for one that seems to lie over pieces
 class _Obstacle(Struct):
     cells: Mask
     until: float
+    judged: bool = True
+
+
+def _reaches_in(change: Mask, rim: float = 0.0) -> bool:
+    rows, columns = (1 + int(rim * side) for side in change.shape)
+    return bool(change.sum() > change[rows:-rows, columns:-columns].sum())
 
 
 class Tracker:
@@ -115,22 +123,32 @@ class Tracker:
     def _settle(self, picture: Picture, small: Floats, patch: Mask, seconds: float) -> bool:
         """Take in a change that has come to rest, unless something that is no piece made it."""
         table = self._table
-        expired = [other for other in self._obstacles if (other.cells & patch).any()]
+        earlier = [other for other in self._obstacles if (other.cells & patch).any()]
+        expired = any(other.judged for other in earlier)
         self._obstacles = [o for o in self._obstacles if not (o.cells & patch).any()]
         change = patch & changed(small, table.small)
         if change.sum() <= SPECK:
             table.take(picture, small, patch, table.tokens)
             return True
+        if not expired and _reaches_in(change, RIM):
+            match table.at_a_glance(picture, small, change):  # to search an arm takes seconds
+                case "sleeve" | "cover" as thing:
+                    wait = COVER if thing == "cover" else ARM
+                    self._obstacles.append(_Obstacle(patch, seconds + wait))
+                    return False
+                case "unclear" if not earlier:
+                    self._obstacles.append(_Obstacle(patch, seconds + LINGER, judged=False))
+                    return False
         reading = table.read(picture, small, patch)
         if expired or not reading.foreign.any():
             table.take(picture, small, patch, reading.tokens)
             return True
-        thing = grown(reading.foreign, 1) & patch
-        if reading.covers or change[[0, -1]].any() or change[:, [0, -1]].any():
+        foreign = grown(reading.foreign, 1) & patch
+        if reading.covers or _reaches_in(change):
             self._obstacles.append(_Obstacle(patch, seconds + (COVER if reading.covers else ARM)))
         else:  # what has happened beside it need not wait
-            self._obstacles.append(_Obstacle(thing, seconds + FURNITURE))
-            table.take(picture, small, patch & ~thing, table.beside(reading, thing))
+            self._obstacles.append(_Obstacle(foreign, seconds + FURNITURE))
+            table.take(picture, small, patch & ~foreign, table.beside(reading, foreign))
         return False
 
     def _follow_bump(self, picture: Picture, raw: Floats) -> bool:

@@ -75,6 +75,8 @@ class Follower:
         self._borne: set[Text] = set()
         """Differences that people have looked at and left."""
         self._behind: tuple[int, float] | None = None
+        self._recorded: tuple[int, tuple[Token, ...] | None] = len(table.entries), None
+        """The record's length, and the picture when it came to that."""
         self._notice: Text | None = None
 
     def see(self, seen: Sighting) -> None:
@@ -144,6 +146,8 @@ class Follower:
             self.whistle.hear(None, seen)
             self._wonder(())
             return
+        if self._recorded[0] != len(table.entries):
+            self._recorded = len(table.entries), _layout(seen)
         differences = self.compare()
         undone = any(difference.undoes for difference in differences)
         charge = self._charge(explanations, seen)
@@ -215,7 +219,7 @@ class Follower:
 
     def _put_back(self, seen: Sighting) -> bool:
         """Whether the table is as if one of the last actions had not been, or had been another."""
-        if self.left_behind:
+        if self.left_behind or _layout(seen) == self._recorded[1]:  # the record is only ahead
             return False
         if seen.hidden:
             return self._asked is not None and not self._asked.explanations

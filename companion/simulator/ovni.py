@@ -80,13 +80,16 @@ class OvniScript(Script):
     def answer(self, question: Question, match: Match) -> int:
         """Players go by what a turn came to, in whatever order the referee puts its deeds."""
         answers, now = question.rows[0].answers, self.progress(match)
-        recounts = [(n, a) for n, answer in enumerate(answers) for a in answer.actions]
-        if any(isinstance(action, do.Recount) for _, action in recounts):
-            true = (
-                n for n, a in recounts if self._had_aliens(match.apply(a).position, match.position)
-            )
-            return next(true, len(answers) - 1)
-        if match.position.phase == "act":
+        recounts = {
+            pick: match.apply(action).position
+            for pick, answer in enumerate(answers)
+            for action in answer.actions
+            if isinstance(action, do.Recount)
+        }
+        for pick, mended in recounts.items():
+            if self._had_aliens(mended, match.position):
+                return pick
+        if match.position.phase == "act" and not recounts:
             truth = next((m for m in self.history if self.progress(m) > now), self.match)
             off = _apart(match.position, truth.position)
             for pick, answer in enumerate(answers):

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from math import dist
 
+from companion.questions import Question
 from companion.rules.actions import Action
 from companion.rules.match import Match
 from companion.rules.players import clockwise
-from companion.rules.ufo_farmer.actions import Capture, Cover, Keep, Reveal
+from companion.rules.ufo_farmer.actions import Capture, Cover, Keep, Reveal, SetBase
 from companion.rules.ufo_farmer.pieces import ANIMALS, SHIPS_EACH, Animal, prizes, starting_animals
 from companion.simulator.scene import HEIGHT, SHIP, WIDTH, Point, Rectangle, Scene, Thing
 from companion.simulator.script import OFF_TABLE, Beat, Errand, Planted, Progress, Script
@@ -59,6 +60,16 @@ class UfoScript(Script):
         turns = match.position.turns.values()
         moves = sum(t.covered + t.captured + bool(t.revealed) + (t.kept is not None) for t in turns)
         return match.position.round, moves
+
+    def answer(self, question: Question, match: Match) -> int:
+        """Players can count what is in a base, whatever else the record has wrong."""
+        for pick, answer in enumerate(question.rows[0].answers):
+            for action in answer.actions:
+                if isinstance(action, SetBase):
+                    base = self.match.position.bases[action.player]
+                    if base.count(action.animal) == action.count:
+                        return pick
+        return super().answer(question, match)
 
     def play(self) -> Iterator[Beat]:
         if self._plants("set-up", 1):

@@ -22,7 +22,7 @@ from vision.sighting import Piece
 
 WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within this range
 LOOK = 2.2  # piece sizes across a second look
-ANGLES = (0, 100, 190, 280)
+ANGLES = (0, 100), (190, 280)
 SURE_VOTES = 0.5
 
 # Of a piece's width or height, beyond the picture's edge.
@@ -34,6 +34,7 @@ FOUND = 0.5
 SURELY_FOUND = 0.85
 FOUND_ANYHOW = 0.95  # even with another print than its kind always has
 SURELY_KNOWN = 0.98
+PLAIN = 0.999  # of one kind at each of the first two angles, after which the rest are not tried
 CONFUSED = 0.1
 
 # The head's scores and the portraits' fits are added as evidence, in natural logs.
@@ -107,10 +108,16 @@ class Finder(Struct, frozen=True, eq=False):
 
     def _turned_looks(self, picture: Picture, x: float, y: float) -> Floats:
         """The scores of table and of each kind at several angles: a guess fails at some of them."""
+        first = self._looks(picture, x, y, ANGLES[0])
+        if softmax(first)[:, 1:].min(0).max() >= PLAIN:
+            return first
+        return np.concatenate([first, self._looks(picture, x, y, ANGLES[1])])
+
+    def _looks(self, picture: Picture, x: float, y: float, angles: Sequence[int]) -> Floats:
         working = _working(self.size)
         cells = 2 * round(LOOK * working / STRIDE / 2)
         middle, looks = cells // 2 * STRIDE + ORIGIN, []
-        for angle in ANGLES:
+        for angle in angles:
             turn = cv2.getRotationMatrix2D((x, y), angle, 1)
             turn[:, 2] += middle - np.array([x, y])
             crop = cv2.warpAffine(

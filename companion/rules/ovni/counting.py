@@ -38,7 +38,8 @@ def check_count(position: Position, move: Count) -> Foul | None:
 
 
 def count(position: Position, move: Count) -> Position:
-    return position.plus(move.colour, move.counter, move.by)
+    after = position.plus(move.colour, move.counter, move.by)
+    return reordered(after) if move.counter.startswith("aliens.") else after
 
 
 def check_recount(position: Position, move: Recount) -> Foul | None:

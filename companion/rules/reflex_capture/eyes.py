@@ -37,6 +37,7 @@ class CaptureEyes(Eyes[Position, Memory]):
     kinds = _kinds(NAMES)
     blank = Memory()
     optional = True
+    patience = 1.5  # the next round does not wait
 
     def kinds_in(self, position: Position) -> dict[str, Text]:
         return _kinds(position.options.animals)

@@ -38,6 +38,8 @@ def at_the_end(look: Look) -> list[Candidate[Memory]]:
         ends = {option: _ended(look.position, card, option) for option in options}
         fewest = min(map(_wrong, ends.values()))
         best = [option for option in options if _wrong(ends[option]) == fewest]
+        if card not in best:  # so it is misread, and one wrong capture more is no less likely
+            best += [option for option in options if _wrong(ends[option]) == fewest + 1]
         by_score = {tuple(ends[option].counts.values()): option for option in reversed(best)}
         if len(by_score) > 1:
             rivals = [option for option in best if option in by_score.values()]

@@ -211,7 +211,8 @@ class Look:
             self.animals[token.kind] = token
         self.animals = unmoved | self.animals
         if not hidden and len(self.animals) < len(names):  # so some clutter is an animal after all
-            loose, self.clutter = loose + self.clutter, []
+            loose += [token for token in self.clutter if token.sure or token.zone in CIRCLE]
+            self.clutter = [token for token in self.clutter if token not in loose]
         for token in sorted(loose, key=self._precedence):
             free = [name for name in names if name not in self.animals]
             crossed = [name for name in free if self._crossed(name, token)]

@@ -13,7 +13,7 @@ from companion.rules.senses import Difference, Lapse
 from companion.rules.ufo_farmer.actions import Capture, Cover, RestartRound, SetBase, Settle
 from companion.rules.ufo_farmer.checks import check
 from companion.rules.ufo_farmer.keeps import unreturned
-from companion.rules.ufo_farmer.look import FIELD, SHIP, Look, base_zone, herd
+from companion.rules.ufo_farmer.look import FIELD, Look, base_zone, herd
 from companion.rules.ufo_farmer.pieces import (
     ANIMALS,
     NAMES,
@@ -176,8 +176,7 @@ def _spare_ships(look: Look) -> tuple[Token, ...]:
     waiting = {
         p: [ship for ship in own if ship.zone and ship.sure] for p, own in look.waiting.items()
     }
-    afloat = (*(spot.token for spot in look.found.values()), *covering(look))
-    ships = sum(ship.kind == SHIP for ship in afloat) + sum(map(len, waiting.values()))
+    ships = len(look.found) + len(covering(look)) + sum(map(len, waiting.values()))
     if not look.all_clear or ships <= look.position.fleet or look.phase in ("reveal", "keep"):
         return ()
     return (*look.new, *(s for p, own in waiting.items() if look.surplus(p) > 0 for s in own))

@@ -11,9 +11,10 @@ from companion.rules.actions import Action
 from companion.rules.places import near
 from companion.rules.senses import Candidate, Difference, Eyes, Lapse, Veil
 from companion.rules.ufo_farmer import counting, keeps, ships
+from companion.rules.ufo_farmer.actions import SetBase
 from companion.rules.ufo_farmer.look import FIELD, SHIP, SPECIES, Look, base_zone, herd
 from companion.rules.ufo_farmer.memory import Memory, Round, Spot
-from companion.rules.ufo_farmer.mending import mends
+from companion.rules.ufo_farmer.mending import escaped, mends
 from companion.rules.ufo_farmer.pieces import NAMES
 from companion.rules.ufo_farmer.position import Position
 from companion.rules.ufo_farmer.reveals import reveals
@@ -41,7 +42,7 @@ class UfoEyes(Eyes[Position, Memory]):
         step = {"reveal": reveals, "keep": keeps.keeps}.get(look.phase, ships.moves)
         moves = [*step(look), *(mends(look) or keeps.late_prizes(look))]
         if any(move.sure for move in moves):
-            return moves
+            return [move for move in moves if move.sure or not isinstance(move.action, SetBase)]
         whole = [*settlements(look)]
         return (
             whole if look.played_on or any(settle.sure for settle in whole) or not moves else moves
@@ -158,6 +159,7 @@ def _counted(look: Look, memory: Memory) -> Memory:
     elif look.blind and (gains or short > look.short + 1):
         return memory
     borne_out = short == memory.excused and all(animal.sure for animal in look.field)
+    borne_out &= not escaped(look)
     agreeing = (p for p in position.players if short <= memory.excused and look.clear(base_zone(p)))
     first = memory.counted != position.round
     return replace(

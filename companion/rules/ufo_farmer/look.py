@@ -46,6 +46,10 @@ def _sized(token: Token, between: float) -> Token:
     return token
 
 
+def _just_there(a: Token, b: Token) -> bool:
+    return (a.x, a.y) == (b.x, b.y)
+
+
 class Look:
     def __init__(self, position: Position, memory: Memory, seen: Sighting) -> None:
         if memory.round.number != position.round:
@@ -237,23 +241,23 @@ class Look:
                     self.field.append(animal)
 
     def _passes_for_ship(self, token: Token) -> bool:
-        """A thing that was not recognised at all is a ship only where one is wanting."""
-        if token.kind in SPECIES or token.kind == _ANIMAL:
-            return False
-        wanting = len(self.afloat) + sum(map(len, self.waiting.values())) < self.position.fleet
+        """A thing that was not recognised as one is a ship only where one is wanting."""
+        # Under a hand, a ship that has been put down elsewhere still counts where it lay.
+        counted = (p for p in self.waiting if self.phase != "cover" or self.clear(fold(p)))
+        ships = len(self.afloat) + sum(len(self.waiting[player]) for player in counted)
+        wanting, animal = ships < self.position.fleet, token.kind in (*SPECIES, _ANIMAL)
         if token.zone not in self._owners:
             in_sight = {(other.x, other.y) for other in self.seen.tokens}
-            beneath = near(token, (*self.memory.animals, *self.memory.buried))
-            over_one = any((animal.x, animal.y) not in in_sight for animal in beneath)
-            if token.kind == SHIP:
-                return self._on_a_spot(token) or over_one
-            return wanting and (self._on_a_spot(token) or (over_one and self.phase != "capture"))
+            beneath = near(token, (*self.memory.animals, *self.memory.vanished))
+            hidden = [a for a in beneath if (a.x, a.y) not in in_sight]
+            if token.kind == SHIP or any(_just_there(token, spot) for spot in self._spots):
+                return self._on_a_spot(token) or bool(hidden)
+            covers = self.phase == "cover" and any(a.sure and a.kind != token.kind for a in hidden)
+            return wanting and (covers or (not animal and self._on_a_spot(token)))
         owner = self._owners[token.zone]
-        # Under a hand, a ship that has been put down elsewhere still counts where it lay.
-        wanting |= token.kind == SHIP and self.phase == "cover" and not self.all_clear
         lifting = token.kind != SHIP and len(self.fronts[owner]) in (1, 2)
         room = self.phase == "capture" or len(self.waiting[owner]) < self.position.ships_each
-        return wanting and room and not lifting and token.zone == fold(owner)
+        return wanting and room and not (animal or lifting) and token.zone == fold(owner)
 
     def _on_a_spot(self, ship: Token) -> bool:
         return bool(near(ship, self._spots))

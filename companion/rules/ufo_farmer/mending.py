@@ -10,7 +10,7 @@ from companion.rules.ufo_farmer.actions import SetBase
 from companion.rules.ufo_farmer.ledger import could_hold
 from companion.rules.ufo_farmer.look import Look, herd, listed
 from companion.rules.ufo_farmer.memory import Memory
-from companion.rules.ufo_farmer.pieces import ANY_PRIZE, PRIZES
+from companion.rules.ufo_farmer.pieces import ANY_PRIZE, PRIZES, Animal
 from vision.sighting import Token
 
 
@@ -18,12 +18,13 @@ def mends(look: Look) -> list[Candidate[Memory]]:
     """None where an animal has been seen to leave the field since, which explains the count."""
     position, inferred = look.position, look.memory.inferred
     off = look.out_of_sight - len(position.ships) - look.memory.excused
-    if not (inferred and off and look.in_step) or look.seen.hidden:
+    if not (inferred and look.in_step) or look.seen.hidden:
         return []
+    if not off:
+        return _mistaken(look)
     if any(animal.sure for animal in (*look.left, *look.memory.vanished) if _bare(look, animal)):
         return []
-    in_sight = herd(look.field) + position.known_under(None)
-    in_sight = sum(map(position.known_under, position.players), in_sight)
+    in_sight = _in_play(look)
     odd = position.table - in_sight if off > 0 else in_sight - position.table
     found = []
     for player, prize in inferred.items():
@@ -52,6 +53,29 @@ def belated(look: Look, player: str) -> list[Candidate[Memory]]:
     ]
     memory = replace(look.with_bases(player), inferred={})
     return [Candidate(mend, memory, False) for mend in mended]
+
+
+def escaped(look: Look) -> Counter[Animal]:
+    """The animals that are in play, though the record has them in a base."""
+    return _in_play(look) - look.position.table
+
+
+def _in_play(look: Look) -> Counter[Animal]:
+    position = look.position
+    return sum(map(position.known_under, (None, *position.players)), herd(look.field))
+
+
+def _mistaken(look: Look) -> list[Candidate[Memory]]:
+    """A prize of another species. Once it is struck off, the count says which one it was."""
+    found = []
+    for player, prize in look.memory.inferred.items():
+        base = look.position.bases[player]
+        for animal in (animal for animal in PRIZES if animal in prize):
+            left = base.count(animal) - len(prize)
+            if escaped(look)[animal] >= len(prize) and herd(look.bases[player])[animal] <= left:
+                memory = replace(look.memory, inferred={player: ()}, counted=0)
+                found.append(Candidate(SetBase(player, animal, left), memory, sure=False))
+    return found
 
 
 def _bare(look: Look, animal: Token) -> bool:

@@ -127,8 +127,10 @@ def tell(action: Action) -> Text:
         case Settle(won):
             kept = tuple(tell(Keep(player, prize)) for player, prize in won.items() if prize)
             return t("The round ended: {moves}", moves=kept) if kept else t("The round ended")
-        case SetBase(player):
-            return t("The host corrected the base of {name}", name=player)
+        case SetBase(player, animal, n):
+            return t(
+                "The base of {name} holds {n} × {animal}", name=player, n=n, animal=NAMES[animal]
+            )
         case RestartRound(player):
             return t("The round began again with {name}", name=player)
     raise TypeError(action)

@@ -28,7 +28,8 @@ def settlements(look: Look) -> Candidates:
     gone = position.table - herd([*look.field, *covered])
     seen_won = sum(look.gain(player).total() for player in remaining)
     doubtful = sum(not animal.sure for animal in look.returned)
-    idle = not all(map(look.touched, remaining))
+    surely_won = sum(max(look.gain(p).total(), look.touched(p)) for p in remaining)
+    idle = not all(map(look.touched, remaining)) and most - surely_won >= REVEALED
     ranked: dict[tuple[float, int], list[Settle]] = {}
     for picks in product(*(_options(look, player).items() for player in remaining)):
         won = {p: prize for p, (prize, _) in zip(remaining, picks, strict=True) if prize}

@@ -3,6 +3,7 @@
 import time
 from collections import Counter, deque
 from contextlib import closing, suppress
+from itertools import takewhile
 
 from companion.captures.desk import Desk
 from companion.following.follower import FALLEN_BEHIND, TAP_IT_IN
@@ -68,6 +69,7 @@ class Trial:
     def _tap(self):
         """People can tap only what their phones offer, so a fair tap waits for the referee."""
         while self._taps:
+            self._in_the_referees_order()
             (action, foul), match = self._taps[0], self.table.match
             if not foul and match.check(action) and action != ending(match):
                 if all(action != entry.action for entry in self.table.entries[-RECENT:]):
@@ -76,6 +78,14 @@ class Trial:
                 with suppress(Fouled):
                     self.table.act(action, with_forced=True)
             self._taps.popleft()
+
+    def _in_the_referees_order(self):
+        """Those who owe the same tap make it when their phone asks, whoever's turn it truly is."""
+        match, kind = self.table.match, type(self._taps[0][0])
+        alike = takewhile(lambda tap: type(tap[0]) is kind and not tap[1], self._taps)
+        if not ending(match) and (due := next((t for t in alike if not match.check(t[0])), None)):
+            self._taps.remove(due)
+            self._taps.appendleft(due)
 
     def _wait(self, seconds):
         for _ in range(round(seconds / FRAME)):
@@ -135,6 +145,8 @@ class Trial:
                 self._log(self.seconds, "CORRECTED", "tapped in", action)
                 self.counts["questions"] += 1
                 table.act(action)
+                if (action, None) in self._taps:
+                    self._taps.remove((action, None))
 
     def _reconcile(self):
         """A host who is told for long of a difference, and finds the record wrong, corrects it."""

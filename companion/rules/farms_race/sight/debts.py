@@ -48,7 +48,8 @@ def _unless_stacked(look: Look, debt: Debt) -> Debt:
     if not debt.rule:
         return debt
     if debt.kind == kinds.PRIZE:
-        new = [t for t in look.seen.tokens if t.kind == debt.kind and t not in memory.old]
+        others = {t for t, kind in memory.counted.items() if kind != debt.kind} | memory.old
+        new = [t for t in look.seen.tokens if t.kind == debt.kind and t not in others]
         start = memory.start.count(debt.player, "conquests") if memory.start else 0
         more = sum(look.raw[t].kind == debt.kind for t in tokens) - start
         stacked = len(new) > (max(0, more) if debt.player == look.who else 0)

@@ -61,6 +61,7 @@ def _out_of_turn(turn: Turn) -> Iterator[Lapse]:
     for player in () if turn.look.told or turn.next_round else position.players:
         done = (position.round.number, player) in memory.checked and player not in position.queue
         early = memory.unfinished == turn.look.turn and player in position.queue[1:]
+        early &= not turn.look.aliens_in_doubt
         foul = moves.check(position, EndTurn(player)) if done or early else None
         pieces = _pieces(turn.moves_by(player)) if foul else ()
         if foul and turn.surely_moved(player) and memory.early.isdisjoint(pieces):

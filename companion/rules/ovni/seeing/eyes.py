@@ -67,7 +67,10 @@ class _Study:
         look = self.look
         if not look.planets or (any(step.sure for step in self._moves) and not look.stock.gone):
             return self._moves
-        return recounts.of_a_board(look) or self._moves or self._order
+        if recount := recounts.of_a_board(look):  # that alien may also be a pick
+            picked = () if self.turn else self._moves
+            return [*recount, *(replace(step, sure=False) for step in picked)]
+        return self._moves or self._order
 
     @cached_property
     def _order(self) -> list[Step]:

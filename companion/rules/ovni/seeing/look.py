@@ -86,6 +86,12 @@ class Look:
         early = self.memory.early if self.turn else frozenset(self.stock.come)
         return replace(self.memory, planets=planets, ledger=ledger, turn=self.turn, early=early)
 
+    @property
+    def aliens_in_doubt(self) -> bool:
+        """Whether the record has some that no board has shown, so the turn order may be wrong."""
+        owed = self.stock.owed - Counter(link.slot for link in self.at_rest.links)
+        return any(zone in self._homes and kind in names.ALIEN_KINDS for zone, kind in owed)
+
     @cached_property
     def at_rest(self) -> Account:
         """The likeliest account in which no piece has left its zone."""

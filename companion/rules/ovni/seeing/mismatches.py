@@ -38,7 +38,10 @@ def differences(look: Look) -> Iterator[Difference]:
                 **words,
             )
             gone = bool(look.stock.gone[zone, kind])
-            grace = AT_THE_TAP if gone and look.told else GRACE
+            holds_up = (
+                kind.startswith("alien") and look.turn and look.memory.unfinished == look.turn
+            )
+            grace = AT_THE_TAP if (gone and look.told) or holds_up else GRACE
             yield Difference(what, (), grace, undoes=gone and not look.turn)
     for token in extra:
         if look.clear(zone_of(token)):

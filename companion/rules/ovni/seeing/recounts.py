@@ -1,4 +1,4 @@
-"""One misread alien puts the record wrong for good, and the turn order with it. So people are asked."""
+"""Asks about an alien that may be misread, since it would skew the record and the turn order."""
 
 from collections.abc import Iterator
 from itertools import permutations
@@ -27,7 +27,7 @@ def of_a_board(look: Look) -> list[Step]:
 def of_the_order(look: Look, early: str) -> list[Step]:
     """The misreadings without which that player would be on turn."""
     position, steps = look.position, []
-    if look.memory.order_stands == look.stage:
+    if look.memory.order_stands == look.stage or look.aliens_in_doubt:
         return []
     for colour in (early, position.mover):
         for was, kind in permutations(ALIENS, 2):
