@@ -23,7 +23,8 @@ from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import teach
 from vision.sighting import DICE_ZONE
 
-PATIENCE = 30.0  # seconds that the players wait for the referee
+PATIENCE = 10.0  # seconds that the players wait for the referee
+UNFOLLOWED = 4  # moves in a row, after which they give up. A later move often explains a doubt
 FIRST_LOOK = 60.0  # seconds at most for the camera to take in the table before anything moves
 
 
@@ -46,7 +47,7 @@ class Demo:
         self._stopped = threading.Event()
         self.referee = Referee(folder, [self._board.url])
         self.table = self.referee.tables.start(records.parse_header(self._script.header))
-        self._told = 0
+        self._told = self._unfollowed = 0
 
     def start(self) -> None:
         eyes = self.referee.eyes
@@ -109,7 +110,9 @@ class Demo:
         for line in said:
             say(line)
         self._stopped.wait(started + beat.seconds * pace - time.monotonic())
-        return bool(followed)
+        if beat.progress or beat.foul:
+            self._unfollowed = 0 if followed else self._unfollowed + 1
+        return self._unfollowed < UNFOLLOWED
 
     def _followed(self, beat: Beat) -> bool:
         """The players wait for a slow referee, and answer its questions."""

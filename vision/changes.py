@@ -11,6 +11,7 @@ INSIDE = 0.7  # of a piece's width: its outline would look the same on any other
 FACE = 20  # pixels across, for comparing
 FLAT = 0.03  # of the brightness: less contrast than this is noise
 SAME_GRAIN = 0.6  # correlation
+STEP = 0.18  # in the log of the brightness, across three cells
 AROUND = 1.2  # of a piece's width: with its outline
 SAME_VIEW = 0.06  # of the brightness, between two pictures of one place
 
@@ -33,6 +34,14 @@ def keeps_its_grain(now: Floats, before: Floats, shape: Mask) -> bool:
     inside = ~grown(~shape, 2)
     ours, theirs = (_grain(picture, 3)[inside] for picture in (now, before))
     return bool(inside.any()) and _correlation(ours, theirs, FLAT / 6) >= SAME_GRAIN
+
+
+def fades_out(now: Floats, before: Floats, shape: Mask) -> bool:
+    """A lamp's light has no edge of its own, as a thing has, or a hard shadow."""
+    border, square = grown(shape, 1) & grown(~shape, 1), np.ones((3, 3), np.uint8)
+    ratio = np.log((now.clip(0) + 12) / (before.clip(0) + 12))
+    steps = cv2.morphologyEx(ratio, cv2.MORPH_GRADIENT, square)[border].max(1, initial=0)
+    return not steps.size or bool(np.median(steps) < STEP)
 
 
 def has_come(now: Floats, before: Floats, shape: Mask) -> bool:

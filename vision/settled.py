@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vision.bumps import Move, moved
-from vision.changes import has_come, keeps_its_grain, likeness, looks_the_same
+from vision.changes import fades_out, has_come, keeps_its_grain, likeness, looks_the_same
 from vision.motion import Mask, changed, grown, regions, thumbnail
 from vision.networks import Floats
 from vision.pictures import Picture
@@ -126,14 +126,16 @@ class Settled:
         shape = max(regions(change), key=np.count_nonzero)
         if shape.sum() < LARGE * self._area:
             return "small"
+        if fades_out(small, self.small, shape) or keeps_its_grain(small, self.small, shape):
+            return "light"
         beneath = [token for token in self.tokens if self._within(token.x, token.y, shape)]
         faces = (likeness(picture, self.picture, t.x, t.y, t.size) for t in beneath)
         through = sum(alike >= STILL_THERE for alike in faces)
-        if 2 * through > len(beneath) or keeps_its_grain(small, self.small, shape):
-            return "light"
-        if not has_come(small, self.small, shape):
-            return "unclear"
-        return "cover" if through < len(beneath) else "sleeve"
+        if 2 * through > len(beneath):
+            return "unclear"  # a shadow, or an arm with much of one
+        if beneath:
+            return "cover"
+        return "sleeve" if has_come(small, self.small, shape) else "unclear"
 
     def beside(self, reading: Reading, obstacle: Mask) -> list[Token]:
         """The reading's tokens, except that those in the obstacle's cells stay as they were."""

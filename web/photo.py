@@ -39,6 +39,7 @@ def page(game: str) -> ResponseReturnValue:
         counting=_counting(table),
         taught=not untaught(site().referee.eyes, match),
         slots=slots(match),
+        advice=match.game.photo_count.advice if match.game.photo_count else None,
     )
 
 

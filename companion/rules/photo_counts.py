@@ -31,6 +31,9 @@ class Counted(Struct, frozen=True):
 
 
 class PhotoCount(ABC, Generic[P]):
+    advice: Text | None = None
+    """What to do before the photo is taken."""
+
     @abstractmethod
     def read(self, position: P, seen: Sighting) -> Counted:
         """The sighting has the kinds and zones of the game's `Eyes`. Every action must be legal."""

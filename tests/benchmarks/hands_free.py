@@ -1,6 +1,6 @@
 """Whole messy games with planted fouls, in front of the real referee.
 
-python -m tests.benchmarks.hands_free GAME sightings|video [SEEDS] [--keep FOLDER] [--log]
+python -m tests.benchmarks.hands_free GAME sightings|video|photo [SEEDS] [--keep FOLDER] [--log]
 """
 
 import tempfile
@@ -12,12 +12,19 @@ import cv2
 import numpy as np
 from msgspec.structs import replace
 
+from calibration.zones import parse_zones
+from companion.following.video import zones_of
+from companion.rules import records
 from companion.simulator.casts import CASTS
-from tests.companion.following.filmed import Replay, watched
+from companion.simulator.film import Film
+from tests.companion.following.filmed import Replay, taught, watched
+from tests.companion.following.noisy import NoisyCamera
 from tests.companion.following.trial import Trial, noisy_trial
 from vision.sighting import Sighting
+from vision.watcher import Watcher
 
-SEEDS = {"sightings": "3001-3025", "video": "1-3"}
+SEEDS = {"sightings": "5001-5025", "video": "1-3", "photo": "1-3"}
+PHOTO_SEEDS = 50  # and on: another slant and light than any video has
 
 
 def at_face_value(seen):
@@ -31,6 +38,30 @@ def at_face_value(seen):
 
 def _sure(things):
     return tuple(replace(thing, sure=True) for thing in things)
+
+
+def photographed(game, seed, folder):
+    """The score forms that a rendered photo of the final table fills, and a perfect sighting."""
+    script, film = CASTS[game].messy(seed), Film(PHOTO_SEEDS + seed)
+    list(script.play())
+    match = script.match
+    film.aim(script.scene)
+    picture = cv2.cvtColor(np.asarray(film.frame(0)), cv2.COLOR_RGB2BGR)
+    zones = zones_of(match, parse_zones({"zones": film.zones(script.scene)}))
+    perfect = NoisyCamera(script.scene, match.game.eyes.kinds_in(match.position), seed, noise=0)
+    perfect.aim()
+    for sightings in (Watcher(zones, taught(game, folder)).see(picture, 0), perfect.see(0)):
+        seen = next(each for each in sightings if isinstance(each, Sighting))
+        blank = records.parse_header(script.header | {"depth": "score"}).start().position
+        if game == "farms-race":  # as if each player had put a herd with their tokens
+            seats = {
+                p: replace(blank.seats[p], species=s.species)
+                for p, s in match.position.seats.items()
+            }
+            blank = replace(blank, seats=seats)
+        count = match.game.photo_count.read(blank, seen)
+        tallies = ((p, *item) for p, own in count.tallies.items() for item in own.items())
+        yield {*count.actions, *tallies}, sum(not token.sure for token in seen.tokens)
 
 
 def report(title, trials):
@@ -77,6 +108,11 @@ def main(game, kind, seeds, keep, log):
     with tempfile.TemporaryDirectory() as scratch:
         (folder := keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
         for seed in _seeds(seeds):
+            if kind == "photo":
+                (read, unsure), (true, _) = photographed(game, seed, folder)
+                print(f"seed {seed}: {len(read & true)} of {len(true)} entries, {unsure} unsure")
+                print("  wrong:", read - true or "none", flush=True)
+                continue
             if kind == "sightings":
                 trials.append(noisy_trial(game, seed, **told))
             else:
@@ -86,7 +122,8 @@ def main(game, kind, seeds, keep, log):
                     Trial(CASTS[game].messy(seed), Replay(frames, at_face_value)).run()
                 )
             print(f"seed {seed}: {dict(trials[-1].counts)}", flush=True)
-    report(f"{game}, {kind}, seeds {seeds}", trials)
+    if trials:
+        report(f"{game}, {kind}, seeds {seeds}", trials)
     if credulous:
         report("The same videos, each sighting at face value", credulous)
 

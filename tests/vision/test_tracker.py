@@ -131,3 +131,9 @@ def test_a_doubtful_find_where_the_table_looks_bare_is_no_piece(table, monkeypat
     ghost = Piece("cow", (x - 22, y + 60, 44, 44), sure=False)
     monkeypatch.setattr(PieceSet, "find", lambda *given: [ghost])
     assert len(table.show().tokens) == len(table.before.tokens) - 1
+
+
+def test_an_arm_at_rest_is_not_searched_for_pieces(table, monkeypatch):
+    monkeypatch.setattr(PieceSet, "find", lambda *_: pytest.fail("searched"))
+    sleeve = cv2.line(frame(table.scene), (30, 30), (900, 600), (50, 60, 190), 130)
+    assert "field" in table.show(sleeve, 0.6).hidden

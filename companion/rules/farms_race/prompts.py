@@ -12,6 +12,7 @@ from companion.rules.farms_race.pieces import (
     HAND_LIMIT,
     RESOURCES,
     ROUNDS,
+    SPECIES,
     TERRAINS,
     THINGS,
     in_words,
@@ -166,6 +167,8 @@ def tell(action: Action) -> Text:
             return t("A terrain was named: {terrain}", terrain=TERRAINS[kind])
         case do.LeaveHands():
             return t("The camera follows the table, and the cards are left to you")
+        case do.Choose(name, species, None):
+            return t("{name} chose a species: {species}", name=name, species=SPECIES[species])
         case do.Choose(name) | do.SetMutation(name):
             return t("{name} chose a mutation", name=name)
         case do.Settle(name, place):
@@ -179,7 +182,7 @@ def tell(action: Action) -> Text:
         case do.Attack(name):
             return t("{name} attacked", name=name)
         case do.Flip(n):
-            return t("humans: {n}", n=n)
+            return t("The human token shows {n}", n=n)
         case do.CombatRoll(guns, against):
             return t("Guns: {a} to {b}", a=guns, b=against)
         case do.Outcome() | do.Damage():

@@ -78,7 +78,7 @@ def keeps(look: Look) -> Candidates:
         plain = [prize for prize in held if set(prize) == set(gain)]
         likely = [*dict.fromkeys(plain + adding_up)]
         if not likely and ledger.known:
-            likely = [prize for prize in held if Counter(prize) <= ledger.pool]
+            likely = [prize for prize in held if Counter(prize) <= +ledger.pool]
         yield from (_keep(look, prize, len(likely) == 1) for prize in likely)
 
 

@@ -216,7 +216,7 @@ class Look:
             self._berth(ship)
         for animal in animals:
             self._pen(animal)
-        doubtful = [token for token in tokens if not token.sure]
+        doubtful = [token for token in tokens if not (token.sure or near(token, self.afloat))]
         if doubtful and ships and animals:
             large, small = (median(token.size for token in kind) for kind in (ships, animals))
             if large > LARGER * small:

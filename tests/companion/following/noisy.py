@@ -4,6 +4,7 @@ import random
 from itertools import count
 
 import numpy as np
+from msgspec.structs import replace
 
 from calibration.zones import parse_zones
 from companion.simulator.scene import PALM
@@ -144,3 +145,22 @@ class NoisyCamera:
 
     def _chance(self, odds):
         return self._random.random() < odds * self._noise
+
+
+class Misreading(NoisyCamera):
+    """Perfect, but for the first pieces that `which` picks."""
+
+    def __init__(self, script, which, kind, sure=True, times=1):
+        super().__init__(script.scene, script.match.game.eyes.kinds, 0, noise=0)
+        self._which, self._wrong, self._times = which, {"kind": kind, "sure": sure}, times
+
+    @property
+    def done(self):
+        return not self._times
+
+    def _reading(self, thing):
+        token, face = super()._reading(thing)
+        if self._times and token.zone and self._which(token):
+            self._times -= 1
+            token = replace(token, **self._wrong, **({} if self._wrong["kind"] else {"size": 30}))
+        return token, face

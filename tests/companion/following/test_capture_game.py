@@ -203,3 +203,24 @@ def test_a_doubtful_card_is_asked_about_when_a_score_hangs_on_it(circle):
     circle.answer("The card was cow, white 3, black 5")
     circle.look()
     assert (circle.position.counts, circle.quiet) == ({"red": 1, "blue": 0, "green": 0}, True)
+
+
+def test_an_animal_that_stood_under_a_hand_is_trusted_over_its_misread_double(circle):
+    circle.animals["dog"] = circle.token("cat", "circle")
+    circle.wait(0.2)
+    circle.show(
+        Sighting(circle.now, circle.now, (*circle.animals.values(),), frozenset({"circle"}))
+    )
+    circle.look()
+    circle.lay("cat", 3, 5)
+    circle.throw(3, 1)
+    circle.take("cat", circle.position.players[0])
+    assert [*circle.position.held] == ["cat"]
+
+
+def test_a_doubtful_thing_in_front_of_a_player_is_not_the_animal_that_is_in_a_hand(rolled):
+    rolled.animals["crumb"] = rolled.token("hen", rolled.position.players[0], sure=False)
+    rolled.look()
+    del rolled.animals["dog"]
+    rolled.look(5)
+    assert (rolled.position.held, rolled.quiet) == ({}, True)

@@ -1,6 +1,8 @@
 """What the follower does with sightings of UFO Farmer: act, wait, ask or call."""
 
+from companion.following.follower import TAP_IT_IN
 from companion.following.relay import Relay
+from companion.rules.ufo_farmer.actions import Cover
 from tests.companion.following.top import HAULS
 
 
@@ -161,3 +163,19 @@ def test_a_fresh_follower_takes_up_a_round_in_the_middle(top, referee):
     top.move(HAULS["red"], None, "red")
     top.look(5)
     assert (top.lines[-1]["do"], top.quiet) == ("reveal", True)
+
+
+def test_a_tap_that_the_table_has_yet_to_follow_is_not_offered_for_undoing(top):
+    top.table.act(Cover("red", 1))
+    top.keep_looking(5)
+    top.keep_looking(5)
+    assert not top.table.questions
+
+
+def test_a_question_that_is_turned_down_asks_for_the_move_to_be_tapped_in(captured):
+    captured.move("cow cow horse", None, "red")
+    captured.look(5)
+    (question,) = captured.table.questions
+    captured.table.answer([len(question.rows[0].answers) - 1])
+    captured.keep_looking(1)
+    assert (captured.table.notice, captured.table.questions) == (TAP_IT_IN, [])

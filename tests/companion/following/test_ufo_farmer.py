@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.rules.ufo_farmer.actions import SetBase
 from tests.companion.following.top import HAULS
 
 
@@ -119,6 +120,10 @@ def test_an_inferred_prize_is_mended_by_the_next_count_and_nobody_is_accused(top
     assert top.scores == [1, 1, 0]
     top.tokens.remove(phantom)
     top.look(9)
+    (question,) = top.table.questions
+    assert str(question.rows[0].answers[0].label) == "The base of red holds 2 × cow"
+    top.table.answer([0])
+    top.look(9)
     assert (top.quiet, top.scores) == (True, [2, 1, 0])
 
 
@@ -147,3 +152,40 @@ def test_either_side_of_a_difference_can_be_accepted(top, right, cows):
     top.cover("blue", "sheep")
     top.look(30)
     assert (top.quiet, top.lines[-1]["player"]) == (True, "blue")
+
+
+def test_a_ship_that_is_not_recognised_covers_though_a_hand_still_hides_its_old_place(top):
+    animal = top.lift("cow", "field")
+    top.put("", "field", animal.x + 3, sure=False)
+    top.hovering = ("red",)
+    top.look()
+    top.lift("ship", "red")
+    top.hovering = ()
+    top.look(5)
+    assert ([line["do"] for line in top.lines], top.quiet) == (["cover"], True)
+
+
+def test_a_doubtful_thing_on_a_ship_is_no_second_ship(top):
+    top.cover("red", "cow")
+    top.put("wolf", "field", top.tokens[-1].x + 3, sure=False)
+    top.look(2)
+    assert (len(top.lines), top.foul) == (1, None)
+
+
+def test_a_prize_on_a_pile_is_not_lost_to_a_misread_animal_that_came_back(top):
+    top.table.act(SetBase("blue", "sheep", 1))
+    top.move("sheep", "field", "blue/base")
+    top.look()
+    for step in (top.cover, top.capture):
+        top.each(step, look=False)
+        top.look()
+    for player, kept, back in (("red", "cow cow", "cow"), ("blue", "sheep", "wolf")):
+        top.move(HAULS[player], None, player)
+        top.look()
+        top.pile(kept, player)
+        top.move(back, player, "field")
+        if player == "blue":
+            top.lift("horse", "blue")
+            top.put("wolf", "field")
+        top.look(9)
+    assert (top.foul, top.scores) == (None, [2, 2, 0])

@@ -24,7 +24,7 @@ def test_a_messy_game_through_a_poor_camera(game, seed):
 def test_the_demos_game_is_followed_and_its_record_replays(game):
     script = CASTS[game].script()
     trial = Trial(script, perfect_camera(script)).run()
-    assert (trial.counts["right"], trial.counts["false"]) == (1, 0)
+    assert [trial.counts[key] for key in ("right", "false", "questions")] == [1, 0, 0]
     match = records.parse_header(script.header).start()
     for entry in trial.table.entries:
         assert match.check(entry.action) is None

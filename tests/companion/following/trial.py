@@ -42,7 +42,8 @@ class Trial:
     def seconds(self):
         return self._frames * FRAME
 
-    def run(self):
+    def run(self, until=lambda match: False):
+        """`until` stops it early, once it holds of the record."""
         script = self._script
         with closing(Journal(None)) as journal:
             self.table = Tables(journal).start(records.parse_header(script.header))
@@ -60,6 +61,8 @@ class Trial:
                 if beat.foul and self._foul:
                     self._log(self.seconds, "MISSED", beat.foul)
                 self._foul = None
+                if beat.progress and until(self.table.match):
+                    return self
             self._wait(PATIENCE)
         right = self.table.match.over and self.table.match.result == script.match.result
         self.counts.update(games=1, right=right, moves=script.moves_shown)

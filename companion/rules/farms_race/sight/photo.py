@@ -23,6 +23,8 @@ _TOKENS: dict[do.Counter, tuple[str, ...]] = {
 
 
 class FarmsPhoto(PhotoCount[Position]):
+    advice = t("Put one of each player’s herds with their tokens, to show whose species it is.")
+
     def needs(self, zone: str) -> bool:
         return zone not in (DICE_ZONE, kinds.ATTACK_ZONE, kinds.DEFENCE_ZONE)
 
@@ -83,4 +85,4 @@ def _unclear(position: Position, tokens: Sequence[Token], counted: list[Token]) 
     if astride := tuple(token for token in counted if token.beside):
         yield Doubt(t("These pieces lie on a border."), astride)
     if prizes := tuple(token for token in counted if token.kind == kinds.PRIZE):
-        yield Doubt(t("A stack of tokens was counted as one."), prizes)
+        yield Doubt(t("If any of these is a stack, it was counted as one."), prizes)

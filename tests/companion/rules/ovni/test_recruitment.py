@@ -229,3 +229,18 @@ def test_a_known_deck_deals_each_card_once_until_it_is_shuffled():
     assert foul_of(match, {"do": "deal", "card": ["pilot"] * 3}) == "no-such-card"
     partly = dealt(table(box={"alien_cards": deck[:9]}), ["pilot"] * 3)
     assert foul_of(partly, {"do": "deal", "card": ["pilot"] * 3}) is None
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        {"do": "recount", "colour": "red", "was": "pilot", "kind": "military"},
+        {"do": "count", "colour": "red", "counter": "aliens.military", "by": 1},
+    ],
+)
+def test_the_order_that_is_still_to_come_follows_a_corrected_alien(correction):
+    held = {"red": {"aliens": aliens(1, 2)}, "blue": {"aliens": aliens(0, 1, 0, 1)}}
+    match = dealt(table(("red", "blue", "green"), green={"aliens": aliens(0, 0, 0, 2)}, **held))
+    match = play(match, do("command", "green", area="a"))
+    assert match.position.queue[:3] == ("blue", "red", "green")
+    assert play(match, correction).position.queue[:3] == ("red", "blue", "green")

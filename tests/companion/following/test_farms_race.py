@@ -1,0 +1,23 @@
+"""Farms Race's simulated table, through a perfect camera that is made to misread one thing."""
+
+from companion.simulator.farms_pieces import holdings
+from companion.simulator.farms_race import FarmsScript
+from tests.companion.following.noisy import Misreading
+from tests.companion.following.trial import Trial
+
+
+def test_a_doubtful_nuke_is_asked_about_and_counted():
+    script = FarmsScript(fouls=())
+    camera = Misreading(script, lambda token: token.kind == "nuke", "nuke", False)
+    trial = Trial(script, camera).run(until=lambda match: match.position.turn.round == 3)
+    assert camera.done
+    assert holdings(trial.table.match.position) == holdings(script.match.position)
+    assert (trial.counts["questions"], trial.counts["false"]) == (1, 0)
+
+
+def test_a_herd_that_is_surely_misread_costs_a_few_questions_and_no_accusation():
+    script = FarmsScript(fouls=())
+    hurt = Misreading(script, lambda token: token.kind.endswith(" injured"), "turmoil")
+    trial = Trial(script, hurt).run(until=lambda match: match.position.turn.round == 4)
+    assert hurt.done and not trial.counts["false"] and trial.counts["questions"] <= 3
+    assert holdings(trial.table.match.position).keys() == holdings(script.match.position).keys()

@@ -1,0 +1,39 @@
+"""Ovni's simulated table, through a perfect camera that is made to misread one thing."""
+
+from companion.rules.ovni.actions import Recount
+from companion.rules.ovni.seeing.names import CITY_ZONES
+from companion.simulator.ovni import OvniScript
+from tests.companion.following.noisy import Misreading
+from tests.companion.following.trial import Trial
+
+
+def in_a_city(kind):
+    return lambda token: token.kind == kind and token.zone in CITY_ZONES
+
+
+def test_the_count_names_humans_that_are_misread_at_set_up():
+    script = OvniScript(fouls=())
+    camera = Misreading(script, in_a_city("human religious"), "human scientist", False, times=2)
+    trial = Trial(script, camera).run(until=lambda match: match.position.phase != "lay-out")
+    assert trial.table.match.position.humans == script.match.position.humans
+
+
+def test_an_alien_that_is_surely_misread_on_a_card_is_asked_about_when_it_is_handed_out():
+    script = OvniScript(fouls=(), seed=2)
+    camera = Misreading(
+        script, lambda t: t.kind == "alien pilot" and t.zone.startswith("area"), "alien abductor"
+    )
+    trial = Trial(script, camera).run(until=lambda match: match.position.round.number == 2)
+    assert any(isinstance(entry.action, Recount) for entry in trial.table.entries)
+    assert trial.table.match.position.held == script.match.position.held
+    assert not trial.counts["false"]
+
+
+def test_something_unrecognised_in_the_box_for_bonus_2_is_asked_about():
+    script = OvniScript(fouls=())
+    camera = Misreading(script, lambda token: token.zone.endswith("/bonus 2"), "", False)
+    trial = Trial(script, camera).run(
+        until=lambda match: camera.done and match.position.phase == "act"
+    )
+    assert any(getattr(entry.action, "bonus", 0) == 2 for entry in trial.table.entries)
+    assert trial.counts["questions"] == 1
