@@ -79,7 +79,18 @@ def keeps(look: Look) -> Candidates:
         likely = [*dict.fromkeys(plain + adding_up)]
         if not likely and ledger.known:
             likely = [prize for prize in held if Counter(prize) <= +ledger.pool]
-        yield from (_keep(look, prize, len(likely) == 1) for prize in likely)
+        misread = [*_as_the_base_shows(look, gain)][:1] if unfair else []
+        yield from (_keep(look, prize, len(likely) == 1 and not misread) for prize in likely)
+        yield from misread
+
+
+def _as_the_base_shows(look: Look, gain: Animals) -> Candidates:
+    """Where nothing adds up, that prize may be fair, and the reveal misread."""
+    for three in but_one([look.position.turns[look.who].revealed]):
+        if gain in prizes(three):
+            yield Candidate(
+                Keep(look.who, gain, three), look.with_inferred({look.who: gain}), False
+            )
 
 
 def _misreadings(look: Look) -> list[Candidate[Memory]]:
@@ -113,7 +124,9 @@ def _misreadings(look: Look) -> list[Candidate[Memory]]:
 
 def _keep(look: Look, prize: Animals, sure: bool = True) -> Candidate[Memory]:
     player = look.who
-    plain = herd(look.shown(player)) == Counter(look.position.turns[player].revealed)
+    revealed = look.position.turns[player].revealed
+    chosen_unseen = len(prizes(revealed)) > 1 and listed(look.gain(player)) != prize
+    plain = herd(look.shown(player)) == Counter(revealed) and not chosen_unseen
     memory = look.with_bases(player) if plain else look.with_inferred({player: prize})
     lay = tuple(token for token in look.shown(player) if token.kind in SPECIES)
     return Candidate(Keep(player, prize), memory, sure, look.in_base(player, prize) or lay)

@@ -250,7 +250,8 @@ class Look:
             in_sight = {(other.x, other.y) for other in self.seen.tokens}
             beneath = near(token, (*self.memory.animals, *self.memory.vanished))
             hidden = [a for a in beneath if (a.x, a.y) not in in_sight]
-            if token.kind == SHIP or any(_just_there(token, spot) for spot in self._spots):
+            known = any(_just_there(token, spot) for spot in self._spots)
+            if token.kind == SHIP or (known and (wanting or not self.all_clear)):
                 return self._on_a_spot(token) or bool(hidden)
             covers = self.phase == "cover" and any(a.sure and a.kind != token.kind for a in hidden)
             return wanting and (covers or (not animal and self._on_a_spot(token)))

@@ -35,9 +35,10 @@ def mends(look: Look) -> list[Candidate[Memory]]:
             if fair and could_hold(look, player, listed(amended)):
                 found.append(SetBase(player, animal, position.bases[player].count(animal) + off))
     memory = replace(look.memory, inferred={}, short=look.memory.excused)
-    # A doubtful thing that goes in the middle of a round may have been an animal after all.
-    from_the_start = off < 0 or look.memory.carried or look.memory.counted != position.round
-    return [Candidate(mend, memory, len(found) == 1 and bool(from_the_start)) for mend in found]
+    # A doubtful thing may be no animal, and one that goes in mid-round may have been one after all.
+    from_the_start = look.memory.carried or look.memory.counted != position.round
+    sure = len(found) == 1 and bool(from_the_start) and all(animal.sure for animal in look.field)
+    return [Candidate(mend, memory, sure) for mend in found]
 
 
 def belated(look: Look, player: str) -> list[Candidate[Memory]]:

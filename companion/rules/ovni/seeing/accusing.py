@@ -71,7 +71,10 @@ def _out_of_turn(turn: Turn) -> Iterator[Lapse]:
 def _two_sided(turn: Turn, links: list[Link]) -> bool:
     """Whether each piece was seen both in its old place and in its new one."""
     sources = Counter(link.source for link in links)
-    return sources <= turn.look.stock.gone and all(link.token for link in links)
+    doubted = (link.source[0] for link in links if link.token and not link.token.sure)
+    may_have_stayed = any(not token.sure for zone in doubted for token in turn.look.lying(zone))
+    seen = sources <= turn.look.stock.gone and all(link.token for link in links)
+    return seen and not may_have_stayed
 
 
 def _unexplained(turn: Turn) -> Iterator[Slot]:
