@@ -154,7 +154,8 @@ class Trial:
     def _reconcile(self):
         """A host who is told for long of a difference, and finds the record wrong, corrects it."""
         table, follower = self.table, self.relay.following(self.table)
-        if not (follower and follower.differences) or self._script.planted or table.call:
+        told = follower and any(each.grace for each in follower.differences)  # not a mere reading
+        if not told or self._script.planted or table.call:
             self._agreed = self.seconds
         elif self.seconds - self._agreed >= HEEDED and not follower.seen.hidden:
             self._agreed = self.seconds

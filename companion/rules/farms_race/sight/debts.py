@@ -18,7 +18,7 @@ def left_of(look: Look, debt: Debt) -> Debt | None:
     if patch is None:
         return debt
     if debt.by < 0:
-        lies = any(token.sure and token.kind == debt.kind for token in patch.tokens)
+        lies = any(t.sure and t.kind == look.raw[t].kind == debt.kind for t in patch.tokens)
         return debt if lies and not recorded else None
     bought = (kinds.NUKE, kinds.SPENT) if debt.kind == kinds.PRIZE else ()  # it is asked about
     paid = any(

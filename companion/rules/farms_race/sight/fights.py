@@ -328,7 +328,10 @@ class _Fight:
         look = self.look
         for owner, side, fled in zip(self.owners, self.sides, self.fled, strict=True):
             healthy = kinds.piece(self.position, owner, "herd")
-            if owner and fled and len(fled) == side.healthy + side.injured:
+            sides, gone = kinds.herd_kinds(self.position, owner), {token for _, token in fled}
+            inside = (token for token in look.patches[self.place].tokens if token not in gone)
+            stays = any(token.sure and token.kind in sides for token in inside)
+            if owner and fled and len(fled) == side.healthy + side.injured and not stays:
                 order = sorted(
                     fled, key=lambda pair: (pair[1].kind != healthy) * 2 - (not pair[1].sure)
                 )

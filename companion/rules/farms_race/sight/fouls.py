@@ -103,13 +103,20 @@ def forgotten(look: Look) -> Lapse | None:
             continue
         patch = look.patches.get(debt.place)
         unknown = look.position.seats[debt.player].mutation == "other" if debt.rule else True
-        blurred = (
-            debt.place in look.ignored or any(not t.sure for t in patch.spare) if patch else True
-        )
-        if debt.overdue and patch and not unknown and not blurred and _in_supply(look, debt):
+        plain = patch and not unknown and not _blurred(look, debt) and _in_supply(look, debt)
+        if debt.overdue and patch and plain:
             ringed = [token for token in patch.tokens if debt.by > 0 or token.kind == debt.kind]
             return Lapse(_call(debt), FORGOTTEN_AFTER, tuple(ringed))
     return None
+
+
+def _blurred(look: Look, debt: Debt) -> bool:
+    """Whether a piece there that is doubtful, or taken for another, may be the one that is owed."""
+    patch = look.patches[debt.place]
+    relabelled = any(t.kind != look.raw[t].kind == debt.kind for t in patch.tokens)
+    guessed = any(token.kind == debt.kind != kind for token, kind in patch.guessed.items())
+    stray = debt.place in look.ignored or any(not token.sure for token in patch.spare)
+    return relabelled or guessed or stray
 
 
 def _in_supply(look: Look, debt: Debt) -> bool:

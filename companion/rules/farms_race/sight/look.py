@@ -247,6 +247,8 @@ class Look:
                 lacking = [kind for kind in lacking if kind not in kinds.HUMANS.values()]
             kind = min(lacking, key=lambda k: (k != token.kind, _lasting(k)), default="")
             loose = token in self.memory.loose and token not in self.odd
+            # To take a new building for another piece would lose its points for good.
+            loose |= token in self.odd and token.kind in self._buildings and token.kind != kind
             if token.sure or loose or not self._fills(token, places, kind):
                 self.patches[places[0]].tokens.append(token)
                 self.patches[places[0]].spare.append(token)
@@ -296,6 +298,10 @@ class Look:
     def _own(self) -> tuple[str, str]:
         return kinds.herd_kinds(self.position, self.who)
 
+    @cached_property
+    def _buildings(self) -> tuple[str, ...]:
+        return tuple(kinds.piece(self.position, self.who, form) for form in ("barn", "armory"))
+
     def _likely(self, kind: str, places: tuple[str, ...], short: set[str]) -> bool:
         """Whether a move could bring it there, while these kinds are `short` somewhere."""
         position, combat = self.position, self.position.combat
@@ -305,8 +311,9 @@ class Look:
             return True
         if kind in short and kind.endswith(kinds.SIDES):
             return True
-        if kind in (kinds.piece(position, self.who, form) for form in ("barn", "armory")):
-            return short.isdisjoint(self._own)  # or it may be that herd, misread
+        if kind in self._buildings:
+            upgraded = any(self.patches[place].missing[self._buildings[0]] for place in places)
+            return upgraded or short.isdisjoint(self._own)  # or it may be that herd, misread
         if kind in kinds.HUMANS.values():
             return not short.isdisjoint(kinds.HUMANS.values())
         owners = [position.regions[p].owner for p in places] + ([combat.defender] if combat else [])

@@ -14,7 +14,10 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
     memory, patches = look.memory, look.patches
     assert memory.grid is not None, "only a clear look is noted"
     placed = [(place, token) for place, patch in patches.items() for token in patch.tokens]
-    ageing = {token: memory.known.get(token, token) for token in look.seen.tokens}
+    spare = {look.raw[token] for patch in patches.values() for token in patch.spare}
+    # A piece that is no longer needed as another is what the camera says again.
+    known = {raw: real for raw, real in memory.known.items() if raw not in spare or not raw.sure}
+    ageing = {token: known.get(token, token) for token in look.seen.tokens}
     ageing |= {look.raw[t]: _aged(look, place, t) for place, t in placed if not t.sure}
     for token in {token for step in open_steps for token in step.pieces if not token.sure}:
         ageing.pop(look.raw.get(token, token), None)
@@ -24,7 +27,7 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
         memory,
         in_step=memory.in_step or (len(look.amiss) <= 1 and not look.amiss_in(kinds.HERDS)),
         began_in_step=memory.began_in_step or (look.position == memory.start and not look.amiss),
-        known=memory.known | {look.raw[t]: t for t in look.odd if look.raw[t] in guessed},
+        known=known | {look.raw[t]: t for t in look.odd if look.raw[t] in guessed},
         ageing=ageing,
         homes={
             look.raw[token]: place
@@ -32,7 +35,7 @@ def noted(look: Look, open_steps: Sequence[Step]) -> Memory:
             if token not in patches[place].spare or token not in look.borders
         },
         counted={t: kind for t, kind in memory.counted.items() if t not in look.gone} | guessed,
-        loose=frozenset(look.raw[t] for patch in patches.values() for t in patch.spare),
+        loose=frozenset(spare),
         astride=memory.astride.union(*(places for places in left if len(places) > 1)),
         oddities={place: look.oddity(place) for place in look.amiss},
     )
