@@ -74,7 +74,8 @@ def suspects(look: Look) -> Iterator[Step]:
     if len({*come.values()}) != 1:
         return
     there, found = min(come.values()), sorted(token.kind for token in come)
-    if not gone and found == [kinds.piece(position, look.who, "barn")]:
+    just_now = all(map(look.fresh, come)) and not (there in amiss and look.played_past(there))
+    if not gone and just_now and found == [kinds.piece(position, look.who, "barn")]:
         yield look.step(works.purchase(look, look.who, "barn", there), pieces=come)
     if len(gone) != 1 or lacking != found or look.taken_back:
         return

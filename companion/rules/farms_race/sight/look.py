@@ -198,6 +198,8 @@ class Look:
             species, _, form = token.kind.partition(" ")
             if owner and token.sure and species == position.seats[owner].species:
                 continue  # a supply that is kept there
+            if form == "die":  # it has rolled there, or is a piece that is misread
+                token = replace(token, sure=False)
             if species in neutral:
                 token = replace(token, kind=f"neutral {form}")
             scenery = token.kind in ("neutral barn", "neutral armory", kinds.PRIZE) and not owner

@@ -103,6 +103,18 @@ def early(look: Look) -> str | None:
     return next((p for p in owners if p and _may_be_on_turn(look, p)), None)
 
 
+def borne_out(look: Look, declined: list[Step]) -> list[Token]:
+    """Doubtful commands that are none of the declined ones, and have left their owner's board."""
+    pieces = [piece for step in declined for piece in step.pieces]
+    return [
+        token
+        for token in look.stock.come
+        if look.position.phase == "command" and not token.sure and family(token) in _FACES
+        if (read := {piece.kind for piece in near(token, pieces)}) and token.kind not in read
+        if (colour := look.colour(token)) and _short(look, colour)
+    ]
+
+
 def remarks(look: Look) -> Iterator[Difference]:
     """On a token that is early or the wrong way up. They are no fouls."""
     position = look.position

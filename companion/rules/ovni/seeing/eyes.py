@@ -165,6 +165,8 @@ class OvniEyes(TurnEyes[Position, Memory]):
         if study.turn:
             return study.turn.declined()
         look = study.look
+        if vouched := areas.borne_out(look, study.steps):
+            return replace(look.kept, vouched=frozenset(vouched))
         asked = {(p.x, p.y): p.kind for step in study.steps for p in step.pieces}
         read = (token for token in look.stock.come if (token.x, token.y) in asked)
         strays = (tok for tok in read if not tok.sure or tok.kind != asked[tok.x, tok.y])

@@ -45,6 +45,8 @@ class Memory(Struct, frozen=True):
     """A turn that its player has said is not over, though a later one has begun."""
     early: frozenset[Token] = frozenset()
     """Pieces that lay unexplained before the action phase: the record may be wrong about them."""
+    vouched: frozenset[Token] = frozenset()
+    """Doubtful commands, once people have turned down every reading that the rules allow."""
     order_stands: tuple[int, Stage] | None = None
     """When people last said that the turn order rests on no misreading."""
     excused: frozenset[tuple[TurnKey | None, Text]] = frozenset()
@@ -62,7 +64,8 @@ class Look:
         laid = setting_up.lay_out(position, LayOut()) if position.phase == "lay-out" else position
         self.planets = memory.planets or names.planets(laid, seen.tokens)
         self._usual = median([token.size for token in seen.tokens] or [0])
-        self.tokens = [self._filed(token) for token in seen.tokens if token.zone or token.beside]
+        filed = (self._filed(token) for token in seen.tokens if token.zone or token.beside)
+        self.tokens = [replace(t, sure=True) if t in memory.vouched else t for t in filed]
         expected = self._expected(laid) if self.planets else Counter[Slot]()
         self.stock = take_stock(expected, self.tokens, memory.ledger)
         self.missing = self.stock.gone + self.stock.owed
