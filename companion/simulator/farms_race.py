@@ -74,8 +74,12 @@ class FarmsScript(Script):
 
     def overlooked(self, match: Match) -> Action | None:
         now = match.position
-        stuck = now.task.kind != "turn" and turn_of(now) != turn_of(self.position)
+        stuck = self.match.over or turn_of(now) != turn_of(self.position)
         alike = (a for at, a in self._deeds if (turn_of(at), at.task) == (turn_of(now), now.task))
+        if now.task.kind == "turn":  # the rest shows on the table
+            alike = (
+                action for action in alike if isinstance(action, do.Roll) and not now.turn.rolled
+            )
         return next((action for action in alike if stuck and not match.check(action)), None)
 
     def answer(self, question: Question, match: Match) -> int:

@@ -48,7 +48,9 @@ def _unbuilt(look: Look) -> Iterator[_Reminder]:
     who = look.position.mover
     zone, slot = names.platform_zone(who), (fold(who), look.ufo(who))
     there = sum(zone in (token.zone, token.beside) for token in look.seen.tokens)
-    if there < look.position.held[who].platform and not look.missing[slot]:
+    held = look.position.held[who]
+    builders = len(_in(look, fold(who), "alien builder")) >= held.group("builder")
+    if there < held.platform and builders and not look.missing[slot]:
         what = t("The builders of {name} have built a UFO.", name=who)
         fix = t("Move it from the reserve to the platform.")
         yield calls.foul("unbuilt", calls.BUILDING, who, what, fix=fix), _in(look, *slot)
