@@ -168,7 +168,8 @@ def _base_differences(look: Look, player: str) -> Iterator[Difference]:
 def _seen_to_go(look: Look) -> bool:
     """Whether an animal has left a bare place. If not, it may be the record that is at fault."""
     bare = any(not near(animal, look.seen.tokens) for animal in look.memory.vanished)
-    return bare and look.short > look.memory.carried
+    belated = any(map(look.touched, look.memory.inferred))  # it may have gone on a pile, as a prize
+    return bare and not belated and look.short > look.memory.carried
 
 
 def _spare_ships(look: Look) -> tuple[Token, ...]:

@@ -161,12 +161,13 @@ def _counted(look: Look, memory: Memory) -> Memory:
     borne_out = short == memory.excused and all(animal.sure for animal in look.field)
     borne_out &= not escaped(look)
     agreeing = (p for p in position.players if short <= memory.excused and look.clear(base_zone(p)))
-    first = memory.counted != position.round
+    first, plain = memory.counted != position.round, all(animal.sure for animal in look.field)
+    carried = min(memory.carried, short) if plain or short <= memory.excused else memory.carried
     return replace(
         memory,
         bases=look.with_bases(*agreeing).bases,
         short=short,
-        carried=max(0, short if first and memory.inferred else min(memory.carried, short)),
+        carried=max(0, short if first and memory.inferred else carried),
         counted=position.round,
         excused=min(memory.excused, max(0, short)),
         inferred={} if borne_out else memory.inferred,

@@ -3,6 +3,8 @@
 from collections import Counter
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from companion.rules.senses import Candidate
 from companion.rules.ufo_farmer.actions import Keep
 from companion.rules.ufo_farmer.ledger import PUT_DOWN, Ledger, choosing, could_hold
@@ -53,6 +55,10 @@ def keeps(look: Look) -> Candidates:
         return
     if not look.cleared(player):
         return
+    denied = player in look.round.vouched and look.all_clear and gain not in due
+    if denied and (unfair or not look.touched(player)):
+        yield _keep(look, gain)  # people have turned down every fair reading
+        return
     held = [prize for prize in due if unfair or could_hold(look, player, prize)]
     fitting = [p for p in held if ledger.fits(p, fair=True)] or [p for p in held if ledger.fits(p)]
     # A fourth animal that is still under its ship looks just like a prize under a pile.
@@ -74,13 +80,15 @@ def keeps(look: Look) -> Candidates:
     adding_up = adding_up or [prize for prize in held if ledger.fits(prize, exact=False)]
     later = (p for p, turn in look.position.turns.items() if p != player and not turn.revealed)
     waited = look.seen.lasted >= (GIVEN_UP if unreturned(look) else PUT_DOWN)
-    if waited or look.afloat or any(map(look.shown, later)):
+    if look.all_clear and (waited or look.afloat or any(map(look.shown, later))):
         plain = [prize for prize in held if set(prize) == set(gain)]
         likely = [*dict.fromkeys(plain + adding_up)]
         if not likely and ledger.known:
             likely = [prize for prize in held if Counter(prize) <= +ledger.pool]
         misread = [*_as_the_base_shows(look, gain)][:1] if unfair else []
-        yield from (_keep(look, prize, len(likely) == 1 and not misread) for prize in likely)
+        for prize in likely:
+            memory = look.with_inferred({player: prize})
+            yield replace(_keep(look, prize, len(likely) == 1 and not misread), memory=memory)
         yield from misread
 
 
@@ -97,7 +105,7 @@ def _misreadings(look: Look) -> list[Candidate[Memory]]:
     """The fair prizes that add up if one animal of the reveal was taken for another."""
     player, position = look.who, look.position
     revealed = position.turns[player].revealed
-    confirmed = Counter(revealed) <= position.known_under(player)
+    confirmed = _plainly_revealed(look) and Counter(revealed) <= position.known_under(player)
     if not look.cleared(player) or not look.all_clear or player in look.round.vouched:
         return []
     if any(look.gain(other) and not look.shown(other) for other in choosing(look)):
@@ -112,21 +120,27 @@ def _misreadings(look: Look) -> list[Candidate[Memory]]:
     }
     if confirmed:  # so it is one that came back that is misread
         keeps = {prize: Keep(player, prize) for prize in keeps if prize in prizes(revealed)}
-    touched, gain = look.touched(player), listed(look.gain(player))
-    if touched and not any(keeps):  # a prize may have gone on a pile, and another be misread
-        due = (prize for prize in prizes(revealed) if could_hold(look, player, prize))
-        keeps = keeps and {prize: Keep(player, prize) for prize in due} | keeps
-    sure = len(keeps) == 1 and (gain in prizes(revealed) or not Ledger(look, revealed).fits(gain))
+    gain, due = listed(look.gain(player)), prizes(revealed)
+    if look.touched(player) and not any(keeps):  # a prize may have gone on a pile
+        held = (prize for prize in due if could_hold(look, player, prize))
+        keeps = keeps and {prize: Keep(player, prize) for prize in held} | keeps
+    # An animal that came back may as well be the misread one, so the base has to bear it out.
+    borne_out = gain if gain and position.ships_each == REVEALED else None
+    sure = len(keeps) == 1 and all(prize in due or prize == borne_out for prize in keeps)
     return [
         Candidate(keep, look.with_inferred({player: prize}), sure) for prize, keep in keeps.items()
     ]
+
+
+def _plainly_revealed(look: Look) -> bool:
+    return herd(look.shown(look.who)) == Counter(look.position.turns[look.who].revealed)
 
 
 def _keep(look: Look, prize: Animals, sure: bool = True) -> Candidate[Memory]:
     player = look.who
     revealed = look.position.turns[player].revealed
     chosen_unseen = len(prizes(revealed)) > 1 and listed(look.gain(player)) != prize
-    plain = herd(look.shown(player)) == Counter(revealed) and not chosen_unseen
+    plain = _plainly_revealed(look) and not chosen_unseen
     memory = look.with_bases(player) if plain else look.with_inferred({player: prize})
     lay = tuple(token for token in look.shown(player) if token.kind in SPECIES)
     return Candidate(Keep(player, prize), memory, sure, look.in_base(player, prize) or lay)

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from basics.typed import fold
-from companion.rules.places import changes, near
+from companion.rules.places import apart, changes, near
 from companion.rules.ufo_farmer.memory import Memory, Round, locate
 from companion.rules.ufo_farmer.pieces import ANIMALS, REVEALED, Animal, Animals
 from companion.rules.ufo_farmer.position import Position
@@ -22,6 +22,7 @@ SHIP = "ship"
 SPECIES: dict[str, Animal] = {animal: animal for animal in ANIMALS}
 
 BLIND = 6.0  # seconds without sight of the field, in which a whole phase may have been played
+IN_PLACE = 0.25  # piece widths, within which a doubtful thing is the animal that lay there
 LARGER = 1.15  # times an animal's width: a ship that is so much larger is known by its size
 
 _ANIMAL = "animal"  # the kind of a doubtful token that is too small to be a ship
@@ -200,7 +201,7 @@ class Look:
         lying = (
             token
             for token in self.fronts[player]
-            if (token.sure and token.zone) or near(token, shown)
+            if (token.sure and token.zone) or any(apart(token, was) <= IN_PLACE for was in shown)
         )
         return self.clear(fold(player)) and not any(lying)
 

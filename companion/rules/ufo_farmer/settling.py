@@ -78,5 +78,5 @@ def _options(look: Look, player: str) -> dict[Animals, int]:
     return {
         prize: (prize not in fair) + (bool(prize) and not touched) + (not gain <= Counter(prize))
         for prize in (ANY_PRIZE if touched else ((), *fair))
-        if could_hold(look, player, prize)
+        if could_hold(look, player, prize) or (prize in fair and len(prize) == gain.total() == 1)
     }

@@ -22,6 +22,7 @@ from vision.sighting import Token
 
 _FACES = "back", "command"  # of the first and third tokens, and of the second and fourth
 _UNCALLED = "ovni.face", "ovni.token-twice"  # they rest on one reading of one small face
+_BY_PLACE = "ovni.area-full", "ovni.three-in-a-row"
 _FACE_GRACE = 1.0  # seconds
 
 
@@ -58,6 +59,10 @@ def command(look: Look) -> list[Step]:
         judged = [(each, moves.check(position, each.action)) for each in fits]
         shown = ((each, foul) for each, foul in judged if each.plain or _face_down(look, each))
         rules = {foul.rule: each for each, foul in shown if foul}
+        if not played_on and _short(look, colour):  # it is that token, whichever face it shows
+            rules |= {
+                f.rule: each for each, f in judged if f and f.rule in _BY_PLACE and each.cost < 0
+            }
         steps = likeliest(look, (each for each, foul in judged if not foul))
         if steps and steps[0].sure:
             sure += steps
