@@ -112,6 +112,8 @@ class Settled:
             under, through = (sum(self._amid(t, shape) for t in ts) for ts in (missed, stayed))
             if through > under or keeps_its_grain(small, self.small, shape):
                 continue
+            if area >= FOREIGN and not under and fades_out(small, self.small, shape):
+                continue
             if area < FOREIGN and has_come(small, self.small, shape):
                 found += self._named(self._stranger(shape), [])
             elif area >= FOREIGN and (under or has_come(small, self.small, shape)):
