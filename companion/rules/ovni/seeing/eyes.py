@@ -145,6 +145,9 @@ class OvniEyes(TurnEyes[Position, Memory]):
 
     def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterator[Action]:
         study = self._study(position, memory, seen)
+        if study.turn and not (study.lapse or study.look.told or study.turn.overtaken):
+            yield from mismatches.corrections(study.ahead)  # its deeds wait, since more may come
+            return
         if study.turn:
             for deed, foul in study.turn.plan(study.turn.likeliest).standing:
                 yield Overrule(deed) if foul else deed

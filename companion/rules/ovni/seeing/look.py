@@ -32,6 +32,7 @@ TurnKey: TypeAlias = tuple[int, str]
 """A round, and a player who acts in it."""
 
 _ON_TOP = 0.8  # piece widths between a capture token and the alien that shows under it
+_PICKS = "energy", "dummy-start"  # phases in which a doubtful piece at home may be the one alien
 _CARD_SIZES = 2.0, 1.3  # times that of most pieces: for any piece, and for one read as a card
 
 
@@ -134,7 +135,8 @@ class Look:
         if colour is None or family(token) == "ufo":
             return False
         mapped = self.turn and family(token) == "mapping" and colour == self.position.mover
-        return zone == fold(colour) or bool(mapped and zone in names.CITY_ZONES)
+        home = zone == fold(colour) and (token.sure or self.position.phase not in _PICKS)
+        return home or bool(mapped and zone in names.CITY_ZONES)
 
     def settled(self, account: Account, spared: Iterable[Link] = ()) -> Ledger:
         """The ledger once nothing is news, but for the spared moves and the next round's cards."""
