@@ -38,17 +38,20 @@ def keeps_its_grain(now: Floats, before: Floats, shape: Mask) -> bool:
 
 def fades_out(now: Floats, before: Floats, shape: Mask) -> bool:
     """A lamp's light has no edge of its own, as a thing has, or a hard shadow."""
-    border, square = grown(shape, 1) & grown(~shape, 1), np.ones((3, 3), np.uint8)
     ratio = np.log((now.clip(0) + 12) / (before.clip(0) + 12))
-    steps = cv2.morphologyEx(ratio, cv2.MORPH_GRADIENT, square)[border].max(1, initial=0)
+    steps = _steps_round(shape, ratio).max(1, initial=0)
     return not steps.size or bool(np.median(steps) < STEP)
 
 
 def has_come(now: Floats, before: Floats, shape: Mask) -> bool:
     """A shape's border is sharper once a thing has come than once it has gone."""
-    border, square = grown(shape, 1) & grown(~shape, 1), np.ones((3, 3), np.uint8)
-    ours, theirs = (cv2.morphologyEx(p, cv2.MORPH_GRADIENT, square)[border] for p in (now, before))
-    return bool(ours.sum() > theirs.sum())
+    return bool(_steps_round(shape, now).sum() > _steps_round(shape, before).sum())
+
+
+def _steps_round(shape: Mask, picture: Floats) -> Floats:
+    """How sharply each colour changes, at each cell of the shape's border."""
+    steps = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return np.asarray(steps[grown(shape, 1) & grown(~shape, 1)], np.float32)
 
 
 def _face(picture: Picture, x: float, y: float, size: float) -> Floats:

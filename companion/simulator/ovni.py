@@ -99,7 +99,7 @@ class OvniScript(Script):
                     if (not left and self.progress(truth) > now) if ended else left < off:
                         return pick
         steps = zip(self.history, self.actions, strict=False)
-        made = [(action,) for at, action in steps if self.progress(at) == self.progress(match)]
+        made = [(action,) for at, action in steps if self.progress(at) == now]
         said = (
             pick for pick, answer in enumerate(answers) if (*map(played, answer.actions),) in made
         )

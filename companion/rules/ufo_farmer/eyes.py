@@ -158,10 +158,9 @@ def _counted(look: Look, memory: Memory) -> Memory:
         memory = replace(memory, short=short, excused=max(0, short))
     elif look.blind and (gains or short > look.short + 1):
         return memory
-    borne_out = short == memory.excused and all(animal.sure for animal in look.field)
-    borne_out &= not escaped(look)
+    borne_out = short == memory.excused and look.plain_field and not escaped(look)
     agreeing = (p for p in position.players if short <= memory.excused and look.clear(base_zone(p)))
-    first, plain = memory.counted != position.round, all(animal.sure for animal in look.field)
+    first, plain = memory.counted != position.round, look.plain_field
     carried = min(memory.carried, short) if plain or short <= memory.excused else memory.carried
     return replace(
         memory,

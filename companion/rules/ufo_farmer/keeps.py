@@ -157,8 +157,7 @@ def late_prizes(look: Look) -> Candidates:
             ledger = Ledger(look, position.turns[look.who].revealed)
             missing = not look.afloat and ledger.lacks(excess)
         else:
-            lost = look.out_of_sight - look.memory.excused - len(position.ships)
-            missing = look.in_step and lost >= excess.total()
+            missing = look.in_step and look.unaccounted >= excess.total()
         if missing and player in look.memory.inferred:  # it may be the prize that was due
             yield from belated(look, player) if look.in_step else ()
         elif missing:

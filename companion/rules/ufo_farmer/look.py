@@ -47,10 +47,6 @@ def _sized(token: Token, between: float) -> Token:
     return token
 
 
-def _just_there(a: Token, b: Token) -> bool:
-    return (a.x, a.y) == (b.x, b.y)
-
-
 class Look:
     def __init__(self, position: Position, memory: Memory, seen: Sighting) -> None:
         if memory.round.number != position.round:
@@ -113,6 +109,15 @@ class Look:
         """How many of the animals that the record has on the table cannot be seen there."""
         in_front = sum(herd(front).total() for front in self.fronts.values())
         return self.position.table.total() - len(self.field) - in_front
+
+    @property
+    def unaccounted(self) -> int:
+        """How many of those are neither under the record's ships nor excused."""
+        return self.out_of_sight - len(self.position.ships) - self.memory.excused
+
+    @property
+    def plain_field(self) -> bool:
+        return all(animal.sure for animal in self.field)
 
     @property
     def short(self) -> int:
@@ -251,7 +256,7 @@ class Look:
             in_sight = {(other.x, other.y) for other in self.seen.tokens}
             beneath = near(token, (*self.memory.animals, *self.memory.vanished))
             hidden = [a for a in beneath if (a.x, a.y) not in in_sight]
-            known = any(_just_there(token, spot) for spot in self._spots)
+            known = any(apart(token, spot) == 0 for spot in self._spots)
             if token.kind == SHIP or (known and (wanting or not self.all_clear)):
                 return self._on_a_spot(token) or bool(hidden)
             covers = self.phase == "cover" and any(a.sure and a.kind != token.kind for a in hidden)

@@ -17,7 +17,7 @@ from vision.sighting import Token
 def mends(look: Look) -> list[Candidate[Memory]]:
     """None where an animal has been seen to leave the field since, which explains the count."""
     position, inferred = look.position, look.memory.inferred
-    off = look.out_of_sight - len(position.ships) - look.memory.excused
+    off = look.unaccounted
     if not (inferred and look.in_step) or look.seen.hidden:
         return []
     if not off:
@@ -37,20 +37,19 @@ def mends(look: Look) -> list[Candidate[Memory]]:
     memory = replace(look.memory, inferred={}, short=look.memory.excused)
     # A doubtful thing may be no animal, and one that goes in mid-round may have been one after all.
     from_the_start = look.memory.carried or look.memory.counted != position.round
-    sure = len(found) == 1 and bool(from_the_start) and all(animal.sure for animal in look.field)
+    sure = len(found) == 1 and bool(from_the_start) and look.plain_field
     return [Candidate(mend, memory, sure) for mend in found]
 
 
 def belated(look: Look, player: str) -> list[Candidate[Memory]]:
     """The larger prizes that would explain what has since come into a base, to ask about."""
     inferred, base = Counter(look.memory.inferred[player]), look.position.bases[player]
-    missing = look.out_of_sight - len(look.position.ships) - look.memory.excused
     mended = [
         SetBase(player, animal, base.count(animal) + more.total())
         for prize in ANY_PRIZE
         for animal in PRIZES
         if inferred + look.excess(player) <= Counter(prize) and animal in prize
-        if (more := Counter(prize) - inferred).total() <= missing
+        if (more := Counter(prize) - inferred).total() <= look.unaccounted
     ]
     memory = replace(look.with_bases(player), inferred={})
     return [Candidate(mend, memory, False) for mend in mended]
@@ -68,12 +67,12 @@ def _in_play(look: Look) -> Counter[Animal]:
 
 def _mistaken(look: Look) -> list[Candidate[Memory]]:
     """A prize of another species. Once it is struck off, the count says which one it was."""
-    found = []
+    found, loose = [], escaped(look)
     for player, prize in look.memory.inferred.items():
         base = look.position.bases[player]
         for animal in (animal for animal in PRIZES if animal in prize):
             left = base.count(animal) - len(prize)
-            if escaped(look)[animal] >= len(prize) and herd(look.bases[player])[animal] <= left:
+            if loose[animal] >= len(prize) and herd(look.bases[player])[animal] <= left:
                 memory = replace(look.memory, inferred={player: ()}, counted=0)
                 found.append(Candidate(SetBase(player, animal, left), memory, sure=False))
     return found

@@ -145,10 +145,8 @@ class OvniEyes(TurnEyes[Position, Memory]):
 
     def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterator[Action]:
         study = self._study(position, memory, seen)
-        if study.turn and not (study.lapse or study.look.told or study.turn.overtaken):
-            yield from mismatches.corrections(study.ahead)  # its deeds wait, since more may come
-            return
-        if study.turn:
+        # In the middle of a turn its deeds wait, since more may come.
+        if study.turn and (study.lapse or study.look.told or study.turn.overtaken):
             for deed, foul in study.turn.plan(study.turn.likeliest).standing:
                 yield Overrule(deed) if foul else deed
         yield from mismatches.corrections(study.ahead)

@@ -12,15 +12,15 @@ from companion.rules.ovni.pieces import ALIENS
 from companion.rules.ovni.seeing.choosing import MOST_ANSWERS
 from companion.rules.ovni.seeing.look import Look, Memory, Step
 from companion.rules.ovni.seeing.names import ALIEN_KINDS
-from companion.rules.ovni.seeing.odds import Link
+from companion.rules.ovni.seeing.stock import Slot
+from vision.sighting import Token
 
 
 def of_a_board(look: Look) -> list[Step]:
     """A board has another alien than the record: one that was just handed out, or put back."""
     return [
-        look.step(recount, [(link.token, (link.slot[0], link.token.kind))], sure=False)
-        for link, recount in _disputes(look)
-        if link.token
+        look.step(recount, [(token, (zone, token.kind))], sure=False)
+        for token, (zone, _), recount in _disputes(look)
     ][:1]
 
 
@@ -41,13 +41,12 @@ def of_the_order(look: Look, early: str) -> list[Step]:
 
 def declined(look: Look) -> Memory:
     """The record is right, so it is the camera that is wrong about the piece."""
-    for link, _ in _disputes(look):
-        if link.token:
-            return replace(look.kept, ledger=look.kept.ledger.pinned([(link.token, link.slot)]))
+    for token, slot, _ in _disputes(look):
+        return replace(look.kept, ledger=look.kept.ledger.pinned([(token, slot)]))
     return replace(look.kept, order_stands=look.stage)
 
 
-def _disputes(look: Look) -> Iterator[tuple[Link, Recount]]:
+def _disputes(look: Look) -> Iterator[tuple[Token, Slot, Recount]]:
     boards = {fold(colour): colour for colour in look.position.held}
     for link in look.at_rest.links if not look.seen.hidden else ():
         (zone, kind), token = link.slot, link.token
@@ -55,4 +54,4 @@ def _disputes(look: Look) -> Iterator[tuple[Link, Recount]]:
         if token and zone in boards and kind in ALIEN_KINDS and alone and look.disputes(link):
             recount = Recount(boards[zone], ALIEN_KINDS[kind], ALIEN_KINDS[token.kind])
             if moves.check(look.position, recount) is None:
-                yield link, recount
+                yield token, link.slot, recount
