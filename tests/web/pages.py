@@ -10,7 +10,10 @@ PHONE, TV = {"width": 390, "height": 800}, {"width": 1920, "height": 1080}
 
 
 def tap(page, name):
-    page.get_by_role("button", name=name).first.click()
+    button = page.get_by_role("button", name=name).first
+    button.wait_for()
+    page.wait_for_load_state()  # a page that has just opened shows before its scripts run
+    button.click()
 
 
 def fill(page, do, *values):

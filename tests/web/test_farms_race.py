@@ -116,8 +116,13 @@ def test_a_map_is_copied_in_the_editor_and_then_played(served, screen):
             page.locator(f'[data-cell="{cell}"]').click()
             until(lambda rev=rev: served.state(game)["rev"] > rev)
     expect(page.locator(".editor summary")).to_contain_text("✓")
+    held = []
+    page.route(f"**/games/{game}/box", lambda route: held.append(route))
     page.get_by_label("The map").fill("Map A")
     page.get_by_text("Back to the game").click()
+    until(lambda: page.evaluate("1") and held)
+    assert page.url.endswith("/box")  # until the name is saved
+    held[0].continue_()
     tap(page, "Map A")
     expect(page.locator(".land [data-spot]")).to_have_count(4)
 

@@ -5,13 +5,24 @@ import { keepLive } from "./live.js";
 import { post } from "./send.js";
 
 const main = document.querySelector("main");
+let saved = Promise.resolve();
+
+/** Edits go in order, and leaving the page waits for them: a name is sent only as its field is left. */
+function edit(body) {
+  saved = saved.then(() => post(main.dataset.box, body));
+}
+
+main.querySelector("header a").addEventListener("click", (event) => {
+  event.preventDefault();
+  saved.then(() => location.assign(event.target.href));
+});
 
 main.addEventListener("change", ({ target }) => {
   if (target.type === "file") return target.files[0] && post(`${main.dataset.box}/import`, target.files[0]);
-  if (target.dataset.text) return post(main.dataset.box, { ...JSON.parse(target.dataset.text), [target.name]: target.value });
+  if (target.dataset.text) return edit({ ...JSON.parse(target.dataset.text), [target.name]: target.value });
   const group = target.closest("[data-texts]");
   const texts = [...group.querySelectorAll("input")].map((input) => [input.name, input.value]);
-  return post(main.dataset.box, { [group.dataset.texts]: Object.fromEntries(texts) });
+  return edit({ [group.dataset.texts]: Object.fromEntries(texts) });
 });
 keepLive(main);
 
@@ -31,7 +42,7 @@ main.addEventListener("click", ({ target }) => {
   if (cell && brush) {
     const paired = main.querySelector(`[data-brush="${brush}"][data-paired]`);
     if (paired && (!first || first === cell)) first = first ? null : cell;
-    else post(main.dataset.box, { ...JSON.parse(target.closest("[data-picture]").dataset.picture), brush, cell, first });
+    else edit({ ...JSON.parse(target.closest("[data-picture]").dataset.picture), brush, cell, first });
   }
   showBrush();
 });
