@@ -16,6 +16,7 @@ from vision.sighting import Die
 
 CELLS = 96  # across the zone's longer side
 MARGIN = 0.1  # of that side, so that a die on the border is read whole
+BESIDE = 3.0  # die widths: as far as a card reaches from a die on it
 # In cells.
 CONTEXT = 5  # round a change, for the finder to see
 SPECK = 3  # no die changes so few
@@ -24,8 +25,8 @@ SPECK = 3  # no die changes so few
 class DiceWindow:
     """Places are in the whole picture's pixels. Masks are of the window's thumbnail."""
 
-    def __init__(self, outline: Polygon) -> None:
-        self.zone = Zones({"zone": outline})
+    def __init__(self, outline: Polygon, among_cards: bool) -> None:
+        self.zone, self._among_cards = Zones({"zone": outline}), among_cards
         low, high = np.min(outline, 0), np.max(outline, 0)
         side = float((high - low).max())
         self.cell = max(2, round(side / CELLS))
@@ -65,9 +66,14 @@ class DiceWindow:
         outlines = [*(card.corners for card in cards), *map(corners, dice)]
         area = stale | self.mask(outlines, stale.shape)
         found = [die for patch in regions(area) for die in self._faces(picture, patch)]
-        real, printed = sorted_out(picture, sorted(found, key=lambda die: die.box[1::-1]))
-        self.dice = [die for die in self.dice if die not in dice] + real
-        self.cards = [card for card in self.cards if card not in cards] + printed
+        # These may turn out to be printed, now that a hand has left the rest of their card.
+        beside = [die for die in self.dice if die not in dice and touched(corners(die, BESIDE))]
+        faces = sorted(found + beside, key=lambda die: die.box[1::-1])
+        real, printed = sorted_out(picture, faces, self._among_cards)
+        covered = [card for card in cards if any(_printed_on([card], die) for die in real)]
+        self.dice = [die for die in self.dice if die not in dice + beside]
+        self.dice += [die for die in real if not _printed_on(covered, die)]
+        self.cards = [card for card in self.cards if card not in cards] + covered + printed
         if self._read is not None and area.any():
             now = exposed_like(thumbnail(self.of(picture), self.cell), self._read)
             self._read[stale] = now[stale]
@@ -96,6 +102,17 @@ def centre(die: Die) -> Point:
     return x + w / 2, y + h / 2
 
 
-def corners(die: Die) -> Polygon:
+def corners(die: Die, margin: float = 0.0) -> Polygon:
+    """The margin is in die widths."""
     x, y, w, h = die.box
-    return (x, y), (x + w, y), (x + w, y + h), (x, y + h)
+    left, top, right, bottom = (
+        x - margin * w,
+        y - margin * h,
+        x + w * (1 + margin),
+        y + h * (1 + margin),
+    )
+    return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def _printed_on(cards: list[Card], die: Die) -> bool:
+    return any(die.lies_as(printed) for card in cards for printed in card.dice)

@@ -17,6 +17,7 @@ STIRRED = 4  # of a sentry's points
 FLICKER = 2  # cells side by side: compression makes as many change slightly, with nothing moving
 EDGES = 0.1  # of the cells
 AGREED = 0.35  # of those
+DARK = 4  # times dimmer: the lens is covered, or the lights are out
 ONE_LIGHT = 0.08  # in the log of the brightness: cells this alike have had the same change of light
 
 
@@ -42,7 +43,7 @@ def exposed_like(now: Floats, before: Floats) -> Floats:
     order = np.sort(brightness)
     low = order[(np.searchsorted(order, order + ONE_LIGHT) - np.arange(len(order))).argmax()]
     alike = np.abs(brightness - low - ONE_LIGHT / 2) <= ONE_LIGHT * 0.51
-    if alike.mean() < AGREED:
+    if alike.mean() < AGREED or low > np.log(DARK):
         return now
     gain = np.median(ratios[alike], axis=0)
     mapping = np.column_stack([np.diag(gain), 4 * gain - 4])
@@ -81,17 +82,22 @@ class Sentry:
 
 
 class Motion:
-    """Each cell is compared with itself when it last moved, so that a slow slide counts too."""
+    """Compares with the last picture in which anything moved, so that a slow slide counts too.
+
+    An older one would not do: once a lamp has changed part of it, no one exposure fits the rest.
+    """
 
     def __init__(self, first: Floats) -> None:
         self._anchor = first.copy()
         self._moved = np.full(first.shape[:2], -np.inf)
 
-    def moving(self, now: Floats, seconds: float) -> Mask:
+    def moving(self, raw: Floats, seconds: float) -> Mask:
+        now = exposed_like(raw, self._anchor)
         stirred = changed(now, self._anchor)
         together = cv2.boxFilter(stirred.astype(np.uint8), -1, (3, 3), normalize=False) > FLICKER
         stirred &= together | changed(now, self._anchor, 2 * CHANGE)
-        self._anchor[stirred], self._moved[stirred] = now[stirred], seconds
+        if stirred.any():
+            self._anchor, self._moved[stirred] = raw.copy(), seconds
         return self._moved > seconds - SETTLE
 
     @property

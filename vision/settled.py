@@ -17,6 +17,7 @@ from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import find_at_any_size
 from vision.sighting import Box, Piece, Token
+from vision.tremor import Landmarks
 
 CELLS = 6  # of the thumbnail, across one piece
 
@@ -63,6 +64,7 @@ class Settled:
     def refresh(self, picture: Picture, small: Floats) -> None:
         """Nothing has changed but the light."""
         self.picture, self.small = picture.copy(), small.copy()
+        self.landmarks = Landmarks(picture, small, self.cell)
 
     def follow(self, move: Move, picture: Picture, small: Floats) -> None:
         """The camera was bumped. What has come into view is taken as it is."""

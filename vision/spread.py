@@ -14,7 +14,7 @@ SAME_CARD = 0.3  # card widths between two centres
 
 class Spread:
     def __init__(self, outline: Polygon) -> None:
-        self._window = DiceWindow(outline)
+        self._window = DiceWindow(outline, among_cards=True)
         self._faces: tuple[Face, ...] = ()
         self._read_at: tuple[frozenset[Token], bool] | None = None
 
@@ -33,7 +33,7 @@ class Spread:
             unread = (card.corners for card in self._window.cards if not _plain(card))
             self._window.read_changes(picture, unread)
         cards = (card for card in self._window.cards if self._window.zone.at(*middle(card.corners)))
-        read = [_face(card, tokens) for card in cards]
+        read = [face for card in cards if (face := _face(card, tokens))]
         still = {token.id: token for token in tokens}
         # A card that has not moved keeps its best reading, though a hand or a die may lie on it.
         kept = [
@@ -46,10 +46,13 @@ class Spread:
         return self._faces
 
 
-def _face(card: Card, tokens: frozenset[Token]) -> Face:
+def _face(card: Card, tokens: frozenset[Token]) -> Face | None:
+    """Dice with no edges round them are a card's only if they lie within a taught piece."""
     corners, (x, y) = card.corners, middle(card.corners)
     outline, size = Zones({"card": corners}), dist(corners[0], corners[2]) / 2**0.5
-    on_it = (token for token in tokens if outline.at(token.x, token.y))
+    on_it = [t for t in tokens if outline.at(t.x, t.y) or dist((t.x, t.y), (x, y)) < t.size / 2]
+    if not (on_it or card.edged):
+        return None
     blank = Token(0, "", CARD_ZONE, x, y, size, sure=False)
     token = min(
         on_it, key=lambda t: (not t.kind, not t.sure, dist((t.x, t.y), (x, y))), default=blank

@@ -18,10 +18,10 @@ TRIES = 3  # readings of dice that are not plain, before the zone is still again
 
 
 class DiceTray:
-    def __init__(self, outline: Polygon) -> None:
+    def __init__(self, outline: Polygon, among_cards: bool = False) -> None:
         self.lying: tuple[Die, ...] = ()
         """What the zone held when it was last still."""
-        self._window = DiceWindow(outline)
+        self._window = DiceWindow(outline, among_cards)
         self._cell = self._window.cell
         self._motion: Motion | None = None
         self._still: Floats = np.zeros((1, 1, 3), np.float32)
@@ -38,10 +38,9 @@ class DiceTray:
         if self._motion is None:  # dice that lie there from the start were not thrown
             self._resting = self._settle(picture, raw)
             return None
-        small = exposed_like(raw, self._still)
-        if self._motion.moving(small, seconds).any():
+        if self._motion.moving(raw, seconds).any():
             self._sentry = None
-            return self._glimpse(picture, small, seconds)
+            return self._glimpse(picture, exposed_like(raw, self._still), seconds)
         if self._sentry:  # only the light has drifted
             self._sentry = Sentry(tray, self._cell)
             return None

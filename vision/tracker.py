@@ -23,6 +23,7 @@ from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
 from vision.settled import CELLS, Settled
 from vision.sighting import Sighting, Token
+from vision.tremor import shifted_back
 
 SPECK = 2  # cells: no piece changes so few
 RIM = 0.1  # of the picture, in which a dark sleeve may not show against the floor
@@ -56,6 +57,7 @@ class Tracker:
     def __init__(self, zones: Zones, pieces: PieceSet, first: Picture, seconds: float) -> None:
         self._zones, self._table = zones, Settled(pieces, first)
         self._bumps: Move | None = None
+        self._tremor: tuple[float, float] | None = None
         self._masks = self._zone_masks()
         self._motion = Motion(self._table.small)
         self._obstacles: list[_Obstacle] = []
@@ -74,7 +76,8 @@ class Tracker:
         self._table.pieces = pieces
 
     def steadied(self, picture: Picture) -> Picture:
-        """As the camera would have taken it before any bump."""
+        """As the camera would have taken it before any bump, and with no tremble."""
+        picture = shifted_back(picture, self._tremor)
         if self._bumps is None:
             return picture
         size, back = (picture.shape[1], picture.shape[0]), cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
@@ -94,12 +97,14 @@ class Tracker:
             self._last = Sighting(seconds, last.since, tokens, hidden)
         return None if self._last is last else self._last
 
-    def _look(self, picture: Picture, seconds: float) -> Mask:
+    def _look(self, shaky: Picture, seconds: float) -> Mask:
         """Takes in what has come to rest, and returns the cells that are moving or hidden."""
         table, self._looked = self._table, seconds
+        self._tremor = table.landmarks.tremor(shaky)
+        picture = shifted_back(shaky, self._tremor)
         raw = thumbnail(picture, table.cell)
         small = exposed_like(raw, table.small)
-        moving, different = self._motion.moving(small, seconds), changed(small, table.small)
+        moving, different = self._motion.moving(raw, seconds), changed(small, table.small)
         if different.any() and may_be_bumped(table.small, different):
             if moving.sum() > different.sum() / 5:  # all of it may still be shaking
                 self._sentry, self._bump_ruled_out = None, False
@@ -114,7 +119,7 @@ class Tracker:
         for patch in regions(grown(rest, 2) & ~waiting) if rest.any() else ():
             if (patch & moving).any() or not self._settle(picture, small, patch, seconds):
                 unsettled |= patch & (different | moving)
-        self._sentry = None if moving.any() else Sentry(picture, 2 * table.cell)
+        self._sentry = None if moving.any() else Sentry(shaky, 2 * table.cell)
         if not unsettled.any() and seconds - self._refreshed >= ROUNDS:  # drifting light
             table.refresh(picture, raw)
             self._motion, self._refreshed = Motion(raw), seconds
@@ -158,7 +163,7 @@ class Tracker:
             self._table.follow(move, picture, raw)
             self._bumps = move if self._bumps is None else move @ self._bumps
             self._masks, self._obstacles, self._sentry = self._zone_masks(), [], None
-            self._motion = Motion(exposed_like(raw, self._table.small))
+            self._motion = Motion(raw)
         return move is not None
 
     def _tokens(self) -> tuple[Token, ...]:

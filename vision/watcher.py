@@ -69,7 +69,7 @@ class Watcher:
     def _start(self, picture: Picture, seconds: float) -> None:
         self._shape, self._pictured = picture.shape, None
         if outline := self._zones.zones.get(DICE_ZONE):
-            self._tray = DiceTray(outline)
+            self._tray = DiceTray(outline, CARD_ZONE in self._zones.zones)
         if self._pieces:
             self._tracker = Tracker(self._zones, self._pieces, picture, seconds)
             self._unsized = seconds

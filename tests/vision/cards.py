@@ -25,10 +25,15 @@ def _lay(table, sprite, at, angle, lift):
     table.paste(sprite, (left, top), sprite)
 
 
-def scene(seed):
-    """A picture, each card's white and black value, and the thrown dice's."""
+def scene(seed, check=0):
+    """A picture, each card's white and black value, and the thrown dice's.
+
+    `check` is the width of a checked cloth's stripes.
+    """
     rng = np.random.default_rng(seed)
     grain = cv2.resize(rng.normal(0, 8, (90, 7)), (720, 480))[..., None]
+    if check:
+        grain = 40 * (np.indices((480, 720)) // check % 2).sum(0)[..., None]
     table = Image.fromarray((grain + rng.uniform(40, 170, 3)).clip(0, 255).astype(np.uint8))
     side, cards = rng.uniform(24, 38), []
     width, paper = side * rng.uniform(2.8, 4), ("#fbf8f0", "#ffe9b0", "#cfe6fa")[seed % 3]
@@ -47,7 +52,7 @@ def scene(seed):
     for at, colour, value in zip(places, ("white", "black"), thrown, strict=True):
         die = Image.new("RGBA", (round(26 * FINE),) * 2)
         _face(ImageDraw.Draw(die), 13 * FINE, 13 * FINE, 26 * FINE - 1, colour, value)
-        _lay(table, die, at, rng.uniform(0, 90), 4)
+        _lay(table, die, at, rng.uniform(0, 90), 0 if check else 4)
     picture = cv2.GaussianBlur(np.asarray(table)[..., ::-1], (0, 0), 0.6)
     noisy = picture + rng.normal(0, 3, picture.shape)
     return noisy.clip(0, 255).astype(np.uint8), cards, tuple(thrown)

@@ -14,6 +14,7 @@ from tests.support import ROOT
 from tests.vision import cards
 from vision.dice.printed import read_cards
 from vision.dice.reader import read_dice
+from vision.dice_window import DiceWindow
 from vision.throws import DiceTray
 
 MAT = {"dice": (100, 100, 500, 400)}
@@ -84,14 +85,32 @@ def test_a_throw_is_seen_while_the_light_drifts():
     assert [sorted(die.value for die in throw.dice) for throw in throws if throw] == [[2, 6]]
 
 
+def values(dice):
+    return tuple(die.value for die in sorted(dice, key=lambda die: die.colour != "white"))
+
+
 @pytest.mark.parametrize("seed", [100, 101, 102, 103])
 def test_a_die_printed_on_a_card_is_not_a_die_and_one_thrown_onto_it_is(seed):
-    def values(dice):
-        return tuple(die.value for die in sorted(dice, key=lambda die: die.colour != "white"))
-
     picture, printed, thrown = cards.scene(seed)
     assert values(read_dice(picture)) == thrown
     assert sorted(values(card.dice) for card in read_cards(picture)) == sorted(printed)
+
+
+@pytest.mark.parametrize("check", [30, 70])
+def test_the_checks_of_a_cloth_are_no_cards(check):
+    picture, _, thrown = cards.scene(100, check)
+    assert values(die for die in read_dice(picture) if die.sure) == thrown
+
+
+@pytest.mark.parametrize("among_cards", [False, True])
+def test_dice_stay_printed_while_a_hand_rests_on_their_card(among_cards):
+    card = "pig card 3 5", (300, 250)
+    clear, covered = table(card), table(card, hand=((300, -100), (300, 190)))
+    window = DiceWindow(tuple(Scene(MAT).zones()["dice"]), among_cards)
+    for step, picture in enumerate((covered, clear, covered, clear)):
+        window.read_changes(np.asarray(picture)[..., ::-1])
+        if step or among_cards:  # or else its first look cannot tell
+            assert (window.dice, [values(card.dice) for card in window.cards]) == ([], [(3, 5)])
 
 
 def test_reading_dice_leaves_no_trace_for_anyone_to_collect(tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from calibration.zones import Zones
 from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
 from tests.vision.tabletop import Watched, frame, knocked, shaded
+from vision.motion import Motion
 from vision.pieces import storage
 from vision.pieces.piece_set import PieceSet
 from vision.sighting import Piece
@@ -47,6 +48,27 @@ def test_no_change_of_light_moves_anything(table):
         seen = table.show(light)
         assert summary(seen) == summary(table.before)
         assert all(token_at(seen, (t.x, t.y)).id == t.id for t in table.before.tokens)
+
+
+def test_an_uneven_lamp_is_not_motion_that_never_ends():
+    wood = cv2.resize(np.random.default_rng(0).normal(170, 20, (40, 20, 3)), (200, 120))
+    motion, noise = Motion(wood.astype(np.float32)), np.random.default_rng(1)
+    lit = wood * np.linspace(0.6, 1.3, 200)[:, None]
+    frames = ((lit + noise.normal(0, 2, lit.shape)).astype(np.float32) for _ in range(20))
+    moving = [motion.moving(small, n / 10).any() for n, small in enumerate(frames)]
+    assert moving == [True] * 2 + [False] * 18
+
+
+def test_a_camera_that_trembles_hides_nothing_and_sees_a_move(table):
+    def trembling():
+        for across, down in np.random.default_rng(0).normal(0, 1, (8, 2)):
+            table.seconds += 0.1
+            yield table.tracker.see(knocked(frame(table.scene), 0, across, down), table.seconds)
+
+    assert all(summary(seen) == summary(table.before) for seen in trembling() if seen)
+    del table.scene.things[0]
+    *_, seen = filter(None, trembling())
+    assert (len(seen.tokens), seen.hidden) == (len(table.before.tokens) - 1, frozenset())
 
 
 def test_a_hand_or_a_sleeve_hides_a_zone_and_does_not_empty_it(table):

@@ -19,6 +19,8 @@ EDGE = 7  # of 255 a pixel, in any one colour
 SEEN = 0.7  # of each side, at least
 SAME_CARD = 1.3  # times the area
 LINES = 5  # tried on each side
+RUNS_ON = 0.25, 1.25  # die widths past a corner, where a card's side has ended
+RULED = 5  # of the sides' eight ends: where so many run on, it is a check in a cloth
 
 
 class Outline(NamedTuple):
@@ -53,15 +55,15 @@ def card_around(picture: Picture, x: float, y: float, width: float) -> Outline |
         turn = cv2.getRotationMatrix2D((middle, middle), angle, 1)
         upright = cv2.warpAffine(patch, turn, patch.shape[:2], borderMode=cv2.BORDER_REPLICATE)
         if rectangle := _rectangle(np.asarray(upright, np.float32)):
-            seen, box = rectangle
+            seen, box, ruled = rectangle
             left, top, right, bottom = np.array(box) - middle
             corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
             placed = corners @ turn[:, :2] * width / UNIT + (x, y)
             outline = Outline(tuple((x, y) for x, y in placed.tolist()), angle)
-            found.append(((right - left) * (bottom - top), seen, outline))
+            found.append(((right - left) * (bottom - top), seen, ruled, outline))
     # One card also passes at a few degrees off, where its sides are seen less well.
-    same = [(seen, outline) for area, seen, outline in found if area <= SAME_CARD * min(found)[0]]
-    return max(same)[1] if found else None
+    same = [each[1:] for each in found if each[0] <= SAME_CARD * min(found)[0]]
+    return max(same)[2] if same and not max(same)[1] else None
 
 
 def _directions(patch: Floats) -> list[int]:
@@ -74,8 +76,8 @@ def _directions(patch: Floats) -> list[int]:
     return sorted(_crests(smooth), key=lambda angle: -smooth[angle])[:3]
 
 
-def _rectangle(patch: Floats) -> tuple[float, tuple[int, int, int, int]] | None:
-    """How well the smallest one's sides are seen, and where they are."""
+def _rectangle(patch: Floats) -> tuple[float, tuple[int, int, int, int], bool] | None:
+    """How well the smallest one's sides are seen, where they are, and whether they run on."""
     across, down = slopes(patch)
     upright, level = _edges(across, down), _edges(down.T, across.T)
     (lefts, rights), (tops, bottoms) = _lines(upright), _lines(level)
@@ -87,7 +89,19 @@ def _rectangle(patch: Floats) -> tuple[float, tuple[int, int, int, int]] | None:
             if min(side.mean(0).min() for side in sides) >= SEEN:
                 seen = float(sum(side.mean() for side in sides))
                 boxes.append((short * long, seen, (left, top, right, bottom)))
-    return min(boxes)[1:] if boxes else None
+    if not boxes:
+        return None
+    _, seen, (left, top, right, bottom) = min(boxes)
+    ends = _running_on(upright[:, [left, right]], top, bottom)
+    ends += _running_on(level[:, [top, bottom]], left, right)
+    return seen, (left, top, right, bottom), ends >= RULED
+
+
+def _running_on(lines: Floats, start: int, end: int) -> int:
+    """At how many of their four ends two sides go on past the corner."""
+    near, far = (round(widths * UNIT) for widths in RUNS_ON)
+    beyond = lines[max(0, start - far) : max(0, start - near)], lines[end + near : end + far]
+    return sum(int((part.mean(0) > 0.5).sum()) for part in beyond if part.size)
 
 
 def _edges(across: Floats, down: Floats) -> Floats:

@@ -68,7 +68,7 @@ def drawn(look: Look) -> list[Reading]:
     return [
         reading
         for reading in look.new
-        if any(reading.guess[1:])
+        if sum(map(bool, reading.guess)) > 1
         and len(reading.options(animals)) <= MAX_ANSWERS**2
         and not (all(reading.sure) and any(not reading.errors(card) for card in won))
     ]

@@ -73,7 +73,8 @@ def keeps(look: Look) -> Candidates:
         yield _keep(look, guessed)  # the count bears the camera's guess out
         return
     plain_to_see = ledger.all_back(gain) and not any(map(look.is_new, look.on_the_line(player)))
-    plain_to_see &= not (gain and look.piled(player))  # the rest of the prize may be under it
+    if 0 < len(gain) <= len(due[0]) and look.piled(player):
+        plain_to_see = False  # the rest of the prize may be under it
     if gain not in due and plain_to_see and ledger.fits(gain, exact=False):
         yield _keep(look, gain)
         return

@@ -85,6 +85,27 @@ def test_prizes_under_a_pile_are_counted(captured):
     assert (captured.quiet, captured.scores) == (True, [2, 0, 0])
 
 
+def test_a_prize_too_many_is_called_beside_a_pile_of_its_kind(top):
+    for _ in range(2):
+        top.lift("rabbit", "field")
+    top.put("rabbit", "green/base")
+    top.table.act(SetBase("green", "rabbit", 2))
+    top.look()
+    top.each(top.cover)
+    top.each(top.capture)
+    for player, kept, back in (
+        ("red", "cow cow", "cow"),
+        ("blue", "horse", "sheep wolf"),
+        ("green", "rabbit", "rabbit horse"),
+    ):
+        top.move(HAULS[player], None, player)
+        top.look()
+        top.move(kept, player, f"{player}/base")
+        top.move(back, player, "field")
+        top.look(1.5)
+    assert (top.foul, top.table.call.foul.players) == ("too-many", ("green",))
+
+
 def put_all_away(top):
     top.move("cow cow", None, "red/base")
     top.move("sheep", None, "blue/base")
