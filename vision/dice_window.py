@@ -67,10 +67,12 @@ class DiceWindow:
         area = stale | self.mask(outlines, stale.shape)
         found = [die for patch in regions(area) for die in self._faces(picture, patch)]
         # These may turn out to be printed, now that a hand has left the rest of their card.
-        beside = [die for die in self.dice if die not in dice and touched(corners(die, BESIDE))]
+        loose = (die for die in self.dice if die not in dice and not self._on_a_card(die))
+        beside = [die for die in loose if touched(corners(die, BESIDE))]
         faces = sorted(found + beside, key=lambda die: die.box[1::-1])
         real, printed = sorted_out(picture, faces, self._among_cards)
-        covered = [card for card in cards if any(_printed_on([card], die) for die in real)]
+        lost = (card for card in cards if not any(_printed_on(printed, die) for die in card.dice))
+        covered = [card for card in lost if any(_printed_on([card], die) for die in real)]
         self.dice = [die for die in self.dice if die not in dice + beside]
         self.dice += [die for die in real if not _printed_on(covered, die)]
         self.cards = [card for card in self.cards if card not in cards] + covered + printed
@@ -84,6 +86,9 @@ class DiceWindow:
             cells = [self.cell_at(corner, shape)[::-1] for corner in outline]
             cv2.fillConvexPoly(mask, np.array(cells, np.int32), 1)
         return mask > 0
+
+    def _on_a_card(self, die: Die) -> bool:
+        return any(Zones({"card": card.corners}).at(*centre(die)) for card in self.cards)
 
     def _faces(self, picture: Picture, patch: Mask) -> list[Die]:
         box = cv2.boundingRect(grown(patch, CONTEXT).astype(np.uint8))

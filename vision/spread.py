@@ -33,7 +33,9 @@ class Spread:
             unread = (card.corners for card in self._window.cards if not _plain(card))
             self._window.read_changes(picture, unread)
         cards = (card for card in self._window.cards if self._window.zone.at(*middle(card.corners)))
-        read = [face for card in cards if (face := _face(card, tokens))]
+        read: list[Face] = []
+        for face in sorted(filter(None, (_face(c, tokens) for c in cards)), key=_plainness)[::-1]:
+            read += [] if _same(face, read) else [face]
         still = {token.id: token for token in tokens}
         # A card that has not moved keeps its best reading, though a hand or a die may lie on it.
         kept = [
@@ -76,4 +78,4 @@ def _same(face: Face, others: list[Face]) -> list[Face]:
 
 
 def _plainness(face: Face) -> int:
-    return sum(1 + die.sure for die in face.dice)
+    return sum(1 + die.sure for die in face.dice if die.sure or die.colour != "other")

@@ -45,6 +45,10 @@ class _Asked(Struct, frozen=True):
     length: int
     """Of the record."""
 
+    @property
+    def positions(self) -> list[object]:
+        return [explanation.match.position for explanation in self.explanations]
+
 
 class _Doubt(Struct, frozen=True):
     length: int
@@ -280,6 +284,8 @@ class Follower:
         asked = self._asked
         if asked and question is None and (answers or not seen.hidden <= asked.hidden):
             return  # a hand or a nudge has settled nothing
+        if asked and answers and answers[0].match.position in asked.positions:
+            return  # buttons do not change under a finger, while the likeliest is among them
         if asked and asked.question != question:
             self.table.withdraw(asked.question)
             self._asked = None

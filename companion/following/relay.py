@@ -30,7 +30,7 @@ class Relay:
         self._follower: Follower | None = None
         self._throw: Throw | None = None
         self._round = 0
-        """The one in which that throw was made."""
+        """The last that this throw may be of: a record that is in doubt can be one behind."""
         self._asked: Question | None = None
 
     def following(self, table: Table) -> Follower | None:
@@ -58,14 +58,15 @@ class Relay:
             return
         with table.lock:
             follower, heat = self.following(table), race.heat(table.match.position)
-            stage, last = heat.stage, self._throw if self._round == heat.round else None
+            stage, last = heat.stage, self._throw if self._round >= heat.round else None
             if follower and last and 0 <= throw.rested - last.rested < SCATTERED:
                 return
             if self._asked in table.questions:
                 return  # the dice are only being knocked about, while the roll is in doubt
-            self._throw, self._round = Throw((*white, *black), throw.rested), heat.round
+            behind = follower is not None and follower.in_doubt
+            self._throw, self._round = Throw((*white, *black), throw.rested), heat.round + behind
             dice, at = (white[0].value, black[0].value), throw.rested - READABLE_EARLY
-            if follower and (stage == "idle" or follower.in_doubt):
+            if behind or (follower and stage == "idle"):
                 return  # the follower takes it up, once it has read the card
             if white[0].sure and black[0].sure:
                 stamp = Stamp("camera", round(at * 1e6), at, self._clock())

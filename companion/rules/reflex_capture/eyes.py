@@ -120,7 +120,7 @@ class CaptureEyes(Eyes[Position, Memory]):
 
     def declined(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
         settled = {card: (card,) for card in memory.guesses if card in position.circle}
-        return replace(memory, guesses=memory.guesses | settled)
+        return replace(memory, guesses=memory.guesses | settled, disputed=position.round)
 
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         look = Look(position, memory, seen)

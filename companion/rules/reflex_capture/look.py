@@ -1,5 +1,6 @@
 """One picture of the capture game beside one position: which card and which animal is which."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -53,6 +54,8 @@ class Memory(Struct, frozen=True):
     """Cards that were missing from the circle, or unexpected there, when this round began."""
     opened: tuple[int, float] = (0, 0.0)
     """The last round that was seen open, and since when."""
+    disputed: int = -1
+    """The last round of which people turned down every account."""
     ignored: tuple[Token, ...] = ()
     """Cards that people have said are not in play."""
 
@@ -179,6 +182,9 @@ class Look:
             if card not in self.readings and index in free:
                 self.readings[card] = free.pop(index)
         self.new = [*free.values()]
+        for twin in (Counter(self.position.circle) - Counter({*self.position.circle})).elements():
+            alike = next((reading for reading in self.new if not reading.errors(twin)), None)
+            self.new = [reading for reading in self.new if reading is not alike]
 
     def _match_animals(self) -> None:
         """There is one of each, so the others say what a doubtful one is."""

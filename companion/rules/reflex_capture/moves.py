@@ -13,12 +13,13 @@ from companion.rules.reflex_capture.actions import (
     Capture,
     Card,
     Draw,
+    Drop,
     EndRound,
     Forfeit,
     Reread,
     Roll,
 )
-from companion.rules.reflex_capture.look import Look, Memory, Reading, Shown, card_kind
+from companion.rules.reflex_capture.look import CIRCLE, Look, Memory, Reading, Shown, card_kind
 from companion.rules.reflex_capture.position import apply
 from companion.rules.senses import Candidate
 
@@ -40,7 +41,7 @@ def moves(look: Look) -> Candidates:
     elif phase == "roll":
         yield from _rolls(look)
     elif phase == "capture":
-        yield from [*_captures(look)] or _endings(look)
+        yield from [*_untaken(look)] or [*_captures(look)] or _endings(look)
     else:
         yield from _cards(look)
 
@@ -112,7 +113,8 @@ def _draws(look: Look, reading: Reading) -> Candidates:
             memory = replace(memory, guesses=memory.guesses | {card: tuple(cards)})
         token = replace(reading.token, kind=card_kind(card.animal))
         draw = Draw(position.farmer, card)
-        if position.owed and look.gone:  # the last round is wrongly recorded, so may the debt be
+        disputed = look.gone or look.memory.disputed == position.round - 1
+        if position.owed and disputed:  # the last round is wrongly recorded, so may the debt be
             yield Candidate(Overrule(draw), memory, False, (token,))
         elif position.owed:  # which card it is makes no difference to the foul
             yield Candidate(draw, memory, not returned(look, reading, position.racers), (token,))
@@ -167,6 +169,15 @@ def _unseen_roll(look: Look, taken: Collection[str]) -> tuple[Roll, bool]:
     return Roll(*dice, unseen=True), not misfit(dice)[0]
 
 
+def _untaken(look: Look) -> Candidates:
+    """A capture was of a misread piece, if the hand leaves and its animal has not stirred."""
+    for token in look.memory.ousted if look.clear else ():
+        double = look.memory.counted.get(token.kind)
+        unmoved = token in look.seen.tokens and double in look.seen.tokens
+        if unmoved and token.zone in CIRCLE and token.kind in look.position.held:
+            yield Candidate(Drop(look.position.held[token.kind], token.kind), look.memory)
+
+
 def _captures(look: Look) -> Candidates:
     memory, held, throw = look.memory, look.position.held, look.seen.throw
     for animal, grab in memory.of_this_round.items():
@@ -216,6 +227,8 @@ def _endings(look: Look) -> Candidates:
     if look.collected - won or (unowed and won - look.collected):
         roll, fits = _unseen_roll(look, position.held)
         doubts += [roll] if fits else []
+    for card in sorted(won - look.collected) if unowed else ():  # its capture was a wrong one
+        doubts += [Reread(card, a) for a in position.options.animals if a not in position.held]
     for player in unowed[:1]:  # a wrong capture that went unseen
         untaken = {*position.held, *(card.animal for card in after.last.escaped)}
         doubts += [Capture(player, a) for a in position.options.animals if a not in untaken]

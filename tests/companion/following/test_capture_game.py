@@ -218,6 +218,43 @@ def test_an_animal_that_stood_under_a_hand_is_trusted_over_its_misread_double(ci
     assert [*circle.position.held] == ["cat"]
 
 
+def test_a_capture_is_taken_back_if_its_animal_never_left_the_circle(rolled):
+    rolled.animals["dog"] = rolled.token("pig", "red")
+    rolled.show(
+        Sighting(rolled.now, rolled.now, (*rolled.animals.values(),), frozenset({"circle"}))
+    )
+    assert rolled.position.held == {"pig": "red"}
+    rolled.look()
+    assert rolled.position.held == {"dog": "red"}
+
+
+def test_a_second_card_with_the_same_face_is_drawn_once(rolled):
+    rolled.look()
+    rolled.faces["first"] = rolled.faces["pig"]
+    rolled.lay("pig", 3, 5)
+    assert (rolled.position.circle, rolled.position.phase) == ((Card("pig", 3, 5),) * 2, "roll")
+
+
+def test_dice_that_are_scattered_after_a_late_answer_are_not_the_roll(rolled):
+    rolled.clear("pig")
+    rolled.lay("hen", 2, 2)
+    rolled.look(2)
+    rolled.throw(2, 4)
+    rolled.table.answer([0])
+    rolled.show(
+        Sighting(
+            rolled.now,
+            rolled.now,
+            (*rolled.animals.values(),),
+            frozenset({"circle"}),
+            (*rolled.faces.values(),),
+        )
+    )
+    rolled.throw(6, 6)
+    rolled.look()
+    assert rolled.position.dice == (2, 4)
+
+
 def test_a_doubtful_thing_in_front_of_a_player_is_not_the_animal_that_is_in_a_hand(rolled):
     rolled.animals["crumb"] = rolled.token("hen", rolled.position.players[0], sure=False)
     rolled.look()
