@@ -10,9 +10,9 @@ from basics.typed import fold
 from companion.rules.ovni import moves
 from companion.rules.ovni.actions import EndTurn
 from companion.rules.ovni.seeing import forgotten
-from companion.rules.ovni.seeing.names import CITY_ZONES
+from companion.rules.ovni.seeing.names import CITY_ZONES, MARKER
 from companion.rules.ovni.seeing.odds import Link
-from companion.rules.ovni.seeing.stock import Slot, zone_of
+from companion.rules.ovni.seeing.stock import Slot, fits, zone_of
 from companion.rules.ovni.seeing.turn import Turn
 from companion.rules.senses import Lapse
 from vision.sighting import Token
@@ -52,7 +52,8 @@ def _overstepped(turn: Turn) -> Iterator[Lapse]:
     number, foul = min(best.fouls.items())
     shown = own if foul.rule in _OF_THE_WHOLE_TURN else turn.traces(account, best.deeds[number])
     foul = replace(foul, fix=t("Put the pieces back, and choose again."), may_stand=False)
-    yield Lapse(foul, AT_THE_END if look.told else MID_TURN, _pieces(shown))
+    if look.memory.early.isdisjoint(_pieces(shown)):
+        yield Lapse(foul, AT_THE_END if look.told else MID_TURN, _pieces(shown))
 
 
 def _out_of_turn(turn: Turn) -> Iterator[Lapse]:
@@ -73,8 +74,15 @@ def _two_sided(turn: Turn, links: list[Link]) -> bool:
     sources = Counter(link.source for link in links)
     doubted = (link.source[0] for link in links if link.token and not link.token.sure)
     may_have_stayed = any(not token.sure for zone in doubted for token in turn.look.lying(zone))
-    seen = sources <= turn.look.stock.gone and all(link.token for link in links)
-    return seen and not may_have_stayed
+    return sources <= turn.look.stock.gone and all(map(_arrived, links)) and not may_have_stayed
+
+
+def _arrived(link: Link) -> bool:
+    """Nobody is accused on the guess that a piece is not what it surely looks like."""
+    token = link.token
+    return bool(
+        token and (not token.sure or token.kind == MARKER or fits(token.kind, link.slot[1]))
+    )
 
 
 def _unexplained(turn: Turn) -> Iterator[Slot]:

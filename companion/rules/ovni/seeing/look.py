@@ -45,7 +45,7 @@ class Memory(Struct, frozen=True):
     unfinished: TurnKey | None = None
     """A turn that its player has said is not over, though a later one has begun."""
     early: frozenset[Token] = frozenset()
-    """Pieces that lay unexplained before the action phase: the record may be wrong about them."""
+    """Pieces that lay unexplained before this turn: the record may be wrong about them."""
     vouched: frozenset[Token] = frozenset()
     """Doubtful commands, once people have turned down every reading that the rules allow."""
     order_stands: tuple[int, Stage] | None = None

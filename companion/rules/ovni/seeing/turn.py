@@ -133,8 +133,9 @@ class Turn:
         """The memory once the turn is over. What later players have done remains news."""
         account, look = account or self.likeliest, self.look
         later = [link for link in account.moves if nets.author(look, link) in look.position.queue]
-        ledger = look.settled(account, [*later, *self.moves_by(None, account)])
-        return replace(look.kept, ledger=ledger, turn=None)
+        spared = [*later, *self.moves_by(None, account)]
+        early = look.kept.early.union(link.token for link in spared if link.token)
+        return replace(look.kept, ledger=look.settled(account, spared), turn=None, early=early)
 
     @cached_property
     def _rivals(self) -> list[tuple[Account, Plan]]:
