@@ -89,7 +89,7 @@ def _p95(delays):
     return f"{np.quantile(delays, 0.95, method='higher'):.2f} s" if delays else "none"
 
 
-def _seeds(text):
+def seeds_in(text):
     spans = ([*map(int, part.split("-"))] for part in text.split(","))
     return [seed for span in spans for seed in range(span[0], span[-1] + 1)]
 
@@ -107,7 +107,7 @@ def main(game, kind, seeds, keep, log):
     trials, credulous, told = [], [], {"log": print} if log else {}
     with tempfile.TemporaryDirectory() as scratch:
         (folder := keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
-        for seed in _seeds(seeds):
+        for seed in seeds_in(seeds):
             if kind == "photo":
                 (read, unsure), (true, _) = photographed(game, seed, folder)
                 print(f"seed {seed}: {len(read & true)} of {len(true)} entries, {unsure} unsure")

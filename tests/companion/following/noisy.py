@@ -147,6 +147,20 @@ class NoisyCamera:
         return self._random.random() < odds * self._noise
 
 
+class Overlooking(NoisyCamera):
+    """Perfect, but blind to one thing for as long as it stays where it is."""
+
+    def __init__(self, script, which):
+        super().__init__(script.scene, script.match.game.eyes.kinds, 0, noise=0)
+        self._which, self._unseen = which, None
+
+    def aim(self):
+        super().aim()
+        picked = (seen for seen in self._visible if self._which(seen[2], self._zones.at(*seen[1])))
+        self._unseen = self._unseen or min(picked, key=lambda seen: seen[1], default=None)
+        self._visible.discard(self._unseen)
+
+
 class Misreading(NoisyCamera):
     """Perfect, but for the first pieces that `which` picks."""
 

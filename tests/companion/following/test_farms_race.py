@@ -2,7 +2,7 @@
 
 from companion.simulator.farms_pieces import holdings
 from companion.simulator.farms_race import FarmsScript
-from tests.companion.following.noisy import Misreading
+from tests.companion.following.noisy import Misreading, Overlooking
 from tests.companion.following.trial import Trial
 
 
@@ -13,6 +13,14 @@ def test_a_doubtful_nuke_is_asked_about_and_counted():
     assert camera.done
     assert holdings(trial.table.match.position) == holdings(script.match.position)
     assert (trial.counts["questions"], trial.counts["false"]) == (1, 0)
+
+
+def test_a_human_token_that_is_never_seen_does_not_hold_up_the_game():
+    script = FarmsScript(("Red", "Blue", "Green", "Gold"), fouls=())
+    camera = Overlooking(script, lambda kind, zone: kind == "humans" and zone == "tiles")
+    trial = Trial(script, camera).run(until=lambda match: match.position.turn.round == 1)
+    assert trial.table.match.position.turn.round == 1
+    assert trial.table.match.position.map.starts == script.match.position.map.starts
 
 
 def test_a_herd_that_is_surely_misread_costs_a_few_questions_and_no_accusation():

@@ -3,7 +3,7 @@
 from companion.rules.ovni.actions import Recount
 from companion.rules.ovni.seeing.names import CITY_ZONES
 from companion.simulator.ovni import OvniScript
-from tests.companion.following.noisy import Misreading
+from tests.companion.following.noisy import Misreading, Overlooking
 from tests.companion.following.trial import Trial
 
 
@@ -16,6 +16,14 @@ def test_the_count_names_humans_that_are_misread_at_set_up():
     camera = Misreading(script, in_a_city("human religious"), "human scientist", False, times=2)
     trial = Trial(script, camera).run(until=lambda match: match.position.phase != "lay-out")
     assert trial.table.match.position.humans == script.match.position.humans
+
+
+def test_a_human_that_is_never_seen_does_not_hold_up_the_game():
+    script = OvniScript(fouls=())
+    camera = Overlooking(script, lambda kind, zone: kind.startswith("human") and zone == "city 6")
+    trial = Trial(script, camera).run(until=lambda match: match.position.phase == "deal")
+    assert trial.table.match.position.humans == script.match.position.humans
+    assert not trial.counts["questions"]
 
 
 def test_an_alien_that_is_surely_misread_on_a_card_is_asked_about_when_it_is_handed_out():

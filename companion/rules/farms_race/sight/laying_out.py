@@ -13,6 +13,7 @@ from vision.sighting import DICE_ZONE, TILE_ZONE, Sighting, Tile, Token
 
 LAID_AFTER = 5.0  # seconds: a map with a start to spare may only lack its last human token
 MIN_TILES = 7
+OVERLOOKED = 2  # tiles that the camera may have wrong, once somebody has settled
 SETTLEMENT = 3  # pieces: a building and two herds
 
 
@@ -23,13 +24,14 @@ def maps(look: Look) -> Iterator[Step]:
         return
     on = _things_on(seen)
     starts = {tile for tile, things in on.items() if _may_be_start(things)}
+    settled = any(on[tile] for tile in starts)
     for layout in (*position.options.box.maps, *STAND_IN_MAPS):
         for fit in grid.fits(layout, seen.tiles) if layout.seats(len(position.players)) else ():
-            ready = all(
-                tile in starts if place in layout.starts else on[tile]
+            odd = sum(
+                not (tile in starts if place in layout.starts else on[tile])
                 for place, tile in fit.tiles.items()
             )
-            if ready and not grid.mislaid(layout, fit):
+            if odd <= OVERLOOKED * settled and not grid.mislaid(layout, fit):
                 yield look.step(do.UseMap(layout))
                 return
     complete = len(starts) == len(position.players) or (

@@ -9,16 +9,28 @@ from companion.rules.ovni import acting, moves
 from companion.rules.ovni.actions import LayOut, SetHuman
 from companion.rules.ovni.pieces import CITIES, HUMANS, Human
 from companion.rules.ovni.seeing.look import Look, Step
-from companion.rules.ovni.seeing.names import CITY_ZONES, HUMAN_KINDS, family
+from companion.rules.ovni.seeing.names import ALIEN_KINDS, CITY_ZONES, HUMAN_KINDS, family, homes
+
+OVERLOOKED = 2  # pieces that the camera may have missed, if the players have gone on
+
+
+def begun(look: Look) -> bool:
+    """Whether somebody has taken their starting aliens."""
+    boards = homes(look.position)
+    return sum(t.sure and t.zone in boards and t.kind in ALIEN_KINDS for t in look.tokens) > 1
 
 
 def board(look: Look) -> Iterator[Step]:
     """Every city has its UFOs and a human, or pieces that may be those."""
     found = Counter(link.slot for link in look.at_rest.links)
-    if any(zone in CITY_ZONES for zone, _ in look.missing - found) or not look.clear(*CITY_ZONES):
+    unseen = sum(n for (zone, _), n in (look.missing - found).items() if zone in CITY_ZONES)
+    if unseen > (OVERLOOKED if begun(look) else 0) or not look.clear(*CITY_ZONES):
         return
     step = look.step(_two_of_each(look) or LayOut())
-    memory = replace(step.memory, planets=look.planets, ledger=look.settled(look.at_rest))
+    ledger = look.settled(look.at_rest)
+    # Starting aliens that were taken while the board was being laid are still news.
+    pins = {token: slot for token, slot in ledger.pins.items() if token.kind not in ALIEN_KINDS}
+    memory = replace(step.memory, planets=look.planets, ledger=replace(ledger, pins=pins))
     yield replace(step, memory=memory)
 
 
