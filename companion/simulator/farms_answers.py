@@ -27,7 +27,7 @@ def is_true(action: Action, record: Match, deeds: Sequence[Deed], table: Counter
     """Whether they did that in the turn that the record has reached, or the table shows it now."""
     now = record.position
     done = [(at, deed) for at, deed in deeds if turn_of(at) == turn_of(now)]
-    gain = _distance(now, table) - _distance(record.apply(action).position, table)
+    gain = distance(now, table) - distance(record.apply(action).position, table)
     match action:
         case do.Roll(dice=dice):
             return any(isinstance(d, do.Roll) and sorted(d.dice) == sorted(dice) for _, d in done)
@@ -46,6 +46,6 @@ def is_true(action: Action, record: Match, deeds: Sequence[Deed], table: Counter
     return gain > 0 or (gain == 0 and any(deed == action for _, deed in done))
 
 
-def _distance(record: Position, table: Counter[Holding]) -> int:
+def distance(record: Position, table: Counter[Holding]) -> int:
     held = holdings(record)
     return (held - table).total() + (table - held).total()

@@ -12,7 +12,7 @@ from companion.rules.farms_race.position import Herd, Position
 from companion.rules.match import Match
 from companion.rules.players import left_of
 from companion.simulator import farms_table
-from companion.simulator.farms_answers import Deed, is_true, turn_of, upshot
+from companion.simulator.farms_answers import Deed, distance, is_true, turn_of, upshot
 from companion.simulator.farms_pieces import Holding, Pieces, holdings, kind_of
 from companion.simulator.farms_players import Players
 from companion.simulator.scene import HEIGHT, WIDTH, Point, Scene, Thing
@@ -87,10 +87,12 @@ class FarmsScript(Script):
         if answers[0].undo:
             march, self._withdrawn = self._withdrawn, None
             return 0 if march and str(match.tell(march)) in str(question.text) else 1
-        for pick, answer in enumerate(answers):
-            if answer.actions and is_true(answer.actions[0], match, self._deeds, table):
-                return pick
-        return len(answers) - 1
+        true = {
+            pick: distance(match.apply(answer.actions[0]).position, table)
+            for pick, answer in enumerate(answers)
+            if answer.actions and is_true(answer.actions[0], match, self._deeds, table)
+        }
+        return min(true, key=true.__getitem__, default=len(answers) - 1)
 
     def play(self) -> Iterator[Beat]:
         yield from self._set_up()

@@ -210,9 +210,9 @@ class Look:
             yield token, places
 
     def _settle(self) -> None:
-        """Strikes off the debts that have been paid."""
+        """Strikes off the debts that have been paid, and first those that could be called."""
         self._match()
-        for debt in self.memory.debts:
+        for debt in sorted(self.memory.debts, key=lambda debt: not debt.rule):
             if (after := debts.left_of(self, debt)) != debt:
                 rest = list(self.memory.debts)
                 rest.remove(debt)
