@@ -25,8 +25,8 @@ SPECK = 3  # no die changes so few
 class DiceWindow:
     """Places are in the whole picture's pixels. Masks are of the window's thumbnail."""
 
-    def __init__(self, outline: Polygon, among_cards: bool) -> None:
-        self.zone, self._among_cards = Zones({"zone": outline}), among_cards
+    def __init__(self, outline: Polygon) -> None:
+        self.zone = Zones({"zone": outline})
         low, high = np.min(outline, 0), np.max(outline, 0)
         side = float((high - low).max())
         self.cell = max(2, round(side / CELLS))
@@ -69,8 +69,7 @@ class DiceWindow:
         # These may turn out to be printed, now that a hand has left the rest of their card.
         loose = (die for die in self.dice if die not in dice and not self._on_a_card(die))
         beside = [die for die in loose if touched(corners(die, BESIDE))]
-        faces = sorted(found + beside, key=lambda die: die.box[1::-1])
-        real, printed = sorted_out(picture, faces, self._among_cards)
+        real, printed = sorted_out(picture, sorted(found + beside, key=lambda d: d.box[1::-1]))
         lost = (card for card in cards if not any(_printed_on(printed, die) for die in card.dice))
         covered = [card for card in lost if any(_printed_on([card], die) for die in real)]
         self.dice = [die for die in self.dice if die not in dice + beside]

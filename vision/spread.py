@@ -1,20 +1,22 @@
 """Keeps track of the cards that lie face up in a zone: their printed dice, and their pictures."""
 
+from collections.abc import Iterator
 from math import dist
 
 from calibration.zones import Polygon, Zones, middle
+from vision.dice.card_edges import NARROWEST
 from vision.dice.printed import Card
-from vision.dice_window import DiceWindow
+from vision.dice_window import DiceWindow, centre
 from vision.motion import thumbnail
 from vision.pictures import Picture
-from vision.sighting import CARD_ZONE, Face, Sighting, Token
+from vision.sighting import CARD_ZONE, Die, Face, Sighting, Token
 
 SAME_CARD = 0.3  # card widths between two centres
 
 
 class Spread:
     def __init__(self, outline: Polygon) -> None:
-        self._window = DiceWindow(outline, among_cards=True)
+        self._window = DiceWindow(outline)
         self._faces: tuple[Face, ...] = ()
         self._read_at: tuple[frozenset[Token], bool] | None = None
 
@@ -33,8 +35,10 @@ class Spread:
             unread = (card.corners for card in self._window.cards if not _plain(card))
             self._window.read_changes(picture, unread)
         cards = (card for card in self._window.cards if self._window.zone.at(*middle(card.corners)))
+        faces = [_face(card, tokens) for card in cards]
+        faces += _by_their_pieces(tokens, [*self._window.dice, *(d for f in faces for d in f.dice)])
         read: list[Face] = []
-        for face in sorted(filter(None, (_face(c, tokens) for c in cards)), key=_plainness)[::-1]:
+        for face in sorted(faces, key=_plainness, reverse=True):
             read += [] if _same(face, read) else [face]
         still = {token.id: token for token in tokens}
         # A card that has not moved keeps its best reading, though a hand or a die may lie on it.
@@ -48,13 +52,19 @@ class Spread:
         return self._faces
 
 
-def _face(card: Card, tokens: frozenset[Token]) -> Face | None:
-    """Dice with no edges round them are a card's only if they lie within a taught piece."""
+def _by_their_pieces(tokens: frozenset[Token], dice: list[Die]) -> Iterator[Face]:
+    """A taught piece that holds one white die and one black is a card, whatever its edges show."""
+    for token in sorted(tokens, key=lambda token: token.id):
+        within = [d for d in dice if dist(centre(d), (token.x, token.y)) < token.size / 2]
+        pair = [d for d in within if d.colour != "other" and token.size > NARROWEST * d.box[2]]
+        if token.sure and sorted(die.colour for die in pair) == ["black", "white"]:
+            yield Face(token, tuple(pair))
+
+
+def _face(card: Card, tokens: frozenset[Token]) -> Face:
     corners, (x, y) = card.corners, middle(card.corners)
     outline, size = Zones({"card": corners}), dist(corners[0], corners[2]) / 2**0.5
-    on_it = [t for t in tokens if outline.at(t.x, t.y) or dist((t.x, t.y), (x, y)) < t.size / 2]
-    if not (on_it or card.edged):
-        return None
+    on_it = (token for token in tokens if outline.at(token.x, token.y))
     blank = Token(0, "", CARD_ZONE, x, y, size, sure=False)
     token = min(
         on_it, key=lambda t: (not t.kind, not t.sure, dist((t.x, t.y), (x, y))), default=blank

@@ -18,10 +18,11 @@ TRIES = 3  # readings of dice that are not plain, before the zone is still again
 
 
 class DiceTray:
-    def __init__(self, outline: Polygon, among_cards: bool = False) -> None:
-        self.lying: tuple[Die, ...] = ()
-        """What the zone held when it was last still."""
-        self._window = DiceWindow(outline, among_cards)
+    def __init__(self, outline: Polygon) -> None:
+        self.printed: tuple[Die, ...] = ()
+        """Those that are known to be on cards, however real they may look."""
+        self._lying: list[Die] = []
+        self._window = DiceWindow(outline)
         self._cell = self._window.cell
         self._motion: Motion | None = None
         self._still: Floats = np.zeros((1, 1, 3), np.float32)
@@ -29,6 +30,11 @@ class DiceTray:
         self._recent: deque[tuple[float, Floats]] = deque(maxlen=16)
         self._resting: list[Die] = []
         self._glimpsed: Throw | None = None
+
+    @property
+    def lying(self) -> tuple[Die, ...]:
+        """What the zone held when it was last still."""
+        return tuple(filter(self._is_real, self._lying))
 
     def see(self, picture: Picture, seconds: float) -> Throw | None:
         tray = self._window.of(picture)
@@ -57,9 +63,8 @@ class DiceTray:
         self._sentry, self._glimpsed = Sentry(window.of(picture), self._cell), None
         self._recent.clear()
         window.read_changes(picture, [corners(die) for die in window.dice if not die.sure])
-        dice = self._in_zone()
-        self.lying = tuple(dice)
-        return dice
+        self._lying = self._in_zone()
+        return self._lying
 
     def _glimpse(self, picture: Picture, small: Floats, seconds: float) -> Throw | None:
         """Reads dice that have stopped, while hands are already on their way."""
@@ -104,7 +109,10 @@ class DiceTray:
 
     def _in_zone(self) -> list[Die]:
         dice = (die for die in self._window.dice if self._window.zone.at(*centre(die)))
-        return sorted(dice, key=lambda die: die.box[1::-1])
+        return sorted(filter(self._is_real, dice), key=lambda die: die.box[1::-1])
+
+    def _is_real(self, die: Die) -> bool:
+        return not any(map(die.lies_as, self.printed))
 
 
 def _scattered(glimpsed: Throw | None, dice: list[Die]) -> bool:

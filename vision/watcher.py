@@ -55,9 +55,12 @@ class Watcher:
         sighting = tracker.see(picture, seconds) if tracker else None
         if tracker and (sighting or self._tray):
             picture = tracker.steadied(picture)
+        faces = self._spread.see(picture, sighting) if sighting and self._spread else ()
+        if sighting and self._tray:
+            self._tray.printed = tuple(die for face in faces for die in face.dice)
         throw = self._tray.see(picture, seconds) if self._tray else None
         if sighting:
-            yield self._filled_in(sighting, picture)
+            yield self._filled_in(replace(sighting, faces=faces), picture)
         if throw:
             yield throw
         if sighting and self._unsized is not None:
@@ -69,7 +72,7 @@ class Watcher:
     def _start(self, picture: Picture, seconds: float) -> None:
         self._shape, self._pictured = picture.shape, None
         if outline := self._zones.zones.get(DICE_ZONE):
-            self._tray = DiceTray(outline, CARD_ZONE in self._zones.zones)
+            self._tray = DiceTray(outline)
         if self._pieces:
             self._tracker = Tracker(self._zones, self._pieces, picture, seconds)
             self._unsized = seconds
@@ -82,9 +85,8 @@ class Watcher:
         known = self._bordered
         self._bordered = {t: known.get(t) or bordered(t, self._zones) for t in seen.tokens}
         seen = replace(seen, tokens=tuple(self._bordered.values()))
-        faces = self._spread.see(picture, seen) if self._spread else ()
         tiles = self._tiles.see(picture, seen) if self._tiles else ()
-        seen = replace(seen, faces=faces, tiles=tiles, dice=self._tray.lying if self._tray else ())
+        seen = replace(seen, tiles=tiles, dice=self._tray.lying if self._tray else ())
         if self._pictured and self._pictured.since == seen.since:
             return replace(seen, photo=self._pictured.photo)
         if seen.hidden and seen.lasted < HAND_AT_REST:

@@ -48,6 +48,9 @@ class Relay:
                     lambda tokens: self.confirmed(tokens),
                 )
                 self._follower = self.following(table) or Follower(table, eyes, helpers)
+                printed = (die for face in seen.faces for die in face.dice)
+                if self._throw and any(a.lies_as(b) for a in printed for b in self._throw.dice):
+                    self._throw = None  # it was a card being laid
                 with table.lock:
                     self._follower.see(self.turns.marked(table, replace(seen, throw=self._throw)))
 

@@ -15,6 +15,8 @@ from tests.vision import cards
 from vision.dice.printed import read_cards
 from vision.dice.reader import read_dice
 from vision.dice_window import DiceWindow
+from vision.sighting import Sighting, Token
+from vision.spread import Spread
 from vision.throws import DiceTray
 
 MAT = {"dice": (100, 100, 500, 400)}
@@ -102,15 +104,26 @@ def test_the_checks_of_a_cloth_are_no_cards(check):
     assert values(die for die in read_dice(picture) if die.sure) == thrown
 
 
-@pytest.mark.parametrize("among_cards", [False, True])
-def test_dice_stay_printed_while_a_hand_rests_on_their_card(among_cards):
+def test_dice_stay_printed_while_a_hand_rests_on_their_card():
     card = "pig card 3 5", (300, 250)
     clear, covered = table(card), table(card, hand=((300, -100), (300, 190)))
-    window = DiceWindow(tuple(Scene(MAT).zones()["dice"]), among_cards)
+    window = DiceWindow(tuple(Scene(MAT).zones()["dice"]))
     for step, picture in enumerate((covered, clear, covered, clear)):
         window.read_changes(np.asarray(picture)[..., ::-1])
-        if step or among_cards:  # or else its first look cannot tell
+        if step:  # its first look cannot tell
             assert (window.dice, [values(card.dice) for card in window.cards]) == ([], [(3, 5)])
+
+
+def test_a_taught_card_is_read_though_a_hand_hides_its_edges():
+    picture = np.asarray(table(("pig card 3 5", (300, 250)), hand=((300, -100), (300, 190))))
+    zone, token = tuple(Scene(MAT).zones()["dice"]), Token(1, "pig card", "circle", 300, 250, 100)
+    (face,) = Spread(zone).see(picture[..., ::-1], Sighting(0, 0, (token,)))
+    assert (face.token, values(face.dice)) == (token, (3, 5))
+    tray = DiceTray(zone)
+    tray.see(picture[..., ::-1], 0)
+    assert len(tray.lying) == 2
+    tray.printed = face.dice
+    assert not tray.lying
 
 
 def test_reading_dice_leaves_no_trace_for_anyone_to_collect(tmp_path):

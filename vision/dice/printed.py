@@ -1,7 +1,6 @@
 """Tells dice that are printed on a card from real ones, which may have landed on it.
 
 A printed die lies inside a card, square to its edges, and casts no shadow or is one of a row.
-Where cards are in play, a neat pair is printed even if no edges are found round it.
 """
 
 from itertools import combinations
@@ -20,7 +19,6 @@ from vision.sighting import Die
 SQUARE = 7  # degrees
 IN_A_ROW = 0.12  # die widths off the line
 SAME_SIZE = 1.15  # times
-PAIR = 2.6  # die widths between two centres, at most
 RING = 0.62, 0.8  # die widths from the centre: where a shadow would be
 SHADE = 0.9  # of the paper's brightness
 SHADED = 0.15  # of the ring
@@ -29,8 +27,6 @@ SHADED = 0.15  # of the ring
 class Card(Struct, frozen=True):
     corners: tuple[tuple[float, float], ...]
     dice: tuple[Die, ...]
-    edged: bool = True
-    """If not, the corners are those of its dice, and it may be two that were put side by side."""
 
 
 class _Face(Struct, frozen=True):
@@ -46,9 +42,7 @@ def read_cards(picture: Picture) -> list[Card]:
     return sorted_out(picture, read_faces(picture))[1]
 
 
-def sorted_out(
-    picture: Picture, dice: list[Die], among_cards: bool = False
-) -> tuple[list[Die], list[Card]]:
+def sorted_out(picture: Picture, dice: list[Die]) -> tuple[list[Die], list[Card]]:
     """Real dice, and cards. A die that may be either counts as real, and is not sure."""
     faces = [_measured(picture, die) for die in dice]
     free, on_cards, doubtful, cards = list(faces), [], [], []
@@ -57,18 +51,14 @@ def sorted_out(
             continue
         on_it = [other for other in free if outline.holds(other.x, other.y)]
         on_cards += on_it
-        square = [f for f in on_it if _square(f, outline.angle)]
+        square = [f for f in on_it if abs((f.angle - outline.angle + 45) % 90 - 45) <= SQUARE]
         flat = [f for f in on_it if not _casts_a_shadow(picture, f, faces, outline)]
-        rows = {f for two in combinations(square, 2) if _in_a_row(*two, outline.angle) for f in two}
+        rows = {f for pair in combinations(square, 2) if _in_a_row(*pair, outline) for f in pair}
         if printed := [f for f in square if f in (rows or flat)]:
             cards.append(Card(outline.corners, tuple(f.die for f in printed)))
             free = [f for f in free if f not in printed]
         else:
             doubtful += flat
-    for a, b in combinations(free, 2) if among_cards else ():
-        if a in free and b in free and _a_neat_pair(a, b):
-            cards.append(Card(_round_both(a.die, b.die), (a.die, b.die), edged=False))
-            free = [f for f in free if f not in (a, b)]
     return [replace(f.die, sure=False) if f in doubtful else f.die for f in free], cards
 
 
@@ -82,26 +72,8 @@ def _measured(picture: Picture, die: Die) -> _Face:
     return _Face(die, x, y, float(width), float(np.degrees(angle)))
 
 
-def _square(face: _Face, angle: float) -> bool:
-    return abs((face.angle - angle + 45) % 90 - 45) <= SQUARE
-
-
-def _a_neat_pair(a: _Face, b: _Face) -> bool:
-    way = complex(a.x - b.x, a.y - b.y)
-    angle = float(np.degrees(np.angle(way)))
-    close = abs(way) <= PAIR * a.width and a.die.colour != b.die.colour
-    return close and _square(a, angle) and _square(b, angle) and _in_a_row(a, b, angle)
-
-
-def _round_both(*dice: Die) -> tuple[tuple[float, float], ...]:
-    boxes = np.array([die.box for die in dice])
-    left, top = boxes[:, :2].min(0).tolist()
-    right, bottom = (boxes[:, :2] + boxes[:, 2:]).max(0).tolist()
-    return (left, top), (right, top), (right, bottom), (left, bottom)
-
-
-def _in_a_row(a: _Face, b: _Face, angle: float) -> bool:
-    way = complex(a.x - b.x, a.y - b.y) * np.exp(-1j * np.radians(angle))
+def _in_a_row(a: _Face, b: _Face, card: Outline) -> bool:
+    way = complex(a.x - b.x, a.y - b.y) * np.exp(-1j * np.radians(card.angle))
     alike = 1 / SAME_SIZE <= a.width / b.width <= SAME_SIZE
     return alike and bool(min(abs(way.real), abs(way.imag)) <= IN_A_ROW * a.width)
 

@@ -115,7 +115,9 @@ class NoisyCamera:
         if "card" not in thing.kind or token.zone not in (CARD_ZONE, DICE_ZONE):
             return token, None
         pips = zip(("white", "black"), thing.kind.split()[2:], strict=True)
-        return token, Face(token, tuple(self._die(*die, ROLL_UNSURE / 2) for die in pips))
+        box = round(token.x), round(token.y), 21, 21
+        dice = (replace(self._die(*die, ROLL_UNSURE / 2), box=box) for die in pips)
+        return token, Face(token, tuple(dice))
 
     def _die(self, colour, value, odds):
         if self._chance(odds):

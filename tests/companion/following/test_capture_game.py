@@ -38,7 +38,7 @@ class Circle(Race):
 
     def lay(self, animal, white, black, doubt=None):
         token = self.token(f"{animal} card", "circle", doubt != "animal")
-        self.faces[animal] = Face(token, dice(white, black, doubt != "white"))
+        self.faces[animal] = Face(token, dice(white, black, doubt != "white", y=100))
         self.look()
 
     def throw(self, white, black, sure=True):
@@ -65,8 +65,8 @@ class Circle(Race):
         return not (self.table.call or self.table.questions)
 
 
-def dice(white, black, sure=True):
-    return Die(white, "white", (0, 0, 20, 20), sure), Die(black, "black", (40, 0, 20, 20), True)
+def dice(white, black, sure=True, y=0):
+    return Die(white, "white", (0, y, 20, 20), sure), Die(black, "black", (40, y, 20, 20), True)
 
 
 @pytest.fixture
