@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from vision.bumps import Move, moved
 from vision.changes import fades_out, has_come, keeps_its_grain, likeness, looks_the_same
+from vision.landmarks import Landmarks
 from vision.motion import Mask, changed, grown, regions, thumbnail
 from vision.networks import Floats
 from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import find_at_any_size
 from vision.sighting import Box, Piece, Token
-from vision.tremor import Landmarks
 
 CELLS = 6  # of the thumbnail, across one piece
 

@@ -1,5 +1,7 @@
 """Follows taught pieces from frame to frame, and recognises only what has changed."""
 
+from math import inf
+
 import cv2
 import numpy as np
 from msgspec import Struct
@@ -7,6 +9,7 @@ from msgspec.structs import replace
 
 from calibration.zones import Zones
 from vision.bumps import Move, bump, may_be_bumped, moved
+from vision.landmarks import Tremor, shifted_back
 from vision.motion import (
     SETTLE,
     Mask,
@@ -23,7 +26,6 @@ from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
 from vision.settled import CELLS, Settled
 from vision.sighting import Sighting, Token
-from vision.tremor import shifted_back
 
 SPECK = 2  # cells: no piece changes so few
 RIM = 0.1  # of the picture, in which a dark sleeve may not show against the floor
@@ -31,6 +33,7 @@ RIM = 0.1  # of the picture, in which a dark sleeve may not show against the flo
 # In seconds.
 REPEAT = 0.25
 ROUNDS = 2.0  # between proper looks at a table on which the sentry sees nothing
+REFOCUS = 2.0  # for which a blurred picture is left unread
 LINGER = 0.8  # for which a large change at the picture's edge is left unread: it may be an arm
 FURNITURE = 3.0  # after which a thing that stands by itself, such as a mug, is part of the table
 ARM = 20.0  # the same for a thing that reaches in from the picture's edge
@@ -57,15 +60,16 @@ class Tracker:
     def __init__(self, zones: Zones, pieces: PieceSet, first: Picture, seconds: float) -> None:
         self._zones, self._table = zones, Settled(pieces, first)
         self._bumps: Move | None = None
-        self._tremor: tuple[float, float] | None = None
+        self._tremor: Tremor = None
         self._masks = self._zone_masks()
         self._motion = Motion(self._table.small)
         self._obstacles: list[_Obstacle] = []
         self._sentry: Sentry | None = None
         """Posted while nothing moves."""
         self._looked = self._refreshed = seconds
+        self._blurred_at = inf
         self._bump_ruled_out = False
-        self._last = Sighting(float("-inf"), seconds, self._tokens())
+        self._last = Sighting(-inf, seconds, self._tokens())
 
     @property
     def pieces(self) -> PieceSet:
@@ -100,7 +104,11 @@ class Tracker:
     def _look(self, shaky: Picture, seconds: float) -> Mask:
         """Takes in what has come to rest, and returns the cells that are moving or hidden."""
         table, self._looked = self._table, seconds
-        self._tremor = table.landmarks.tremor(shaky)
+        self._tremor, blurred = table.landmarks.compare(shaky)
+        self._blurred_at = min(self._blurred_at, seconds) if blurred else inf
+        if blurred and seconds - self._blurred_at < REFOCUS:
+            self._sentry = None
+            return np.ones(table.small.shape[:2], bool)
         picture = shifted_back(shaky, self._tremor)
         raw = thumbnail(picture, table.cell)
         small = exposed_like(raw, table.small)

@@ -88,10 +88,12 @@ def follow(
 
 
 def _note_call(watched: Watched, follower: Follower) -> None:
+    """A foul is listed once, though it outlasts a move or is called again before the next."""
     if evidence := follower.whistle.evidence:
-        foul = evidence.charge.call.foul
-        if all((foul, evidence.began) != (call.foul, call.seconds) for call in watched.fouls):
-            watched.fouls.append(Called(foul, evidence.began, len(watched.table.entries) + 2))
+        new = Called(evidence.charge.call.foul, evidence.began, len(watched.table.entries) + 2)
+        same = (old for old in watched.fouls if old.foul == new.foul)
+        if all(old.seconds != new.seconds and old.line != new.line for old in same):
+            watched.fouls.append(new)
 
 
 def _keep_up(follower: Follower) -> None:

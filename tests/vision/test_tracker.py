@@ -71,6 +71,14 @@ def test_a_camera_that_trembles_hides_nothing_and_sees_a_move(table):
     assert (len(seen.tokens), seen.hidden) == (len(table.before.tokens) - 1, frozenset())
 
 
+def test_nothing_is_read_while_the_camera_hunts_for_its_focus(table):
+    blurred = cv2.GaussianBlur(frame(table.scene), (0, 0), 4)
+    seen = table.show(blurred)
+    assert seen.tokens == table.before.tokens and "field" in seen.hidden
+    assert summary(table.show()) == summary(table.before)
+    assert not table.show(cv2.GaussianBlur(frame(table.scene), (0, 0), 1.5), 4).hidden
+
+
 def test_a_hand_or_a_sleeve_hides_a_zone_and_does_not_empty_it(table):
     sleeve = frame(table.scene)
     sleeve[:, : WIDTH * 3 // 5] = (90, 60, 50)

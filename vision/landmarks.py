@@ -1,4 +1,6 @@
-"""Takes out the tremble of a camera whose stand shakes with the table."""
+"""Tells what the camera itself is doing: trembling with the table, or hunting for its focus."""
+
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -6,8 +8,12 @@ import numpy as np
 from vision.networks import Floats
 from vision.pictures import Picture
 
+Tremor: TypeAlias = tuple[float, float] | None
+"""How far across and down the whole picture has gone, if only by a little."""
+
 LANDMARKS = 32
 MIN_LANDMARKS = 5
+BLURRED = 0.6  # of the landmarks' sharpness
 # In pixels.
 PATCH = 28
 MOST = 4.0  # more is a bump
@@ -27,14 +33,19 @@ class Landmarks:
         self._places = places[inside.all(1)].tolist()
         self._strip = self._cut(picture) if len(self._places) >= MIN_LANDMARKS else None
 
-    def tremor(self, picture: Picture) -> tuple[float, float] | None:
-        """How far across and down they have all gone, if only by a little."""
+    def compare(self, picture: Picture) -> tuple[Tremor, bool]:
+        """The picture's tremor, and whether it is out of focus."""
         if self._strip is None:
-            return None
+            return None, False
+        strip = self._cut(picture)
+        sharpness = np.median(_sharpness(strip) / _sharpness(self._strip))
+        return self._tremor(self._strip, strip), bool(sharpness < BLURRED)
+
+    def _tremor(self, before: Picture, now: Picture) -> Tremor:
         rows = np.arange(len(self._places)) * PATCH
         start = np.column_stack([0 * rows, rows]).astype(np.float32) + PATCH // 2
         end, found, _ = cv2.calcOpticalFlowPyrLK(
-            self._strip, self._cut(picture), start, start.copy(), winSize=(17, 17), maxLevel=0
+            before, now, start, start.copy(), winSize=(17, 17), maxLevel=0
         )
         shifts = np.asarray(end - start)[found[:, 0] > 0]
         if len(shifts) < MIN_LANDMARKS:
@@ -53,7 +64,13 @@ class Landmarks:
         return np.asarray((grey + 128).clip(0, 255).reshape(-1, PATCH), np.uint8)
 
 
-def shifted_back(picture: Picture, tremor: tuple[float, float] | None) -> Picture:
+def _sharpness(strip: Picture) -> Floats:
+    patches = strip.reshape(-1, PATCH, PATCH).astype(np.float32)
+    steps = [(np.diff(patches, axis=axis) ** 2).mean((1, 2)) for axis in (1, 2)]
+    return np.asarray(steps[0] + steps[1] + 1, np.float32)
+
+
+def shifted_back(picture: Picture, tremor: Tremor) -> Picture:
     if tremor is None:
         return picture
     height, width = picture.shape[:2]
