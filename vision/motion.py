@@ -17,6 +17,7 @@ STIRRED = 4  # of a sentry's points
 FLICKER = 2  # cells side by side: compression makes as many change slightly, with nothing moving
 EDGES = 0.1  # of the cells
 AGREED = 0.35  # of those
+BAND = 0.15  # of a row's brightness
 DARK = 4  # times dimmer: the lens is covered, or the lights are out
 ONE_LIGHT = 0.08  # in the log of the brightness: cells this alike have had the same change of light
 
@@ -47,7 +48,15 @@ def exposed_like(now: Floats, before: Floats) -> Floats:
         return now
     gain = np.median(ratios[alike], axis=0)
     mapping = np.column_stack([np.diag(gain), 4 * gain - 4])
-    return np.asarray(cv2.transform(now, mapping), np.float32)
+    return _unbanded(np.asarray(cv2.transform(now, mapping), np.float32), before)
+
+
+def _unbanded(now: Floats, before: Floats) -> Floats:
+    """A lamp that flickers with the mains makes whole rows a little lighter or darker."""
+    ratios = np.sort((before[:, ::4, 1] + 4) / (now[:, ::4, 1] + 4).clip(1), axis=1)
+    low, usual, high = (ratios[:, ratios.shape[1] * quarter // 4] for quarter in (1, 2, 3))
+    banded = (high - low < ONE_LIGHT / 2) & (np.abs(usual - 1) < BAND)
+    return np.asarray(now * np.where(banded, usual, 1)[:, None, None], np.float32)
 
 
 def changed(now: Floats | Picture, before: Floats | Picture, by: int = CHANGE) -> Mask:

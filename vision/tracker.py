@@ -32,7 +32,8 @@ RIM = 0.1  # of the picture, in which a dark sleeve may not show against the flo
 
 # In seconds.
 REPEAT = 0.25
-ROUNDS = 2.0  # between proper looks at a table on which the sentry sees nothing
+ROUNDS = 0.5  # between proper looks at a table on which the sentry sees nothing
+REFRESH = 2.0  # between allowances for drifting light
 REFOCUS = 2.0  # for which a blurred picture is left unread
 LINGER = 0.8  # for which a large change at the picture's edge is left unread: it may be an arm
 FURNITURE = 3.0  # after which a thing that stands by itself, such as a mug, is part of the table
@@ -128,7 +129,7 @@ class Tracker:
             if (patch & moving).any() or not self._settle(picture, small, patch, seconds):
                 unsettled |= patch & (different | moving)
         self._sentry = None if moving.any() else Sentry(shaky, 2 * table.cell)
-        if not unsettled.any() and seconds - self._refreshed >= ROUNDS:  # drifting light
+        if not unsettled.any() and seconds - self._refreshed >= REFRESH:
             table.refresh(picture, raw)
             self._motion, self._refreshed = Motion(raw), seconds
         return unsettled

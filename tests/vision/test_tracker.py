@@ -59,6 +59,13 @@ def test_an_uneven_lamp_is_not_motion_that_never_ends():
     assert moving == [True] * 2 + [False] * 18
 
 
+def test_the_bands_of_a_flickering_lamp_are_not_motion():
+    cloth = np.random.default_rng(0).normal(210, 15, (120, 200, 3)).astype(np.float32)
+    motion, rows = Motion(cloth), np.arange(120, dtype=np.float32)[:, None, None]
+    for step in range(10):
+        assert not motion.moving(cloth * (1 + 0.06 * np.sin(rows / 5 + 2 * step)), step / 10).any()
+
+
 def test_a_camera_that_trembles_hides_nothing_and_sees_a_move(table):
     def trembling():
         for across, down in np.random.default_rng(0).normal(0, 1, (8, 2)):

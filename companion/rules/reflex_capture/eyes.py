@@ -122,6 +122,9 @@ class CaptureEyes(Eyes[Position, Memory]):
         settled = {card: (card,) for card in memory.guesses if card in position.circle}
         return replace(memory, guesses=memory.guesses | settled, disputed=position.round)
 
+    def taken_back(self, position: Position, memory: Memory, seen: Sighting) -> bool:
+        return position.phase != "capture"  # every round ends with the animals put back
+
     def played_on(self, position: Position, memory: Memory, seen: Sighting) -> bool:
         look = Look(position, memory, seen)
         strays = position.phase == "roll" and look.put_back and moves.dice_unmoved(look)
