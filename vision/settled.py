@@ -20,6 +20,7 @@ from vision.pieces.scale import find_at_any_size
 from vision.sighting import Box, Piece, Token
 
 CELLS = 6  # of the thumbnail, across one piece
+FEWEST_CELLS = 4.5  # and across the smallest
 
 # In piece widths.
 NUDGE = 0.5
@@ -54,7 +55,8 @@ class Settled:
     def __init__(self, pieces: PieceSet, first: Picture) -> None:
         self.pieces, self._ids = pieces, count(1)
         found, self.size = find_at_any_size(pieces, first)
-        self.cell = 2 * max(1, round(self.size / CELLS / 2))
+        smallest = pieces.smallest(pieces.finders[0]) * self.size / pieces.size
+        self.cell = 2 * max(1, round(min(self.size / CELLS, smallest / FEWEST_CELLS) / 2))
         self.tokens = self._named([*map(_token, found)], [])
         self.refresh(first, thumbnail(first, self.cell))
         self._bare = np.zeros_like(first)

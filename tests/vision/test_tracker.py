@@ -137,6 +137,11 @@ def test_a_mug_becomes_furniture_and_an_untaught_token_is_never_sure(table):
     assert [token.sure for token in table.show().tokens] == [False]
 
 
+def test_a_change_too_slight_for_the_usual_piece_is_searched_for_the_smallest(table, pieces):
+    smallest = pieces.smallest(pieces.finders[0])
+    assert smallest < pieces.size and pieces.find(frame(table.scene), largest=smallest)
+
+
 def test_a_still_table_is_not_recognised_again(table, monkeypatch):
     looks = []
     monkeypatch.setattr(PieceSet, "find", lambda *given: looks.append(given) or [])

@@ -43,6 +43,11 @@ class PieceSet(Struct, frozen=True, eq=False):
     def look_alikes(self) -> tuple[tuple[str, str], ...]:
         return tuple(pair for finder in self.finders for pair in finder.look_alikes)
 
+    def smallest(self, finder: Finder) -> float:
+        """The size of its smallest piece, which may be half of its usual one."""
+        labels = (label for lesson in self.lessons for label in lesson.labels)
+        return min((x.size for x in labels if x.kind in finder.kinds), default=finder.size)
+
     def find(
         self,
         picture: Picture,
@@ -54,7 +59,9 @@ class PieceSet(Struct, frozen=True, eq=False):
         """The pieces in a picture, or a part of it, where `self.size` has become `size`."""
         zoom, found = (size or self.size) / self.size, list[Piece]()
         whole = 0, 0, picture.shape[1], picture.shape[0]
-        for finder in (finder for finder in self.finders if finder.size * zoom <= largest):
+        for finder in (
+            finder for finder in self.finders if self.smallest(finder) * zoom <= largest
+        ):
             more = _found(finder, picture, finder.size * zoom, wanted, part or whole)
             disputed = {p for old in found for new in more if _same(old, new) for p in (old, new)}
             found = [replace(old, sure=False) if old in disputed else old for old in found]
