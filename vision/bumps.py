@@ -17,6 +17,7 @@ EDGES_CHANGED = 0.35  # of all the sharp edges in the picture
 WIDTH = 960  # pixels, for finding landmarks
 MIN_LANDMARKS = 10
 NOISE = 0.7  # pixels at that width
+RESIZED = 2.0  # times the picture's area, at most
 # The share of the picture that the landmarks must span.
 FOR_A_SHIFT = 0.06
 FOR_A_TILT = 0.3
@@ -50,9 +51,22 @@ def bump(before: Picture, now: Picture) -> Move | None:
     if span < FOR_A_SHIFT or np.median(np.linalg.norm(target - source, axis=1)) < NOISE:
         return None
     if span < FOR_A_TILT:
-        tilt = np.vstack([cv2.estimateAffinePartial2D(source, target)[0], [0, 0, 1]])
+        shift, _ = cv2.estimateAffinePartial2D(source, target)
+        tilt = np.zeros((3, 3)) if shift is None else np.vstack([shift, [0, 0, 1]])
+    if not plausible(np.asarray(tilt, np.float64), *greys[0].shape):
+        return None
     zoom = np.diag([scale, scale, 1])
     return np.asarray(np.linalg.inv(zoom) @ tilt @ zoom, np.float64)
+
+
+def plausible(move: Move, height: int, width: int) -> bool:
+    """Pieces that look alike can be matched into a move that folds the picture up."""
+    corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)]) @ move.T
+    if not (corners[:, 2] > 0).all():
+        return False
+    outline = (corners[:, :2] / corners[:, 2:]).astype(np.float32)
+    area = cv2.contourArea(outline, oriented=True) / (width * height)
+    return bool(cv2.isContourConvex(outline) and 1 / RESIZED < area < RESIZED)
 
 
 def moved(point: tuple[float, float], move: Move) -> tuple[float, float]:

@@ -43,9 +43,9 @@ def fades_out(now: Floats, before: Floats, shape: Mask) -> bool:
     return not steps.size or bool(np.median(steps) < STEP)
 
 
-def has_come(now: Floats, before: Floats, shape: Mask) -> bool:
+def has_come(now: Floats, before: Floats, shape: Mask, margin: float = 1.0) -> bool:
     """A shape's border is sharper once a thing has come than once it has gone."""
-    return bool(_steps_round(shape, now).sum() > _steps_round(shape, before).sum())
+    return bool(_steps_round(shape, now).sum() > margin * _steps_round(shape, before).sum())
 
 
 def _steps_round(shape: Mask, picture: Floats) -> Floats:

@@ -13,6 +13,7 @@ Tremor: TypeAlias = tuple[float, float] | None
 
 LANDMARKS = 32
 MIN_LANDMARKS = 5
+SAME = 0.6  # correlation: a landmark with less has gone, or is covered
 BLURRED = 0.6  # of the landmarks' sharpness
 # In pixels.
 PATCH = 28
@@ -38,8 +39,11 @@ class Landmarks:
         if self._strip is None:
             return None, False
         strip = self._cut(picture)
-        sharpness = np.median(_sharpness(strip) / _sharpness(self._strip))
-        return self._tremor(self._strip, strip), bool(sharpness < BLURRED)
+        old, new = (s.reshape(-1, PATCH, PATCH) - np.float32(128) for s in (self._strip, strip))
+        there = (old * new).mean((1, 2)) > SAME * old.std((1, 2)) * new.std((1, 2))
+        sharpness = (_sharpness(new) / _sharpness(old))[there]
+        blurred = len(sharpness) >= MIN_LANDMARKS and np.median(sharpness) < BLURRED
+        return self._tremor(self._strip, strip), bool(blurred)
 
     def _tremor(self, before: Picture, now: Picture) -> Tremor:
         rows = np.arange(len(self._places)) * PATCH
@@ -64,8 +68,7 @@ class Landmarks:
         return np.asarray((grey + 128).clip(0, 255).reshape(-1, PATCH), np.uint8)
 
 
-def _sharpness(strip: Picture) -> Floats:
-    patches = strip.reshape(-1, PATCH, PATCH).astype(np.float32)
+def _sharpness(patches: Floats) -> Floats:
     steps = [(np.diff(patches, axis=axis) ** 2).mean((1, 2)) for axis in (1, 2)]
     return np.asarray(steps[0] + steps[1] + 1, np.float32)
 

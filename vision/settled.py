@@ -37,6 +37,8 @@ LARGE = 25  # of any change
 UNCHANGED = 0.85
 STILL_THERE = 0.55
 
+PLAINLY = 1.5  # times as sharp a border
+
 
 class Reading(Struct, frozen=True):
     """What a patch of the picture holds now."""
@@ -127,13 +129,15 @@ class Settled:
 
     def at_a_glance(
         self, picture: Picture, small: Floats, change: Mask
-    ) -> Literal["small", "light", "sleeve", "cover", "unclear"]:
+    ) -> Literal["small", "light", "gone", "sleeve", "cover", "unclear"]:
         """What most of a change is, with no piece recognised. A cover is a sleeve over pieces."""
         shape = max(regions(change), key=np.count_nonzero)
         if shape.sum() < LARGE * self._area:
             return "small"
         if fades_out(small, self.small, shape) or keeps_its_grain(small, self.small, shape):
             return "light"
+        if has_come(self.small, small, shape, PLAINLY):
+            return "gone"  # such as an arm that was there when the lamp was switched on
         beneath = [token for token in self.tokens if self._within(token.x, token.y, shape)]
         faces = (likeness(picture, self.picture, t.x, t.y, t.size) for t in beneath)
         through = sum(alike >= STILL_THERE for alike in faces)

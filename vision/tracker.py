@@ -138,9 +138,11 @@ class Tracker:
         """Take in a change that has come to rest, unless something that is no piece made it."""
         table = self._table
         earlier = [other for other in self._obstacles if (other.cells & patch).any()]
-        expired = any(other.judged for other in earlier)
         self._obstacles = [o for o in self._obstacles if not (o.cells & patch).any()]
         change = patch & changed(small, table.small)
+        # An arm that has since come to rest beside a mug has not waited as long.
+        waited = np.any([np.zeros_like(patch), *(o.cells for o in earlier if o.judged)], axis=0)
+        expired = 2 * (waited & change).sum() > change.sum()
         if change.sum() <= SPECK:
             table.take(picture, small, patch, table.tokens)
             return True

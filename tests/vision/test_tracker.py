@@ -5,14 +5,18 @@ from math import dist
 import cv2
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from calibration.zones import Zones
+from calibration.zones import Zones, parse_zones
 from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
 from tests.vision.tabletop import Watched, frame, knocked, shaded
+from vision.bumps import plausible
 from vision.motion import Motion
 from vision.pieces import storage
+from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import PieceSet
 from vision.sighting import Piece
+from vision.tracker import Tracker
 from vision.watcher import Watcher
 
 
@@ -97,6 +101,16 @@ def test_a_hand_or_a_sleeve_hides_a_zone_and_does_not_empty_it(table):
     assert summary(table.show()) == summary(table.before)
 
 
+def test_an_arm_that_was_taken_for_the_table_is_not_waited_for_once_it_has_gone(table, pieces):
+    table.scene.hand = (640, 800), (640, 300)
+    table.tracker = Tracker(
+        parse_zones({"zones": table.scene.zones()}), pieces, frame(table.scene), 1
+    )
+    table.scene.hand = None
+    seen = table.show(seconds=0.5)
+    assert (len(seen.tokens), seen.hidden) == (len(table.before.tokens), frozenset())
+
+
 def test_a_nudged_piece_keeps_its_identity_and_a_swapped_one_does_not(table):
     animals = [thing for thing in table.scene.things if thing.kind != "ship"]
     nudged, swapped, taken = animals[:3]
@@ -133,13 +147,20 @@ def test_a_mug_becomes_furniture_and_an_untaught_token_is_never_sure(table):
     cv2.circle(mug, (640, 360), 48, (30, 50, 80), -1)
     assert table.show(mug).hidden == {"field"}
     assert summary(table.show(mug, 5)) == (set(), frozenset())
-    table.scene.things.append(Thing("black 5", (500, 360)))
+    table.scene.things.append(Thing("black 5", (500, 360), scale=0.85))
     assert [token.sure for token in table.show().tokens] == [False]
 
 
 def test_a_change_too_slight_for_the_usual_piece_is_searched_for_the_smallest(table, pieces):
-    smallest = pieces.smallest(pieces.finders[0])
-    assert smallest < pieces.size and pieces.find(frame(table.scene), largest=smallest)
+    small = Lesson(pieces.lessons[0].picture, (Label("cow", (0, 0, 30, 30)),))
+    mixed = replace(pieces, lessons=(*pieces.lessons, small))
+    assert not pieces.find(frame(table.scene), largest=35)
+    assert mixed.find(frame(table.scene), largest=35)
+
+
+@pytest.mark.parametrize("move", [np.zeros((3, 3)), np.diag([-1, 1, 1]), np.diag([0.1, 0.1, 1])])
+def test_no_bump_folds_or_shrinks_the_picture(move):
+    assert plausible(np.eye(3), 720, 1280) and not plausible(move, 720, 1280)
 
 
 def test_a_still_table_is_not_recognised_again(table, monkeypatch):
@@ -158,6 +179,17 @@ def test_pieces_of_another_size_are_found_once_a_bare_table_is_laid(pieces):
     laid = frame(Scene({}, things))
     seen = [s for n in range(1, 60) for s in watcher.see(laid, n / 4)]
     assert [(token.kind, token.sure) for token in seen[-1].tokens] == [("cow", True)] * 4
+
+
+def test_an_arm_that_rests_on_a_mug_is_not_taken_for_the_table_with_it(table):
+    def with_a_mug():
+        return cv2.circle(frame(table.scene), (640, 360), 60, (30, 50, 80), -1)
+
+    table.scene.things.clear()
+    table.show()
+    table.show(with_a_mug(), 2)
+    table.scene.hand = (640, 800), (640, 470)
+    assert "field" in table.show(with_a_mug(), 5).hidden
 
 
 def test_a_piece_that_goes_beside_a_new_mug_is_missed_at_once(table):

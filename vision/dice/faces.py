@@ -55,6 +55,21 @@ def read_faces(picture: Picture) -> list[Die]:
     return sorted(kept, key=lambda die: (die.box[1], die.box[0]))
 
 
+def partner(picture: Picture, like: Die, centres: list[tuple[float, float]]) -> list[Die]:
+    """A die of that size and the other colour, at one of these places, if any shows one.
+
+    A white die that is printed on light paper has too little outline for the finder.
+    """
+    places = [_Place(1.0, x, y, *like.box[2:]) for x, y in centres]
+    if not places:
+        return []
+    (scores,) = run(READER, [_crop(picture, place, CONTEXT) for place in places])
+    odds = softmax(scores[:, :7])[:, 1:].max(1)
+    _, die = _read(picture, places[int(odds.argmax())])
+    other = {die.colour, like.colour} == {"white", "black"}
+    return [die] if other and odds.max() >= WORTH_A_LOOK else []
+
+
 def _places(picture: Picture) -> Iterator[_Place]:
     height, width = picture.shape[:2]
     scale = min(1.0, (MAX_PIXELS / (height * width)) ** 0.5)

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from vision.dice.card_edges import UNIT, Outline, around, card_around, slopes
-from vision.dice.faces import read_faces
+from vision.dice.faces import partner, read_faces
 from vision.pictures import Picture
 from vision.sighting import Die
 
 SQUARE = 7  # degrees
 IN_A_ROW = 0.12  # die widths off the line
+APART = 1.1, 2.3  # die widths between the centres of a card's dice
 SAME_SIZE = 1.15  # times
 RING = 0.62, 0.8  # die widths from the centre: where a shadow would be
 SHADE = 0.9  # of the paper's brightness
@@ -55,7 +56,8 @@ def sorted_out(picture: Picture, dice: list[Die]) -> tuple[list[Die], list[Card]
         flat = [f for f in on_it if not _casts_a_shadow(picture, f, faces, outline)]
         rows = {f for pair in combinations(square, 2) if _in_a_row(*pair, outline) for f in pair}
         if printed := [f for f in square if f in (rows or flat)]:
-            cards.append(Card(outline.corners, tuple(f.die for f in printed)))
+            missed = partner(picture, face.die, _in_line(face, outline)) if on_it == [face] else []
+            cards.append(Card(outline.corners, (*(f.die for f in printed), *missed)))
             free = [f for f in free if f not in printed]
         else:
             doubtful += flat
@@ -70,6 +72,13 @@ def _measured(picture: Picture, die: Die) -> _Face:
     angle = float(np.angle(turn.sum())) / 4
     width = size / (1 + 0.7 * (abs(np.cos(angle)) + abs(np.sin(angle)) - 1))  # round corners
     return _Face(die, x, y, float(width), float(np.degrees(angle)))
+
+
+def _in_line(face: _Face, card: Outline) -> list[tuple[float, float]]:
+    """Where on the card a second die of its row may be."""
+    ways = np.exp(1j * np.radians(card.angle + 90 * np.arange(4)))
+    places = complex(face.x, face.y) + face.width * np.outer(np.linspace(*APART, 11), ways).ravel()
+    return [(at.real, at.imag) for at in places.tolist() if card.holds(at.real, at.imag)]
 
 
 def _in_a_row(a: _Face, b: _Face, card: Outline) -> bool:

@@ -90,9 +90,13 @@ def _cards(look: Look) -> Candidates:
         found = returned(look, reading, (*position.owed,))
         if not found and (unknown := [p for p in position.owed if None in position.piles[p]]):
             found = [(unknown[0], card) for card in reading.options(position.options.animals)]
+        sure = len(found) == 1
+        if not found and any(reading.guess):  # too little of it is read to rule these out
+            owed = ((p, card) for p in position.owed for card in position.piles[p] if card)
+            found = [(player, card) for player, card in owed if not look.errors(reading, card)]
         for player, card in found[:MAX_ANSWERS]:
             memory = _laid(look, card, reading)
-            yield Candidate(Forfeit(player, card), memory, len(found) == 1, (reading.token,))
+            yield Candidate(Forfeit(player, card), memory, sure, (reading.token,))
         if found:
             return
     for reading in drawn(look)[:1]:

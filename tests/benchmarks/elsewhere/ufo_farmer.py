@@ -54,6 +54,7 @@ class UfoFarmer(Studio):
             (self.webcam.switch_on_the_lamp, self.webcam.bump, self.pause)[number]()
             self.pause()
             self._capture(order)
+            self.look.fouls_stand &= number < ROUNDS - 1  # or the film would end on one
             self._reveal(order)
         self.end("ufo-farmer", {player: len(won) for player, won in self._won.items()})
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from companion.rules.reflex_capture.actions import NAMES, Card
+from companion.rules.reflex_capture.actions import NAMES, Card, EndRound
 from tests.companion.captures.race import Race
 from vision.sighting import Die, Face, Sighting, Throw, Token
 
@@ -136,6 +136,16 @@ def test_a_doubtful_roll_is_asked_about_and_a_grab_meanwhile_counts(circle):
 def test_a_penalty_card_is_seen_to_come_back(owing):
     owing.lay("pig", 3, 5)
     assert (owing.position.counts["blue"], owing.position.phase, owing.quiet) == (0, "draw", True)
+
+
+def test_a_half_read_card_that_may_be_the_penalty_is_asked_about_and_not_called(owing):
+    owing.table.act(EndRound())
+    token = owing.token("pig card", "circle", sure=False)
+    owing.faces["pig"] = Face(token, dice(3, 5, y=100)[1:])
+    owing.look(2)
+    assert not owing.table.call
+    owing.table.answer([0])
+    assert (owing.position.owed, owing.position.counts["blue"]) == ({}, 0)
 
 
 def test_a_draw_before_the_penalty_is_called_and_cleared_once_paid(owing):
