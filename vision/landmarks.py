@@ -5,6 +5,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
+from vision.motion import Mask
 from vision.networks import Floats
 from vision.pictures import Picture
 
@@ -43,21 +44,25 @@ class Landmarks:
         there = (old * new).mean((1, 2)) > SAME * old.std((1, 2)) * new.std((1, 2))
         sharpness = (_sharpness(new) / _sharpness(old))[there]
         blurred = len(sharpness) >= MIN_LANDMARKS and np.median(sharpness) < BLURRED
-        return self._tremor(self._strip, strip), bool(blurred)
+        return self._tremor(self._strip, strip, there), bool(blurred)
 
-    def _tremor(self, before: Picture, now: Picture) -> Tremor:
+    def _tremor(self, before: Picture, now: Picture, there: Mask) -> Tremor:
         rows = np.arange(len(self._places)) * PATCH
         start = np.column_stack([0 * rows, rows]).astype(np.float32) + PATCH // 2
         end, found, _ = cv2.calcOpticalFlowPyrLK(
             before, now, start, start.copy(), winSize=(17, 17), maxLevel=0
         )
-        shifts = np.asarray(end - start)[found[:, 0] > 0]
+        shifts = np.asarray(end - start)[there & (found[:, 0] > 0)]
         if len(shifts) < MIN_LANDMARKS:
             return None
         across, down = np.median(shifts, axis=0).tolist()
         agreeing = np.hypot(*(shifts - (across, down)).T) <= AGREED
         slight = LEAST <= np.hypot(across, down) <= MOST
-        return (across, down) if slight and agreeing.sum() >= len(start) / 2 else None
+        return (
+            (across, down)
+            if slight and agreeing.sum() >= max(MIN_LANDMARKS, len(shifts) / 2)
+            else None
+        )
 
     def _cut(self, picture: Picture) -> Picture:
         """One patch under another, each with its own light taken out."""

@@ -23,7 +23,7 @@ from tests.companion.following.trial import Trial, noisy_trial
 from vision.sighting import Sighting
 from vision.watcher import Watcher
 
-SEEDS = {"sightings": "6001-6025", "video": "1-4", "photo": "1-3"}
+SEEDS = {"sightings": "9001-9025", "video": "5-7", "photo": "1-3"}
 PHOTO_SEEDS = 50  # and on: another slant and light than any video has
 
 

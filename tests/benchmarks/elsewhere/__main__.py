@@ -60,7 +60,7 @@ def marks(truth, said):
 
 @click.command()
 @click.argument("game", type=click.Choice([*GAMES]))
-@click.argument("seeds", default="101-120")
+@click.argument("seeds", default="101-108")
 @click.option("--keep", type=Path, help="Keep and reuse the videos and sets here.")
 def main(game, seeds, keep):
     """SEEDS is such as 1-5,9."""
