@@ -173,7 +173,12 @@ class Settled:
         def wanted(x: float, y: float, size: float) -> bool:
             return self._within(x, y, patch) and not _beside(x, y, size, kept, CORE)
 
-        found = map(_token, self.pieces.find(picture, self.size, wanted, self._box(patch), most))
+        found: list[Token] = []
+        pieces = self.pieces.find(picture, self.size, wanted, self._box(patch), most)
+        for new in sorted(map(_token, pieces), key=lambda token: not token.sure):
+            alike = [token for token in (*kept, *found) if token.kind == new.kind]
+            if not _beside(new.x, new.y, new.size, alike, CORE):  # a plain face has two centres
+                found.append(new)
         # A doubtful piece where the table looks bare is something that is printed on it.
         return [
             t for t in found if t.sure or not looks_the_same(picture, self._bare, t.x, t.y, t.size)

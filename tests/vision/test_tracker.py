@@ -207,6 +207,13 @@ def test_a_doubtful_find_where_the_table_looks_bare_is_no_piece(table, monkeypat
     assert len(table.show().tokens) == len(table.before.tokens) - 1
 
 
+def test_a_piece_that_is_found_twice_counts_once(table, monkeypatch):
+    thing = table.scene.things[0]
+    thing.kind = "wolf" if thing.kind != "wolf" else "cow"
+    monkeypatch.setattr(PieceSet, "find", lambda *_: [Piece(thing.kind, thing.box, True)] * 2)
+    assert token_at(table.show(), thing.at).kind == thing.kind
+
+
 def test_an_arm_at_rest_is_not_searched_for_pieces(table, monkeypatch):
     monkeypatch.setattr(PieceSet, "find", lambda *_: pytest.fail("searched"))
     sleeve = cv2.line(frame(table.scene), (30, 30), (900, 600), (50, 60, 190), 130)
