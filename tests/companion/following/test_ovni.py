@@ -26,6 +26,14 @@ def test_a_human_that_is_never_seen_does_not_hold_up_the_game():
     assert not trial.counts["questions"]
 
 
+def test_a_starting_alien_that_is_never_seen_is_asked_for_once_the_cards_are_out():
+    script = OvniScript(fouls=())
+    camera = Overlooking(script, lambda kind, zone: kind.startswith("alien") and zone == "blue")
+    trial = Trial(script, camera).run(until=lambda match: match.position.phase == "command")
+    assert script.match.position.phase == "command"
+    assert trial.table.match.position.held == script.match.position.held
+
+
 def test_an_alien_that_is_surely_misread_on_a_card_is_asked_about_when_it_is_handed_out():
     script = OvniScript(fouls=(), seed=2)
     camera = Misreading(

@@ -49,6 +49,12 @@ def deal(look: Look) -> list[Step]:
     return legal if len(legal) == len(steps) else [replace(each, sure=False) for each in legal]
 
 
+def dealt(look: Look) -> bool:
+    """Whether a round's first card has come out."""
+    new = look.new(names.area_zone(AREAS[0]))
+    return sum(token.sure and token.kind in ALIEN_KINDS for token in new) >= 2
+
+
 def command(look: Look) -> list[Step]:
     position, arrivals = look.position, _arrivals(look)
     colour, sure, doubtful, fouls = position.queue[0], [], [], []

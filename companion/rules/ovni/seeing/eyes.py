@@ -177,6 +177,8 @@ class OvniEyes(TurnEyes[Position, Memory]):
         look = self._study(position, memory, seen).look
         if position.phase == "lay-out":
             return laying_out.begun(look)
+        if position.phase in ("aliens", "dummy-start"):
+            return areas.dealt(look)
         if position.phase in ("command", "show"):
             cleared = (z in names.AREA_ZONES and k in names.ALIEN_KINDS for z, k in look.stock.gone)
             return sum(cleared) > CARDS_OUT

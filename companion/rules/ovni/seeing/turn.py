@@ -10,8 +10,7 @@ from basics.typed import fold
 from companion.rules.actions import Action, Overrule
 from companion.rules.ovni import acting
 from companion.rules.ovni.actions import Abduct, Capture, Destroy, EndTurn, Fly, Launch
-from companion.rules.ovni.pieces import AREAS
-from companion.rules.ovni.seeing import names, nets, odds
+from companion.rules.ovni.seeing import areas, names, nets, odds
 from companion.rules.ovni.seeing.look import Look, Memory, Step
 from companion.rules.ovni.seeing.names import CITY_ZONES
 from companion.rules.ovni.seeing.odds import Account, Link
@@ -48,9 +47,7 @@ class Turn:
 
     @cached_property
     def next_round(self) -> bool:
-        """Whether its first card is out."""
-        dealt = [token for token in self.look.new(names.area_zone(AREAS[0])) if token.sure]
-        return sum(token.kind in names.ALIEN_KINDS for token in dealt) >= 2
+        return areas.dealt(self.look)
 
     @cached_property
     def overtaken(self) -> bool:
