@@ -66,6 +66,7 @@ class DiceWindow:
         outlines = [*(card.corners for card in cards), *map(corners, dice)]
         area = stale | self.mask(outlines, stale.shape)
         found = [die for patch in regions(area) for die in self._faces(picture, patch)]
+        dice += [die for die in self.dice if any(map(die.lies_at, found))]
         # These may turn out to be printed, now that a hand has left the rest of their card.
         loose = (die for die in self.dice if die not in dice and not self._on_a_card(die))
         beside = [die for die in loose if touched(corners(die, BESIDE))]
