@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from calibration.zones import Zones, parse_zones
 from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
+from companion.simulator.ufo_farmer import UfoScript
 from tests.vision.tabletop import Watched, frame, knocked, shaded
 from vision.bumps import plausible
 from vision.motion import Motion
 from vision.pieces import storage
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import PieceSet
+from vision.pieces.scale import find_at_any_size
 from vision.sighting import Piece
 from vision.tracker import Tracker
 from vision.watcher import Watcher
@@ -25,9 +27,16 @@ def pieces(taught):
     return storage.load(taught)
 
 
+@pytest.fixture(scope="module")
+def first_look(pieces):
+    return find_at_any_size(pieces, frame(UfoScript().scene))
+
+
 @pytest.fixture
-def table(pieces):
-    return Watched(pieces)
+def table(pieces, first_look, monkeypatch):
+    with monkeypatch.context() as patch:  # it is the same for every test, and takes seconds
+        patch.setattr("vision.settled.find_at_any_size", lambda *_: first_look)
+        return Watched(pieces)
 
 
 def summary(sighting):
