@@ -12,6 +12,7 @@ from vision.pictures import Picture
 from vision.sighting import CARD_ZONE, Die, Face, Sighting, Token
 
 SAME_CARD = 0.3  # card widths between two centres
+PART = 0.75  # of a card's width: a smaller piece is its picture, or only stands on it
 
 
 class Spread:
@@ -35,12 +36,15 @@ class Spread:
             unread = (card.corners for card in self._window.cards if not _plain(card))
             self._window.read_changes(picture, unread)
         cards = (card for card in self._window.cards if self._window.zone.at(*middle(card.corners)))
-        faces = [_face(card, tokens) for card in cards]
-        faces += _by_their_pieces(tokens, [*self._window.dice, *(d for f in faces for d in f.dice)])
+        whole = frozenset(token for token in tokens if not _is_a_part(token, tokens))
+        faces = [_face(card, whole) for card in cards]
+        faces += _by_their_pieces(whole, [*self._window.dice, *(d for f in faces for d in f.dice)])
         read: list[Face] = []
-        for face in sorted(faces, key=_plainness, reverse=True):
+        for face in sorted(
+            faces, key=lambda face: (_plainness(face), face.token.sure), reverse=True
+        ):
             read += [] if _same(face, read) else [face]
-        still = {token.id: token for token in tokens}
+        still = {token.id: token for token in whole}
         # A card that has not moved keeps its best reading, though a hand or a die may lie on it.
         kept = [
             Face(still.get(face.token.id, face.token), face.dice)
@@ -50,6 +54,11 @@ class Spread:
         ]
         self._faces = (*kept, *(face for face in read if not _same(face, kept)))
         return self._faces
+
+
+def _is_a_part(token: Token, tokens: frozenset[Token]) -> bool:
+    larger = (other for other in tokens if other.sure and token.size < PART * other.size)
+    return any(dist((token.x, token.y), (other.x, other.y)) < other.size / 2 for other in larger)
 
 
 def _by_their_pieces(tokens: frozenset[Token], dice: list[Die]) -> Iterator[Face]:
@@ -83,8 +92,14 @@ def _plain(card: Card) -> bool:
 
 
 def _same(face: Face, others: list[Face]) -> list[Face]:
+    """Those in its place, and those with one of its dice: a die is printed on one card only."""
     at, reach = (face.token.x, face.token.y), SAME_CARD * face.token.size
-    return [other for other in others if dist(at, (other.token.x, other.token.y)) <= reach]
+    return [
+        other
+        for other in others
+        if dist(at, (other.token.x, other.token.y)) <= reach
+        or any(ours.lies_at(theirs) for ours in face.dice for theirs in other.dice)
+    ]
 
 
 def _plainness(face: Face) -> int:

@@ -126,6 +126,21 @@ def test_a_taught_card_is_read_though_a_hand_hides_its_edges():
     assert not tray.lying
 
 
+@pytest.mark.parametrize(
+    ("kind", "y", "size"), [("pig", 280, 60), ("pig", 250, 60), ("pig card", 290, 95)]
+)
+def test_a_second_piece_that_is_found_on_a_card_is_not_a_second_card(kind, y, size):
+    picture = np.asarray(table(("pig card 3 5", (300, 250))))[..., ::-1]
+    card, part = (
+        Token(1, "pig card", "circle", 300, 248, 100),
+        Token(2, kind, "circle", 300, y, size),
+    )
+    for looks in ([(card, part)], [(part,), (card, part)], [(card,), (card, part)]):
+        spread = Spread(tuple(Scene(MAT).zones()["dice"]))
+        *_, faces = (spread.see(picture, Sighting(0, 0, tokens)) for tokens in looks)
+        assert [(face.token.kind, values(face.dice)) for face in faces] == [("pig card", (3, 5))]
+
+
 def test_reading_dice_leaves_no_trace_for_anyone_to_collect(tmp_path):
     table(("white 4", (900, 150))).save(tmp_path / "a.jpg")
     (home := tmp_path / "home").mkdir()
