@@ -4,15 +4,16 @@ import json
 import secrets
 import sqlite3
 import threading
-import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from basics.errors import BadInput
 from basics.text import t
 from companion.storage import database, merging, rows, standings
+from companion.storage.calendar import CLOCK, Calendar
 from companion.storage.database import FILE_NAME as FILE_NAME
 from companion.storage.rows import Line as Line
 from companion.storage.rows import StoredGame as StoredGame
@@ -20,6 +21,8 @@ from companion.storage.rows import WholeGame
 
 Shelf: TypeAlias = Literal["all", "kept", "finished", "unfinished", "deleted"]
 
+OF_THIS_MACHINE = ("key", CLOCK, "sensors", "address")
+"""The settings that mean nothing on another machine, and so stay out of backups."""
 BATCH = 200  # games that are read in one go, while every table waits
 
 _SHELVES: dict[Shelf, str] = {
@@ -46,6 +49,11 @@ class Journal:
         self._seats: dict[str, dict[str, str]] = {}
         """Every screen asks for these, and should not wait for another table's write."""
         self._secret: bytes | None = None
+        self.calendar = Calendar(self.setting(CLOCK), partial(self.set_setting, CLOCK))
+
+    def now(self) -> float:
+        """Unix time, by which games and certificates are dated."""
+        return self.calendar.now()
 
     def close(self) -> None:
         with self._lock:
@@ -91,30 +99,53 @@ class Journal:
         with self._reading() as db:
             return rows.read_lines(db, game)
 
-    def append(self, game: str, rev: int, lines: Sequence[Line], result: object) -> bool:
-        """Move the game on from `rev`, unless it is no longer there."""
+    def append(
+        self,
+        game: str,
+        rev: int,
+        lines: Sequence[Line],
+        result: object,
+        pending: Mapping[str, Any] | None = None,
+    ) -> bool:
+        """Move the game on from `rev`, unless it is no longer there.
+
+        `pending` holds changes as for `set_pending`, which are saved with the lines or not at all.
+        """
         with self._writing() as db:
             if not _raise_rev(db, game, rev):
                 return False
             rows.write_lines(db, game, lines)
+            rows.write_pending(db, game, pending or {})
             if db.execute(
                 "UPDATE games SET result = :result, ended = iif(:result IS NULL, NULL, :now)"
                 " WHERE id = :game AND result IS NOT :result",
-                {"result": rows.text_of(result), "now": time.time(), "game": game},
+                {"result": rows.text_of(result), "now": self.now(), "game": game},
             ).rowcount:
                 self.edition += 1
                 standings.count(db, rows.read_whole(db, game))
             return True
 
-    def raise_rev(self, game: str, rev: int) -> bool:
+    def raise_rev(self, game: str, rev: int, pending: Mapping[str, Any] | None = None) -> bool:
         """The same, for a change that leaves no line: a question, or a sensor's call."""
         with self._writing() as db:
-            return _raise_rev(db, game, rev)
+            if raised := _raise_rev(db, game, rev):
+                rows.write_pending(db, game, pending or {})
+            return raised
+
+    def pending(self, game: str) -> dict[str, Any]:
+        """What the game is waiting on, by name."""
+        with self._reading() as db:
+            return rows.read_pending(db, game)
+
+    def set_pending(self, game: str, name: str, value: object) -> None:
+        """`None` takes it away."""
+        with self._writing() as db:
+            rows.write_pending(db, game, {name: value})
 
     def set_deleted(self, game: str, deleted: bool) -> None:
         with self._writing() as db:
             self.edition += 1
-            when = time.time() if deleted else None
+            when = self.now() if deleted else None
             if db.execute("UPDATE games SET deleted = ? WHERE id = ?", (when, game)).rowcount:
                 standings.count(db, rows.read_whole(db, game))
 
@@ -125,8 +156,9 @@ class Journal:
             db.execute(
                 f"DELETE FROM settings WHERE name IN (SELECT 'game:' || id FROM ({deleted}))"
             )
-            for table, column in (("lines", "game"), ("seats", "game"), ("games", "id")):
-                db.execute(f"DELETE FROM {table} WHERE {column} IN ({deleted})")
+            for table in ("lines", "seats", "pending"):
+                db.execute(f"DELETE FROM {table} WHERE game IN ({deleted})")
+            db.execute("DELETE FROM games WHERE deleted IS NOT NULL")
             self._seats.clear()
         with self._reading() as db:
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds their names

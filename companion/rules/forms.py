@@ -41,6 +41,8 @@ class Form(Struct, frozen=True):
     """If set, the action is whole, and is made by tapping these spots of the game's board."""
     open_ended: bool = False
     """Its other keys come from the steppers of the game's own sheet, not from fields."""
+    confirm: Text | None = None
+    """A question that the screen asks first, because the action wipes something out."""
 
 
 class Prompt(Struct, frozen=True):

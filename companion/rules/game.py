@@ -55,6 +55,29 @@ class BoxData(ABC, Generic[P]):
         """The action that gives a running game new box data."""
 
 
+class EarlierRules(Generic[P]):
+    """What the first release made of a game, where a rules fix has since changed the outcome.
+
+    The games that it stored are folded with these, so that no fix changes a game already played.
+    """
+
+    def set_up(self, today: P) -> P:
+        """The position at which that release began, given the one at which a game now begins."""
+        return today
+
+    def apply(self, position: P, action: Action) -> P | None:
+        """The position after one of the game's own actions, or `None` where nothing has changed."""
+        return None
+
+    def step_at(self, position: P) -> int | None:
+        """Where its guide took over from the referee, or `None` where nothing has changed."""
+        return None
+
+    def allowed(self, position: P, action: Action) -> bool:
+        """Whether that release accepted this action, which today's rules refuse."""
+        return False
+
+
 class Game(ABC, Generic[P]):
     id: str
     title: Text
@@ -78,6 +101,7 @@ class Game(ABC, Generic[P]):
     eyes: Eyes[P, Any] | None = None
     race: Race[P] | None = None
     photo_count: PhotoCount[P] | None = None
+    earlier: EarlierRules[P] | None = None
 
     @abstractmethod
     def set_up(self, players: tuple[str, ...], options: Any) -> P: ...
@@ -106,6 +130,20 @@ class Game(ABC, Generic[P]):
     @abstractmethod
     def apply(self, position: P, action: Action) -> P:
         """The position after a legal action, or one whose foul may stand. It never judges."""
+
+    def consequences(self, before: P, action: Action, after: P) -> tuple[Text, ...]:
+        """What came of a move or a correction, and what the table must now do about it.
+
+        Screens, the voice and the history all read this list, so it holds no secret.
+        """
+        return ()
+
+    def hands_used(self, position: P, action: Action) -> tuple[str, ...]:
+        """The players by whose hidden cards the action may be refused, whatever those cards are.
+
+        On a screen, only their owner may send it, and only the sender hears a refusal.
+        """
+        return ()
 
     def dealt(self, position: P, action: Action, chance: Chance) -> Action:
         """The action with whatever the app deals or rolls for it filled in, for the journal."""
@@ -147,6 +185,13 @@ class Game(ABC, Generic[P]):
     def tallies(self, position: P) -> tuple[Tally, ...]:
         """For a plain final count. A game with a sheet of its own has none."""
         return ()
+
+    def doubt(self, position: P, table: object | None) -> Text | None:
+        """What is unlikely about a final count, to be asked once before it is stored.
+
+        `table` is as for `score`, which has accepted it. `None` means as the position stands.
+        """
+        return None
 
     @abstractmethod
     def score(self, table: object, position: P | None = None) -> Result:

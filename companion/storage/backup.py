@@ -17,7 +17,7 @@ from basics.errors import BadInput, about
 from basics.files import MAX_TEXT_BYTES, decode, parse_json, write_whole
 from basics.text import t
 from companion.boxes import parse_box
-from companion.journal import Journal
+from companion.journal import OF_THIS_MACHINE, Journal
 from companion.rules.games import GAMES
 from companion.storage.checking import checked
 from companion.storage.database import NEWER
@@ -56,7 +56,9 @@ class Restored(Struct, frozen=True):
 
 def write_backup(journal: Journal, folder: Path, out: IO[bytes]) -> None:
     """All but the host's key, which belongs to the machine."""
-    settings = {name: value for name, value in journal.settings().items() if name != "key"}
+    settings = {
+        name: value for name, value in journal.settings().items() if name not in OF_THIS_MACHINE
+    }
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.writestr(_CONTENTS, msgspec.json.encode(_Contents(FORMAT, settings)))
         with archive.open(_GAMES, "w") as games:

@@ -11,7 +11,7 @@ from basics.text import Text, t
 from companion.storage import standings
 from companion.storage.rows import read_whole
 
-FORMAT = 2
+FORMAT = 3
 FILE_NAME = "referee.sqlite"
 NEWER = t("It was saved by a newer version: update Table Referee.")
 
@@ -59,7 +59,17 @@ CREATE INDEX unfinished_games ON games (sequence, id) WHERE deleted IS NULL AND 
 CREATE INDEX unfinished_by_kind ON games (kind, sequence, id)
     WHERE deleted IS NULL AND result IS NULL;
 """
-_STEPS = (_FIRST, _SECOND + standings.SCHEMA)
+_THIRD = """
+ALTER TABLE games ADD rules INTEGER NOT NULL DEFAULT 1;  -- their edition, when it was stored
+ALTER TABLE lines ADD rules INTEGER NOT NULL DEFAULT 1;
+CREATE TABLE pending (      -- what a game is waiting on: questions, claims, touches
+    game TEXT NOT NULL REFERENCES games,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (game, name)
+);
+"""
+_STEPS = (_FIRST, _SECOND + standings.SCHEMA, _THIRD)
 """Each leads from the format before it. A released step is never edited."""
 
 _UNREADABLE = """

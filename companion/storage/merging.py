@@ -21,13 +21,14 @@ def merge(db: sqlite3.Connection, theirs: WholeGame) -> str | None:
     if not same_start or ours.lines[:shared] != theirs.lines[:shared]:
         # Both were played on. The other's id follows from ours, so a second merge finds it.
         other = sha256(game.id.encode()).hexdigest()[: len(game.id)]
-        return merge(db, WholeGame(replace(game, id=other), theirs.lines))
+        return merge(db, WholeGame(replace(game, id=other), theirs.lines, pending=theirs.pending))
     further = theirs.lines[shared:]
     revived = ours.game.deleted is not None and game.deleted is None
     if not further and not revived:
         return None
     if further:
         rows.write_lines(db, game.id, further)
+        rows.write_pending(db, game.id, dict.fromkeys(ours.pending) | theirs.pending)
         db.execute(
             "UPDATE games SET rev = max(rev + 1, ?), result = ?, ended = ? WHERE id = ?",
             (game.rev, rows.text_of(game.result), game.ended, game.id),
@@ -43,5 +44,6 @@ def _add(db: sqlite3.Connection, whole: WholeGame) -> str:
     rows.write_game(db, whole.game)
     rows.write_lines(db, game, whole.lines)
     db.executemany("INSERT INTO seats VALUES (?, ?, ?)", [(game, *s) for s in whole.seats.items()])
+    rows.write_pending(db, game, whole.pending)
     standings.count(db, whole)
     return game

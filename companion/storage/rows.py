@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
@@ -11,12 +11,17 @@ _Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
 _Time: TypeAlias = Annotated[float, Meta(ge=0, le=2**35)]
 """Unix time."""
 
+FIRST_RULES, RULES = 1, 2
+"""Editions of the rules. What was stored under the first is folded with `Game.earlier`."""
+_Rules: TypeAlias = Annotated[int, Meta(ge=FIRST_RULES, le=RULES)]
+
 
 class Line(Struct, frozen=True, array_like=True):
     rev: _Count
     action: dict[str, Any] | None
     request: str | None = None
     reaction: Annotated[float, Meta(ge=-1e9, le=1e9)] | None = None
+    rules: _Rules = RULES
 
 
 class StoredGame(Struct, frozen=True):
@@ -30,12 +35,14 @@ class StoredGame(Struct, frozen=True):
     deleted: _Time | None = None
     sequence: _Time | None = None
     """Orders the games. It is `started`, but for a clock that was set back, as a Pi's may be."""
+    rules: _Rules = RULES
 
 
 class WholeGame(Struct, frozen=True):
     game: StoredGame
     lines: list[Line]
     seats: dict[str, str] = {}
+    pending: dict[str, Any] = {}
 
 
 def in_force(lines: Iterable[Line]) -> list[Line]:
@@ -64,7 +71,7 @@ def read_games(db: sqlite3.Connection, clause: str, *values: object) -> list[Sto
 
 
 def read_lines(db: sqlite3.Connection, game: str) -> list[Line]:
-    query = "SELECT rev, action, request, reaction FROM lines WHERE game = ? ORDER BY rowid"
+    query = "SELECT rev, action, request, reaction, rules FROM lines WHERE game = ? ORDER BY rowid"
     return [Line(r[0], value_of(r[1]), *r[2:]) for r in db.execute(query, (game,))]
 
 
@@ -72,10 +79,15 @@ def read_seats(db: sqlite3.Connection, game: str) -> dict[str, str]:
     return dict(db.execute("SELECT player, token FROM seats WHERE game = ?", (game,)))
 
 
+def read_pending(db: sqlite3.Connection, game: str) -> dict[str, Any]:
+    rows = db.execute("SELECT name, value FROM pending WHERE game = ?", (game,))
+    return {name: value_of(value) for name, value in rows}
+
+
 def read_whole(db: sqlite3.Connection, game: str) -> WholeGame:
     """Raises `LookupError` if there is no such game."""
     stored = read_games(db, "WHERE id = ?", game)[0]
-    return WholeGame(stored, read_lines(db, game), read_seats(db, game))
+    return WholeGame(stored, read_lines(db, game), read_seats(db, game), read_pending(db, game))
 
 
 def write_game(db: sqlite3.Connection, game: StoredGame) -> None:
@@ -84,14 +96,22 @@ def write_game(db: sqlite3.Connection, game: StoredGame) -> None:
     sequence = max(game.started, newest + 1e-5) if game.sequence is None else game.sequence
     first = game.id, text_of(game.header), game.started, game.invite, game.rev, text_of(game.result)
     db.execute(
-        "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*first, game.header["game"], game.ended, game.deleted, sequence),
+        "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*first, game.header["game"], game.ended, game.deleted, sequence, game.rules),
     )
 
 
 def write_lines(db: sqlite3.Connection, game: str, lines: Iterable[Line]) -> None:
-    rows = [(game, x.rev, text_of(x.action), x.request, x.reaction) for x in lines]
-    db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", rows)
+    rows = [(game, x.rev, text_of(x.action), x.request, x.reaction, x.rules) for x in lines]
+    db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def write_pending(db: sqlite3.Connection, game: str, changes: Mapping[str, Any]) -> None:
+    """A value of `None` takes its name away. Names that are not given stay as they are."""
+    for name, value in changes.items():
+        db.execute("DELETE FROM pending WHERE game = ? AND name = ?", (game, name))
+        if value is not None:
+            db.execute("INSERT INTO pending VALUES (?, ?, ?)", (game, name, text_of(value)))
 
 
 def text_of(value: object) -> str | None:
