@@ -60,7 +60,7 @@ def rematch(referee: Referee, table: Table) -> Table:
 
 def _with_todays_box(referee: Referee, table: Table) -> Header:
     """Box data that was entered during the game serves its rematch too."""
-    header, rules = table.header, table.match.game.box
+    header, rules = replace(table.header, earlier=False), table.match.game.box
     if rules is None or (box := referee.boxes.load(header.game)) == rules.kind():
         return header
     return replace(header, options=replace(header.options, box=box))

@@ -24,6 +24,12 @@ class Overrule(Action, frozen=True, tag="overrule"):
     action: Any
 
 
+class AsEarlier(Action, frozen=True, tag="earlier"):
+    """An action of a stored game, played under rules that have since been mended."""
+
+    action: Any
+
+
 class SetDepth(Action, frozen=True, tag="depth"):
     depth: Depth
 

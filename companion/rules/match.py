@@ -10,10 +10,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from basics.text import Text, t
-from companion.rules.actions import Action, Depth, FinalCount, NextStep, Overrule, SetDepth
+from companion.rules.actions import (
+    SHARED,
+    Action,
+    AsEarlier,
+    Depth,
+    FinalCount,
+    NextStep,
+    Overrule,
+    SetDepth,
+)
 from companion.rules.forms import Form, Prompt
 from companion.rules.fouls import Foul
-from companion.rules.game import Chance, Game
+from companion.rules.game import Chance, EarlierRules, Game
 from companion.rules.results import Result
 
 DEPTHS: dict[Depth, Text] = {"score": t("Score"), "guide": t("Guide"), "referee": t("Referee")}
@@ -67,7 +76,14 @@ class Match(Struct, frozen=True, dict=True):
     def counting_forms(self) -> tuple[Form, ...]:
         return () if self.refereed or self.over else self.game.counting_forms(self.position)
 
+    @property
+    def earlier(self) -> EarlierRules[Any]:
+        return self.game.earlier or EarlierRules()
+
     def check(self, action: Action) -> Foul | None:
+        if isinstance(action, AsEarlier):
+            allowed = not self.over and self.earlier.allowed(self.position, played(action))
+            return None if allowed else self.check(action.action)
         corrections = self.game.corrections if self.depth == "referee" else self.game.counts
         if isinstance(action, corrections) and not self.final:
             return self.game.check(self.position, action)
@@ -102,6 +118,8 @@ class Match(Struct, frozen=True, dict=True):
         match action:
             case Overrule():
                 return self.apply(action.action)
+            case AsEarlier():
+                return self._as_earlier(played(action)) or self.apply(action.action)
             case SetDepth():
                 step = self.game.guide.step_at(self.position)
                 return replace(self, depth=action.depth, step=step)
@@ -114,8 +132,36 @@ class Match(Struct, frozen=True, dict=True):
                 return replace(self, final=final)
         return replace(self, position=self.game.apply(self.position, action))
 
+    def as_it_was_played(self, action: Action) -> Action:
+        """An action that the first release stored, marked if today's rules make another of it."""
+        then = self._as_earlier(played(action))
+        if then is not None and then != self.apply(action):
+            return AsEarlier(action)
+        if self.earlier.allowed(self.position, played(action)) and self.check(action):
+            return AsEarlier(action)
+        return action
+
+    def consequences(self, action: Action, after: Match) -> tuple[Text, ...]:
+        if isinstance(action := played(action), SHARED):
+            return ()
+        return self.game.consequences(self.position, action, after.position)
+
+    def hands_used(self, action: Action) -> tuple[str, ...]:
+        if isinstance(action := played(action), SHARED) or self.depth != "referee":
+            return ()
+        return self.game.hands_used(self.position, action)
+
+    def doubt(self, action: Action) -> Text | None:
+        """What to ask before this final count is stored."""
+        if not isinstance(action, FinalCount) or self.over:
+            return None
+        counted = None if action.players is None else {"players": action.players}
+        return self.game.doubt(self.position, counted)
+
     def tell(self, action: Action) -> Text:
         match action:
+            case AsEarlier():
+                return self.tell(action.action)
             case Overrule():
                 return t("{move} (the host let it stand)", move=self.tell(action.action))
             case SetDepth():
@@ -127,19 +173,40 @@ class Match(Struct, frozen=True, dict=True):
         return self.game.tell(action)
 
     def without_secrets(self, actions: Sequence[Action]) -> list[Action]:
-        """The actions that led here, as anyone may read them."""
-        if self.over:
-            return list(actions)
+        """The actions that led here, as anyone may read them.
+
+        Secrets come out when a game is played to its end. A final count or a correction ends it
+        on the host's word alone, and an undo would carry on with everything known.
+        """
+        by_decree = self.final or (
+            actions and isinstance(played(actions[-1]), self.game.corrections)
+        )
+        return list(actions) if self.over and not by_decree else self.still_secret(actions)
+
+    def still_secret(self, actions: Sequence[Action]) -> list[Action]:
+        """The same, as if play went on from here."""
         public = self.game.without_secrets(self.position, [played(action) for action in actions])
-        return [
-            Overrule(shown) if isinstance(action, Overrule) else shown
-            for action, shown in zip(actions, public, strict=True)
-        ]
+        return [_wrapped_as(action, shown) for action, shown in zip(actions, public, strict=True)]
+
+    def _as_earlier(self, action: Action) -> Match | None:
+        if isinstance(action, SetDepth):
+            step = self.earlier.step_at(self.position)
+            return None if step is None else replace(self, depth=action.depth, step=step)
+        if isinstance(action, SHARED):
+            return None
+        position = self.earlier.apply(self.position, action)
+        return None if position is None else replace(self, position=position)
 
 
 def played(action: Action) -> Action:
-    """What happened on the table, whether or not the host had to allow it."""
-    return action.action if isinstance(action, Overrule) else action
+    """What happened on the table, whether or not the host or earlier rules had to allow it."""
+    return played(action.action) if isinstance(action, Overrule | AsEarlier) else action
+
+
+def _wrapped_as(action: Action, shown: Action) -> Action:
+    if isinstance(action, Overrule | AsEarlier):
+        return type(action)(_wrapped_as(action.action, shown))
+    return shown
 
 
 def _misplaced(rule: str, what: Text, fix: Text) -> Foul:

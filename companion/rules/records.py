@@ -14,7 +14,16 @@ from basics.errors import BadInput, about
 from basics.files import parse_json
 from basics.text import t
 from basics.typed import convert, fold, fold_keys
-from companion.rules.actions import SHARED, Action, Depth, FinalCount, Overrule, as_json, tag
+from companion.rules.actions import (
+    SHARED,
+    Action,
+    AsEarlier,
+    Depth,
+    FinalCount,
+    Overrule,
+    as_json,
+    tag,
+)
 from companion.rules.fouls import Foul
 from companion.rules.games import GAMES, game_called
 from companion.rules.match import Match
@@ -33,15 +42,22 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     players: tuple[str, ...]
     options: Any = None
     depth: Depth = "referee"
+    earlier: bool = False
+    """It was set up under rules that have since been mended."""
 
     def start(self) -> Match:
         game = GAMES[self.game]
-        return Match(game, self.players, game.set_up(self.players, self.options), self.depth)
+        position = game.set_up(self.players, self.options)
+        if self.earlier and game.earlier:
+            position = game.earlier.set_up(position)
+        return Match(game, self.players, position, self.depth)
 
     def as_json(self) -> dict[str, Any]:
         line: dict[str, Any] = msgspec.to_builtins(self)
         if self.depth == "referee":
             del line["depth"]
+        if not self.earlier:
+            del line["earlier"]
         return line
 
 
@@ -73,6 +89,13 @@ def parse_action(raw: object, match: Match) -> Action:
     return _spelled(action, match)
 
 
+def parse_line(raw: object, match: Match) -> Action:
+    """A line of a record or a journal. Unlike a new action, it may be of earlier rules."""
+    if isinstance(raw, dict) and raw.get("do") == tag(AsEarlier):
+        return AsEarlier(parse_action(convert(raw, AsEarlier).action, match))
+    return parse_action(raw, match)
+
+
 class Judged(Struct, frozen=True):
     header: Header
     actions: list[Action]
@@ -96,7 +119,7 @@ def judge(text: str, most_actions: int | None = None) -> Judged:
     actions, fouls = [], []
     for number, line in rest:
         with about(t("line {n}", n=number)):
-            action = parse_action(parse_json(line), match)
+            action = parse_line(parse_json(line), match)
         if foul := match.check(action):
             fouls.append((number, foul))
         else:

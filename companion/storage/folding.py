@@ -1,0 +1,58 @@
+"""A stored game, played through without judging it, so that a rules fix never changes it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from basics.text import t
+from companion.rules import records
+from companion.rules.actions import Action
+from companion.rules.match import Match
+from companion.rules.results import Result, Sum
+from companion.storage.rows import FIRST_RULES, Line, StoredGame, in_force
+
+
+class Folded(NamedTuple):
+    line: Line
+    action: Action
+    match: Match
+    """After it."""
+
+
+def header_of(stored: StoredGame) -> records.Header:
+    header = records.parse_header(stored.header)
+    if stored.rules == FIRST_RULES:
+        as_begun = replace(header, earlier=True)
+        if as_begun.start().position != header.start().position:
+            return as_begun
+    return header
+
+
+def fold(start: Match, lines: Iterable[Line], result: dict[str, Any] | None) -> list[Folded]:
+    """The lines in force. A finished game ends on its stored `result`, whatever they now give."""
+    steps, match = [], start
+    for line in in_force(lines):
+        action = records.parse_line(line.action, start)
+        if line.rules == FIRST_RULES:
+            action = match.as_it_was_played(action)
+        match = match.apply(action)
+        steps.append(Folded(line, action, match))
+    if steps and result and result != outcome(match):
+        steps[-1] = steps[-1]._replace(match=replace(match, final=_as_stored(result)))
+    return steps
+
+
+def outcome(match: Match) -> dict[str, Any] | None:
+    """What is stored of a game's end."""
+    result = match.result
+    return {"scores": result.scores, "winners": list(result.winners)} if match.over else None
+
+
+def _as_stored(result: dict[str, Any]) -> Result:
+    label = t("As it was counted")
+    sums: dict[str, tuple[Sum, ...]] = {
+        name: (Sum("stored", label, "star", label, points),)
+        for name, points in result["scores"].items()
+    }
+    return Result(sums, tuple(result["winners"]), lost=not result["winners"])
