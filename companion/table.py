@@ -17,7 +17,7 @@ from companion.rules import records
 from companion.rules.actions import Action, as_json
 from companion.rules.fouls import Foul
 from companion.rules.match import Match, played
-from companion.storage.rows import in_force
+from companion.storage.folding import fold, header_of, outcome
 from companion.storage.standings import Reactions, reactions
 
 
@@ -58,7 +58,7 @@ class Table:
 
     def __init__(self, journal: Journal, stored: StoredGame, on_change: Callable[[], None]) -> None:
         self.id, self.invite = stored.id, stored.invite
-        self.header = records.parse_header(stored.header)
+        self.header = header_of(stored)
         self.lock = threading.Condition()
         self.rev = 0
         self.entries: list[Entry] = []
@@ -93,7 +93,7 @@ class Table:
 
     def reactions(self) -> dict[str, Reactions]:
         timed = ((e.action, e.reaction) for e in self.entries if e.reaction is not None)
-        return reactions((as_json(action)["player"], seconds) for action, seconds in timed)
+        return reactions((as_json(played(action))["player"], seconds) for action, seconds in timed)
 
     def act(
         self,
@@ -115,7 +115,8 @@ class Table:
             if foul:
                 if steps:  # the round did end; only what followed must wait
                     self._commit(steps, UNGUARDED)
-                self.call_foul(Call(foul, action, sensed))
+                if not match.hands_used(action):  # else it would tell everyone of a hidden card
+                    self.call_foul(Call(foul, action, sensed))
                 raise Fouled(foul)
             call, match = None, steps[-1][1]
             while with_forced and match.refereed and (last := game.forced(match.position)):
@@ -290,20 +291,11 @@ class Table:
         self.rev += 1
 
     def _load(self, stored: StoredGame) -> None:
-        """Fold the journal without judging it, so that a rules fix never breaks a saved game."""
-        lines, entries, match = self._journal.lines(self.id), [], self._start
-        for line in in_force(lines):
-            action = records.parse_action(line.action, self._start)
-            match = match.apply(action)
-            entries.append(Entry(action, match, line.rev, line.reaction))
+        lines = self._journal.lines(self.id)
+        steps = fold(self._start, lines, stored.result)
+        entries = [Entry(action, match, line.rev, line.reaction) for line, action, match in steps]
         self.rev, self.result, self.entries = stored.rev, stored.result, entries
         self._requests.update(line.request for line in lines)
-
-
-def outcome(match: Match) -> dict[str, Any] | None:
-    """What is stored of a game's end."""
-    result = match.result
-    return {"scores": result.scores, "winners": list(result.winners)} if match.over else None
 
 
 def _judged(match: Match, actions: Sequence[Action]) -> tuple[list[_Step], Foul | None]:

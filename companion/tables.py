@@ -2,7 +2,6 @@
 
 import secrets
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,8 +15,9 @@ from companion.rules.actions import Action, as_json
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 from companion.rules.records import Header
+from companion.storage.folding import outcome
 from companion.storage.rows import WholeGame
-from companion.table import Stale, Table, outcome
+from companion.table import Stale, Table
 
 KEPT_OPEN = 128  # games that stay in memory with no screen on them
 
@@ -39,7 +39,7 @@ class Tables:
         for action in played:
             match = match.apply(action)
         stored = StoredGame(
-            secrets.token_hex(4), header.as_json(), time.time(), secrets.token_urlsafe(9)
+            secrets.token_hex(4), header.as_json(), self.journal.now(), secrets.token_urlsafe(9)
         )
         lines = [Line(rev, as_json(action)) for rev, action in enumerate(played, 1)]
         whole = WholeGame(replace(stored, rev=len(lines), result=outcome(match)), lines)
