@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import IO
 
+from basics.clock import now
 from basics.errors import BadInput
 from basics.text import Text
 from companion.boxes import Boxes
@@ -33,7 +33,7 @@ class Referee:
         self,
         folder: Path | None,
         ports: Sequence[str] = (),
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] = now,
     ) -> None:
         """Without a folder, nothing is kept."""
         self.clock, self._ports = clock, ports
@@ -48,6 +48,7 @@ class Referee:
             self.journal, self.damage = open_journal(folder) if folder else (Journal(None), None)
             held.enter_context(closing(self.journal))
             self.tables = Tables(self.journal)
+            self.tables.sensors.bind_after_upgrade()
             self.boxes = Boxes(self.folder)
             self.desk = Desk(clock)
             self.boards, self.eyes = self._senses(self.tables)
@@ -68,7 +69,16 @@ class Referee:
             self.desk.stop()
 
     def new_game(self, header: Header) -> Table:
-        return self.tables.start(self.boxes.copied_into(header))
+        """A game that is about to be played, as against one that is imported."""
+        table = self.tables.start(self.boxes.copied_into(header))
+        self.take_sensors(table)
+        return table
+
+    def take_sensors(self, table: Table) -> None:
+        before = self.tables.sensors.camera, self.tables.sensors.boards
+        self.tables.sensors.take(table, with_camera=self.eyes.camera is not None)
+        for each in {table, *filter(None, before)}:
+            each.refresh()
 
     def act(
         self, table: Table, action: Action, request: Request, with_forced: bool = False
@@ -108,7 +118,7 @@ class Referee:
 
     def _buzzed(self, buzzer: int) -> None:
         """Under the camera, a player's own buzzer ends their turn."""
-        if table := self.eyes.table:
+        if table := self.boards.table:
             with table.lock, suppress(Fouled, BadInput):  # the table has been told
                 who = served(self.boards.wiring.buzzers, buzzer, table.match.players)
                 end = ending(table.match)

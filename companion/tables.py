@@ -15,6 +15,7 @@ from companion.rules.actions import Action, as_json
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 from companion.rules.records import Header
+from companion.sensors import Sensors
 from companion.storage.folding import outcome
 from companion.storage.rows import WholeGame
 from companion.table import Stale, Table
@@ -32,6 +33,7 @@ class Tables:
         self._recent = OrderedDict[str, Table]()
         self._unfinished: tuple[int, list[StoredGame]] = (-1, [])
         """The newest of each kind, and the journal's edition at which they were."""
+        self.sensors = Sensors(journal, self.get)
 
     def start(self, header: Header, played: Sequence[Action] = ()) -> Table:
         """A new game, or one whose actions so far have been judged already."""
@@ -62,7 +64,6 @@ class Tables:
             return table
 
     def newest_unfinished(self, wanted: Callable[[Game[Any]], object]) -> Table | None:
-        """The game that a sensor serves."""
         edition, newest = self._unfinished
         if edition != (now := self.journal.edition):
             newest = [g for kind in GAMES for g in self.journal.games("unfinished", 1, kind=kind)]
@@ -72,6 +73,8 @@ class Tables:
 
     def set_deleted(self, game: str, deleted: bool) -> None:
         self.journal.set_deleted(game, deleted)
+        if deleted:
+            self.sensors.release(game)
         self.catch_up()
 
     def catch_up(self) -> None:

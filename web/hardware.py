@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from basics.text import t
 from companion.captures.feed import Awaited
 from companion.table import Table
+from web import sensors
 from web.access import Refused, require_host, table_called
 from web.context import body_as, site
 from web.streams import page_stream
@@ -18,6 +19,7 @@ REDRAW = 0.15  # seconds between looks at the board
 
 blueprint = Blueprint("hardware", __name__)
 blueprint.before_request(require_host)
+blueprint.register_blueprint(sensors.blueprint)
 
 
 class _Listen(Struct):

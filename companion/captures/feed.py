@@ -50,7 +50,7 @@ class BoardFeed:
 
     @property
     def table(self) -> Table | None:
-        return self._tables.newest_unfinished(lambda game: game.race)
+        return self._tables.sensors.boards
 
     @property
     def awaited(self) -> Awaited | None:
@@ -103,7 +103,8 @@ class BoardFeed:
             return
         if isinstance(event, Buzz):
             self.buzzed(event.seat)
-        if (table := self.table) and (signal := self._signal(event, table)):
+        table = self.table
+        if table and table.match.game.race and (signal := self._signal(event, table)):
             self._desk.hear(table, signal)
 
     def _learn(self, event: Event, awaited: Awaited) -> None:

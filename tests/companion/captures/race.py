@@ -12,7 +12,7 @@ class Race:
         self.now = 100.0
         self.referee = Referee(folder, clock=lambda: self.now)
         header = {"game": "reflex-capture", "players": players, "options": {"judge": judge}}
-        self.table = self.referee.tables.start(records.parse_header(header))
+        self.table = self.referee.new_game(records.parse_header(header))
         self.board = Board()
         self.tap(draw(players[0]))
 
