@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 
 import cv2
@@ -24,6 +24,7 @@ WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within 
 LOOK = 2.2  # piece sizes across a second look
 ANGLES = (0, 100), (190, 280)
 SURE_VOTES = 0.5
+PRACTICE_TIME = 0.85  # the share of teaching that goes on the practice pictures
 
 # Of a piece's width or height, beyond the picture's edge.
 AT_THE_EDGE = 0.06
@@ -128,7 +129,12 @@ class Finder(Struct, frozen=True, eq=False):
 
 
 def trained(
-    lessons: Sequence[Lesson], kinds: tuple[str, ...], size: float, pixels: int, start: Head | None
+    lessons: Sequence[Lesson],
+    kinds: tuple[str, ...],
+    size: float,
+    pixels: int,
+    start: Head | None,
+    progress: Callable[[float], None],
 ) -> Finder:
     """Pieces of other kinds count as table here."""
     working, scaled = _working(size), {}
@@ -136,9 +142,20 @@ def trained(
         own = tuple(label for label in lesson.labels if label.kind in ("", *kinds))
         scaled[Lesson(lesson.picture, own).scaled(working / size)] = lesson.picture
     pieces = cut_outs([*scaled])
-    head = learn(rehearse([*scaled], pieces, working, pixels), kinds, working, start)
+    practice = rehearse([*scaled], pieces, working, pixels)
+    head = learn(_reported(practice, pixels, progress), kinds, working, start)
     originals = [scaled[piece.lesson] for piece in pieces]
     return Finder(kinds, size, head, Portraits.of(pieces, originals, kinds, working))
+
+
+def _reported(
+    practice: Iterable[Lesson], pixels: int, progress: Callable[[float], None]
+) -> Iterator[Lesson]:
+    done = 0
+    for lesson in practice:
+        done += lesson.picture.shape[0] * lesson.picture.shape[1]
+        progress(PRACTICE_TIME * done / pixels)
+        yield lesson
 
 
 def _working(size: float) -> float:

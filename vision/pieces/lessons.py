@@ -1,5 +1,6 @@
 """What a set is taught from: pictures in which every piece is boxed."""
 
+from collections.abc import Callable
 from math import sqrt
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from msgspec import Meta, Struct
 
 from basics.errors import BadInput, about
 from basics.files import read_document
-from basics.text import t
+from basics.text import Text, t
 from basics.typed import convert, fold
 from vision.networks import resized
 from vision.pictures import Picture, read_photo
@@ -57,10 +58,11 @@ class _Labels(Struct):
     images: list[_Image]
 
 
-def read_lessons(path: Path) -> list[Lesson]:
+def read_lessons(path: Path, warn: Callable[[Text], None] = lambda text: None) -> list[Lesson]:
+    """A thin box is widened. One that is too small both ways is left out, and `warn` is told."""
     raw = read_document(path)
     with about(str(path)):
-        lessons = [_lesson(image, path.parent) for image in convert(raw, _Labels).images]
+        lessons = [_lesson(image, path.parent, warn) for image in convert(raw, _Labels).images]
         kinds = {label.kind for lesson in lessons for label in lesson.labels if label.kind}
         if not kinds:
             raise BadInput(t("No piece is boxed, so there is nothing to learn."))
@@ -69,21 +71,29 @@ def read_lessons(path: Path) -> list[Lesson]:
     return lessons
 
 
-def _lesson(image: _Image, folder: Path) -> Lesson:
-    picture = read_photo(folder / image.file.replace("\\", "/"))
+def _lesson(image: _Image, folder: Path, warn: Callable[[Text], None]) -> Lesson:
+    picture, labels = read_photo(folder / image.file.replace("\\", "/")), []
     with about(image.file):
-        return Lesson(picture, tuple(_label(piece, picture) for piece in image.pieces))
+        for piece in image.pieces:
+            x, y, w, h = map(round, piece.box)
+            if min(w, h) > 0 and max(w, h) >= MIN_PIECE:
+                labels.append(_label(piece, picture))
+                continue
+            box = str([x, y, w, h])
+            why = t("The box {box} is under {n} pixels across.", box=box, n=MIN_PIECE)
+            warn(t("{file}: {why} It is left out.", file=image.file, why=why))
+    return Lesson(picture, tuple(labels))
 
 
 def _label(piece: _Piece, picture: Picture) -> Label:
     height, width = picture.shape[:2]
     x, y, w, h = map(round, piece.box)
-    left, top, right, bottom = max(0, x), max(0, y), min(width, x + w), min(height, y + h)
     box = str([x, y, w, h])
+    x, y = x - max(0, MIN_PIECE - w) // 2, y - max(0, MIN_PIECE - h) // 2
+    w, h = max(w, MIN_PIECE), max(h, MIN_PIECE)
+    left, top, right, bottom = max(0, x), max(0, y), min(width, x + w), min(height, y + h)
     if not piece.skip and not fold(piece.kind):
         raise BadInput(t("The box {box} has no kind.", box=box))
-    if min(w, h) < MIN_PIECE:
-        raise BadInput(t("The box {box} is under {n} pixels across.", box=box, n=MIN_PIECE))
     if right - left < w / 2 or bottom - top < h / 2:
         raise BadInput(
             t(

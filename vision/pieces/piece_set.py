@@ -76,17 +76,30 @@ class PieceSet(Struct, frozen=True, eq=False):
 
 
 def teach(
-    lessons: Sequence[Lesson], start: PieceSet | None = None, pixels: int = PRACTICE_PIXELS
+    lessons: Sequence[Lesson],
+    start: PieceSet | None = None,
+    pixels: int = PRACTICE_PIXELS,
+    progress: Callable[[float], None] = lambda share: None,
 ) -> PieceSet:
-    """With a `start` of the same kinds, far fewer pixels of practice are enough."""
+    """With a `start` of the same kinds, far fewer pixels of practice are enough.
+
+    `progress` is told the share of the work that is done, which rises to 1.
+    """
     sizes: dict[str, list[float]] = {}
     for label in (label for lesson in lessons for label in lesson.labels if label.kind):
         sizes.setdefault(label.kind, []).append(label.size)
     groups = _by_size({kind: median(own) for kind, own in sizes.items()})
     plans = [(f.kinds, f.size, f.head) for f in start.finders] if start else []
     fresh = [(kinds, median(x for kind in kinds for x in sizes[kind]), None) for kinds in groups]
-    share = round(pixels / len(plans or fresh) ** 0.7)
-    finders = (trained(lessons, kinds, size, share, head) for kinds, size, head in plans or fresh)
+    count = len(plans or fresh)
+    share, finders = round(pixels / count**0.7), list[Finder]()
+
+    def report(done: float) -> None:
+        progress((len(finders) + done) / count)
+
+    for kinds, size, head in plans or fresh:
+        finders.append(trained(lessons, kinds, size, share, head, report))
+    progress(1.0)
     return PieceSet(tuple(lessons), tuple(finders))
 
 
