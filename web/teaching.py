@@ -1,6 +1,6 @@
 """The routes that teach the camera a game's pieces."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
@@ -11,7 +11,7 @@ from basics.text import t
 from companion.following.teaching import Photo, Tapped
 from companion.rules.match import Match
 from companion.setup.kit.contents import kit_of
-from companion.setup.sets import kinds_of
+from companion.setup.sets import colours_of, kinds_of, untaught
 from companion.table import Table
 from vision.sighting import Sighting
 from web.access import Refused, table_called
@@ -151,6 +151,23 @@ def stop_teaching() -> ResponseReturnValue:
     return jsonify(reload=True)
 
 
+def page_facts(table: Table) -> dict[str, Any]:
+    eyes, match, photo = site().referee.eyes, table.match, photo_for(table)
+    shown = eyes.teaching.kinds if eyes.teaching.game == match.game.id else []
+    known, kinds, colours = eyes.sets.known(match.game), kinds_of(match), colours_of(match)
+    shared = [kind for kind in kinds if not any(kind in own for _, own in colours)]
+    return {
+        "kinds": kinds,
+        "groups": [(None, shared), *colours],
+        "known": known,
+        "shown": shown,
+        "missing": untaught(match, {*known, *shown}),
+        "photo": photo,
+        "warnings": [] if eyes.teaching.game else eyes.sets.warnings(match),
+        "kit": kit_of(match.game),
+    }
+
+
 def photo_for(table: Table) -> Photo | None:
     """A photo is dropped once play has gone on, since it could show what is now a secret."""
     teaching = site().referee.eyes.teaching
@@ -166,8 +183,8 @@ def _moment(table: Table) -> tuple[tuple[str, int], ...]:
     game = table.match.game
     if not (game.eyes and game.eyes.veil(Sighting(0, 0))):
         return ()
-    newest = site().referee.tables.newest_unfinished(lambda other: other is game)
-    return tuple((each.id, each.rev) for each in (table, newest) if each)
+    filmed = site().referee.tables.sensors.camera
+    return tuple((each.id, each.rev) for each in (table, filmed) if each)
 
 
 def _require_kind(match: Match, kind: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
@@ -43,7 +44,7 @@ class Photo(Struct, frozen=True, eq=False):
 class Teaching:
     """OpenCV is loaded only once someone teaches."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
         self.game: str | None = None
         self.empty: Picture | None = None
         self.photo: Photo | None = None
@@ -130,6 +131,12 @@ class Teaching:
             scale = _ratio(lessons, [lesson]) or scale or wanted / min(_sizes([lesson]).values())
             lessons.append(lesson.scaled(min(MOST_ENLARGED, scale)))
         return lessons
+
+    def begun(self, game: str) -> bool:
+        return self.game == game
+
+    def close(self) -> None:
+        self.stop()
 
     def stop(self) -> None:
         self.game = self.empty = self.photo = self.last = None

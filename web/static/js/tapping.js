@@ -64,3 +64,23 @@ export function tapPieces(url) {
   canvas.addEventListener("click", (event) => tap(event.target === aim ? aimed : place(event).map(within)));
   done.addEventListener("click", () => post(url, { pieces: pieces.map(({ kind, box }) => ({ kind, box })) }));
 }
+
+const each = (selector, start) => document.querySelectorAll(selector).forEach(start);
+each("#tapped", () => tapPieces(`${document.querySelector("main").dataset.game}/teach/tapped`));
+each("[data-upload]", (input) =>
+  input.addEventListener("change", async () => {
+    if (input.files[0]) await post(input.dataset.upload, input.files[0]);
+    input.value = "";
+  }),
+);
+
+each("[data-learn]", (button) =>
+  button.addEventListener("click", async () => {
+    const { learn, body = "{}", sure } = button.dataset;
+    if (sure && !confirm(sure)) return;
+    const waiting = document.getElementById("learning");
+    waiting.showModal();
+    await post(learn, JSON.parse(body));
+    waiting.close();
+  }),
+);
