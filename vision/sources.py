@@ -17,6 +17,7 @@ os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 import cv2
 import numpy as np
 
+from basics import clock
 from basics.errors import BadInput
 from basics.files import read_bytes
 from basics.text import Text, t
@@ -57,16 +58,16 @@ def video_frames(path: Path) -> Iterator[tuple[Picture, float]]:
 
 
 def live_frames(source: str, small: bool = False) -> Iterator[tuple[Picture, float]]:
-    """The newest frame whenever one is asked for, with its time on the monotonic clock."""
+    """The newest frame whenever one is asked for, with its time on the referee's clock."""
     frames = _opened(source, GLANCE_SIZE if small else WEBCAM_SIZE)
-    newest: list[tuple[Picture, float] | None] = [(next(frames), time.monotonic())]
+    newest: list[tuple[Picture, float] | None] = [(next(frames), clock.now())]
     arrival = threading.Condition()
 
     def read() -> None:
         with suppress(BadInput, cv2.error):
             for picture in frames:
                 with arrival:
-                    newest[:] = [(picture, time.monotonic())]
+                    newest[:] = [(picture, clock.now())]
                     arrival.notify()
         with arrival:
             newest.append(None)
@@ -111,9 +112,9 @@ def _opened(source: str, size: tuple[int, int]) -> Iterator[Picture]:
 
 
 def _paced(path: Path) -> Iterator[Picture]:
-    started = time.monotonic()
+    started = clock.now()
     for picture, seconds in video_frames(path):
-        time.sleep(max(0, started + seconds - time.monotonic()))
+        time.sleep(max(0, started + seconds - clock.now()))
         yield picture
 
 

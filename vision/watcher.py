@@ -29,7 +29,7 @@ RESIZE_AFTER = 1.0  # seconds for which a table that was bare must have lain sti
 
 class Watcher:
     def __init__(self, zones: Zones, pieces: PieceSet | None) -> None:
-        self._zones, self._pieces = zones, pieces
+        self.zones, self._pieces = zones, pieces
         self._shape: tuple[int, ...] = ()
         self._tracker: Tracker | None = None
         self._tray: DiceTray | None = None
@@ -71,19 +71,19 @@ class Watcher:
 
     def _start(self, picture: Picture, seconds: float) -> None:
         self._shape, self._pictured = picture.shape, None
-        if outline := self._zones.zones.get(DICE_ZONE):
+        if outline := self.zones.zones.get(DICE_ZONE):
             self._tray = DiceTray(outline)
         if self._pieces:
-            self._tracker = Tracker(self._zones, self._pieces, picture, seconds)
+            self._tracker = Tracker(self.zones, self._pieces, picture, seconds)
             self._unsized = seconds
-            outline = self._zones.zones.get(CARD_ZONE)
+            outline = self.zones.zones.get(CARD_ZONE)
             self._spread = Spread(outline) if outline else None
-            outline = self._zones.zones.get(TILE_ZONE)
+            outline = self.zones.zones.get(TILE_ZONE)
             self._tiles = TileWatch(outline) if outline else None
 
     def _filled_in(self, seen: Sighting, picture: Picture) -> Sighting:
         known = self._bordered
-        self._bordered = {t: known.get(t) or bordered(t, self._zones) for t in seen.tokens}
+        self._bordered = {t: known.get(t) or bordered(t, self.zones) for t in seen.tokens}
         seen = replace(seen, tokens=tuple(self._bordered.values()))
         tiles = self._tiles.see(picture, seen) if self._tiles else ()
         seen = replace(seen, tiles=tiles, dice=self._tray.lying if self._tray else ())
@@ -92,7 +92,7 @@ class Watcher:
         if seen.hidden and seen.lasted < HAND_AT_REST:
             return seen
         small = resized(picture, min(1, PHOTO_WIDTH / picture.shape[1]))
-        self._pictured = replace(seen, photo=Photo(to_jpeg(small), picture.shape[1], self._zones))
+        self._pictured = replace(seen, photo=Photo(to_jpeg(small), picture.shape[1], self.zones))
         return self._pictured
 
 

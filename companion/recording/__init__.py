@@ -1,0 +1,1 @@
+"""Saves what the camera saw of a game, and referees it again."""
