@@ -48,6 +48,8 @@ class Journal:
         self._db = database.open_database(self._file)
         self._seats: dict[str, dict[str, str]] = {}
         """Every screen asks for these, and should not wait for another table's write."""
+        self._pending: dict[str, dict[str, Any]] = {}
+        """These too."""
         self._secret: bytes | None = None
         self.calendar = Calendar(self.setting(CLOCK), partial(self.set_setting, CLOCK))
 
@@ -66,6 +68,7 @@ class Journal:
         """Take in what is new of these games, all or none. Returns the ids that it changed."""
         with self._writing() as db:
             self.edition += 1
+            self._pending.clear()
             return [changed for whole in games if (changed := merging.merge(db, whole))]
 
     def games(
@@ -115,7 +118,7 @@ class Journal:
             if not _raise_rev(db, game, rev):
                 return False
             rows.write_lines(db, game, lines)
-            rows.write_pending(db, game, pending or {})
+            self._write_pending(db, game, pending or {})
             if db.execute(
                 "UPDATE games SET result = :result, ended = iif(:result IS NULL, NULL, :now)"
                 " WHERE id = :game AND result IS NOT :result",
@@ -129,18 +132,20 @@ class Journal:
         """The same, for a change that leaves no line: a question, or a sensor's call."""
         with self._writing() as db:
             if raised := _raise_rev(db, game, rev):
-                rows.write_pending(db, game, pending or {})
+                self._write_pending(db, game, pending or {})
             return raised
 
     def pending(self, game: str) -> dict[str, Any]:
         """What the game is waiting on, by name."""
-        with self._reading() as db:
-            return rows.read_pending(db, game)
+        if (pending := self._pending.get(game)) is None:
+            with self._reading() as db:
+                pending = self._pending[game] = rows.read_pending(db, game)
+        return dict(pending)
 
     def set_pending(self, game: str, name: str, value: object) -> None:
         """`None` takes it away."""
         with self._writing() as db:
-            rows.write_pending(db, game, {name: value})
+            self._write_pending(db, game, {name: value})
 
     def set_deleted(self, game: str, deleted: bool) -> None:
         with self._writing() as db:
@@ -160,6 +165,7 @@ class Journal:
                 db.execute(f"DELETE FROM {table} WHERE game IN ({deleted})")
             db.execute("DELETE FROM games WHERE deleted IS NOT NULL")
             self._seats.clear()
+            self._pending.clear()
         with self._reading() as db:
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds their names
 
@@ -213,6 +219,11 @@ class Journal:
                 db.execute("INSERT OR IGNORE INTO settings VALUES ('secret', ?)", (made,))
             self._secret = bytes.fromhex(self.setting("secret"))
         return self._secret
+
+    def _write_pending(self, db: sqlite3.Connection, game: str, changes: Mapping[str, Any]) -> None:
+        if changes:
+            self._pending.pop(game, None)
+            rows.write_pending(db, game, changes)
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:

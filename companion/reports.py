@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from basics.text import Text, t
+from companion.history.moves import last_consequences
 from companion.questions import Question
 from companion.rules.fouls import Foul
 from companion.rules.match import Match
@@ -22,6 +23,8 @@ def public_state(table: Table) -> dict[str, Any]:
             **standing(match),
             **({"over": True, **table.result} if table.result else {}),
             "prompt": str(match.prompt.text),
+            "consequences": [*map(str, last_consequences(table))],
+            "notice": table.notice and str(table.notice),
             "question": question_json(table.questions[0]) if table.questions else None,
             "foul": foul_json(call.foul) if call and call.sensed else None,
         }

@@ -7,6 +7,7 @@ from msgspec import Struct
 from basics.typed import convert
 from companion.reports import public_state
 from companion.rules import records
+from web import acting
 from web.access import require_host, table_called
 from web.context import body, guarded_body, site
 from web.streams import changes, event_stream
@@ -50,7 +51,7 @@ def act(game: str) -> ResponseReturnValue:
     line, guard = guarded_body()
     action = records.parse_action(line, table.match)
     with table.lock:
-        site().referee.act(table, action, guard)
+        acting.by_key(table, action, guard)
         return jsonify(public_state(table))
 
 

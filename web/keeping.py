@@ -11,6 +11,7 @@ from basics.errors import BadInput
 from basics.files import MAX_TEXT_BYTES, decode
 from basics.languages import LIST_SEPARATORS
 from basics.text import Text, t, tn
+from companion import disclosures
 from companion.history import bg_stats, spreadsheets
 from companion.history.summary import summaries
 from companion.reports import foul_json
@@ -33,7 +34,10 @@ _CSV, _PLAYS = "text/csv", "application/octet-stream"
 
 @blueprint.get("/games/<game>/record")
 def record(game: str) -> ResponseReturnValue:
-    text = table_called(game).record()
+    table = table_called(game)
+    with table.lock:
+        text = table.record()
+        disclosures.note_record(site().referee.journal, table)
     return _download(text.encode(), _name(game), "jsonl", "application/x-ndjson; charset=utf-8")
 
 
@@ -83,6 +87,7 @@ def back_up() -> ResponseReturnValue:
     write_backup(referee.journal, referee.folder, file)
     if file.tell() > MAX_BACKUP:
         raise BadInput(t("That is too much for one file: stop the referee and copy its folder."))
+    disclosures.announce_backup(referee.tables)
     return _download(file.getvalue(), _dated("backup"), "zip", "application/zip")
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from werkzeug import Response
 
 from basics.text import t
-from companion import evening
+from companion import disclosures, evening
 from companion.machine import espeak, network
 from companion.rules.players import named
 from companion.table import Table
@@ -90,7 +90,13 @@ def take_seat(game: str) -> ResponseReturnValue:
     player, response = named(body_as(Seat).player, table.match.players), jsonify(reload=True)
     if viewer.seat is not None:
         return response
-    token = site().referee.tables.take_seat(table, player)
+    referee = site().referee
+    with table.lock:
+        token = referee.tables.take_seat(table, player)
+        if disclosures.was_freed(referee.journal, table, player):
+            disclosures.announce(referee.journal, table, "seat", player)
+        elif table.entries and table.match.refereed:
+            table.tell(t("{name} has taken their seat.", name=player))
     return with_cookie(response, "referee-seat", token, _page(table))
 
 
@@ -98,7 +104,11 @@ def take_seat(game: str) -> ResponseReturnValue:
 def free_seat(game: str) -> ResponseReturnValue:
     require_host()
     table, _ = admit(game)
-    site().referee.tables.free_seat(table, named(body_as(Seat).player, table.match.players))
+    referee, player = site().referee, named(body_as(Seat).player, table.match.players)
+    with table.lock:
+        if player in referee.journal.seats(table.id):
+            disclosures.announce(referee.journal, table, "freed", player)
+            referee.tables.free_seat(table, player)
     return jsonify()
 
 

@@ -3,41 +3,78 @@
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from basics.text import Text, t
+from companion import counts, disclosures
+from companion.history.moves import last_consequences
 from companion.history.summary import house_rules
 from companion.referee import Referee
 from companion.rules.actions import as_json
 from companion.rules.forms import Form
-from companion.rules.match import DEPTHS, Match
+from companion.rules.fouls import Foul
+from companion.rules.match import DEPTHS, Match, played
 from companion.table import Table
+from web import refusals
 from web.access import Viewer
 
 HISTORY = 8  # moves
+RECENT = 200  # actions
+
+
+class Whistle(Struct, frozen=True):
+    foul: Foul
+    own: bool
+    """This viewer's tap was refused."""
+    sensed: bool
+    let_stand: dict[str, Any] | None
 
 
 def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
     with table.lock:
-        match, call = table.match, table.call
-        may_stand = viewer.host and call and call.foul.may_stand
-        return match_shown(match, viewer) | {
+        match, call, journal = table.match, table.call, referee.journal
+        shown = match_shown(match, viewer)
+        return shown | {
+            "forms": _dated(shown["forms"], table),
+            "counting": _dated(shown["counting"], table),
+            "tallies": counts.kept(journal, table, shown["tallies"]),
             "id": table.id,
             "rev": table.rev,
             "house_rules": house_rules(match.game, asdict(table.header.options)),
             "foul": call and call.foul,
-            "let_stand": as_json(match.without_secrets([call.action])[0])
-            if call and may_stand
-            else None,
+            "whistles": _whistles(table, viewer),
             "question": table.questions[0] if table.questions else None,
             "may_answer": may_answer(table, viewer),
             "notice": table.notice,
+            "consequences": last_consequences(table),
+            "disclosed": disclosures.disclosed(journal, table),
             "history": [match.tell(entry.action) for entry in table.entries[: -HISTORY - 1 : -1]],
             "finish": referee.desk.finish(table),
             "reactions": table.reactions() if match.over else {},
             "seated": [*referee.journal.seats(table.id)],
             "hardware": hardware(referee, table),
         }
+
+
+def _whistles(table: Table, viewer: Viewer) -> list[Whistle]:
+    """The foul before the table, and the viewer's own refusal if that is another."""
+    own, whistles = refusals.of(table, viewer), []
+    for call in filter(None, [table.call] if own == table.call else [table.call, own]):
+        may_stand = viewer.host and call.foul.may_stand
+        let_stand = as_json(table.match.still_secret([call.action])[0]) if may_stand else None
+        whistles.append(Whistle(call.foul, call == own, call.sensed, let_stand))
+    return whistles
+
+
+def _dated(forms: Iterable[Form], table: Table) -> list[Form]:
+    """Once somebody has sent a form, it is a new one on every screen, with no picks left in it."""
+    recent = [(entry.rev, as_json(played(entry.action))) for entry in table.entries[-RECENT:]]
+
+    def last_sent(form: Form) -> int:
+        return max((rev for rev, line in recent if form.is_filled_by(line)), default=0)
+
+    return [replace(form, last_sent=last_sent(form)) if form.fields else form for form in forms]
 
 
 def match_shown(match: Match, viewer: Viewer) -> dict[str, Any]:

@@ -9,12 +9,13 @@ from msgspec import Meta, Struct
 from basics.errors import BadInput
 from basics.text import t
 from basics.typed import convert
+from companion import counts
 from companion.captures import phones
 from companion.captures.signals import Signal
 from companion.rules import records
 from companion.rules.actions import as_json
-from companion.rules.forms import Form
 from companion.rules.players import named
+from web import acting, refusals
 from web.access import Refused, admit, require_host, require_seat
 from web.api import Picks
 from web.context import body, body_as, guarded_body, site
@@ -37,6 +38,12 @@ class _Touch(Struct):
     animal: str = ""
 
 
+class _Count(Struct):
+    player: str
+    key: str
+    count: Annotated[int, Meta(ge=0)]
+
+
 class _Swap(Struct):
     animals: tuple[str, str]
 
@@ -48,10 +55,10 @@ def tap(game: str) -> ResponseReturnValue:
     action = records.parse_action(line, table.match)
     with table.lock:
         forms = [*open_to(table.match, viewer), *offered(table.match.counting_forms, viewer)]
-        own = any(_fills(as_json(action), form) for form in forms)
+        own = any(form.is_filled_by(as_json(action)) for form in forms)
         if not (viewer.host or own or table.is_repeat(guard)):
             raise Refused(403, t("That is not your move now. The host can make it for you."))
-        site().referee.act(table, action, guard, with_forced=True)
+        acting.on_screen(table, viewer, action, guard)
     return jsonify()
 
 
@@ -68,10 +75,31 @@ def answer(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/dismiss")
 def dismiss(game: str) -> ResponseReturnValue:
+    """A guest puts away only a refusal of their own."""
+    table, viewer = require_seat(game)
+    with table.lock:
+        own = refusals.of(table, viewer)
+        if not (viewer.host or own):
+            raise Refused(403, t("Only the host can answer that."))
+        refusals.note(table, viewer, None)
+        if viewer.host or own == table.call:
+            table.call_foul(None)
+        if viewer.host:
+            table.tell(None)
+    return jsonify()
+
+
+@blueprint.post("/count")
+def count(game: str) -> ResponseReturnValue:
+    """One stepper of the final count's sheet."""
     require_host()
-    table, _ = admit(game)
-    table.call_foul(None)
-    table.tell(None)
+    table, entered = admit(game)[0], body_as(_Count)
+    match = table.match
+    tallies = match.game.tallies(match.position)
+    if not any(tally.key == entered.key and entered.count <= tally.most for tally in tallies):
+        raise BadInput(t("This game has no such count."))
+    player = named(entered.player, match.players)
+    counts.keep(site().referee.journal, table, {player: {entered.key: entered.count}})
     return jsonify()
 
 
@@ -111,8 +139,3 @@ def touch(game: str) -> ResponseReturnValue:
         stamp = phones.stamp(f"{viewer.seat} {touched.clock}", touched.at, trips, arrived)
         referee.desk.hear(table, Signal(touched.kind, stamp, player, touched.animal))
     return jsonify()
-
-
-def _fills(line: dict[str, object], form: Form) -> bool:
-    keys = {*form.fixed, *(field.name.partition(".")[0] for field in form.fields)}
-    return form.fixed.items() <= line.items() and (form.open_ended or line.keys() <= keys)

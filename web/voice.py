@@ -58,6 +58,8 @@ def spoken(shown: Mapping[str, Any], gentle: bool) -> list[Line]:
     else:
         if finish.marks and not shown["over"]:
             lines += [("call", words) for words in (*shown["history"][:1], *finish.claims)]
+        if not shown["over"]:  # else they could name the winner before the sums are counted up
+            lines += [("call", words) for words in shown["consequences"]]
         lines += [("win" if shown["over"] else "prompt", prompt.text), ("hint", prompt.hint)]
     return [Line(kind, _plain(str(words))) for kind, words in lines if words]
 

@@ -43,6 +43,12 @@ class Form(Struct, frozen=True):
     """Its other keys come from the steppers of the game's own sheet, not from fields."""
     confirm: Text | None = None
     """A question that the screen asks first, because the action wipes something out."""
+    last_sent: int = 0
+    """The game's `rev` when it was last sent. Picks made before that were meant for that time."""
+
+    def is_filled_by(self, line: dict[str, Any]) -> bool:
+        keys = {*self.fixed, *(field.name.partition(".")[0] for field in self.fields)}
+        return self.fixed.items() <= line.items() and (self.open_ended or line.keys() <= keys)
 
 
 class Prompt(Struct, frozen=True):

@@ -17,7 +17,7 @@ let counting;
 keepLive(game, (element) => {
   if (element.matches(".final")) counting = countUp(element);
   if (element.matches("[data-follow]")) location.replace(element.href);
-  if (element.matches(".foul, .question")) requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+  if (element.matches("[data-urgent]")) requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
 });
 playOnBoard(game);
 keepFocus(game);

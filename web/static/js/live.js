@@ -36,7 +36,7 @@ function reconcile(region, fresh, onNew) {
   });
   old.forEach((child) => child.remove());
   wanted.forEach((child, index) => {
-    if (region.children[index] !== child) region.insertBefore(child, region.children[index] ?? null);
+    if (region.children[index] !== child) region.insertBefore(child, region.children[index] || null);
   });
 }
 
@@ -67,7 +67,7 @@ export function keepLive(root, onNew = () => {}) {
   }
 
   function connect() {
-    source?.close();
+    if (source) source.close();
     clearTimeout(timer);
     if (document.hidden) return; // a browser has only six connections to one host
     source = new EventSource(root.dataset.live);

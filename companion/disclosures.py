@@ -1,0 +1,75 @@
+"""Whatever could show a secret to somebody else is told to the table, and stays on its screens."""
+
+from contextlib import suppress
+from typing import Literal, TypeAlias
+
+from basics.text import Text, Value, t
+from companion.journal import Journal, NotSaved
+from companion.table import Table
+from companion.tables import Tables
+
+FORMAT = 1
+_NAME = "disclosures"
+
+Way: TypeAlias = Literal["key", "freed", "seat", "backup", "record"]
+
+
+def disclose(journal: Journal, table: Table, way: Way, player: str = "") -> None:
+    """It is counted, so that a second time shows as well as the first."""
+    with table.lock:
+        times = _times(journal, table)
+        times[way, player] = times.get((way, player), 0) + 1
+        told = [[*what, n] for what, n in times.items()]
+        journal.set_pending(table.id, _NAME, {"format": FORMAT, "told": told})
+        table.refresh()
+
+
+def announce(journal: Journal, table: Table, way: Way, player: str = "") -> None:
+    """The same, and said aloud too."""
+    disclose(journal, table, way, player)
+    table.tell(in_words(way, player))
+
+
+def announce_backup(tables: Tables) -> None:
+    for stored in tables.journal.each_game("unfinished"):
+        if (table := tables.get(stored.id)) and table.match.refereed:
+            table.tell(in_words("backup"))
+            with suppress(NotSaved):  # a full disk is just when a backup is needed
+                disclose(tables.journal, table, "backup")
+
+
+def note_record(journal: Journal, table: Table) -> None:
+    """The record of a finished game was saved. That shows only if the end is undone."""
+    if table.match.over and (before := table.before_last):
+        actions = [entry.action for entry in table.entries]
+        if table.match.without_secrets(actions) == actions != before.still_secret(actions):
+            with suppress(NotSaved):
+                disclose(journal, table, "record")
+
+
+def disclosed(journal: Journal, table: Table) -> list[Text]:
+    if table.match.over:
+        return []
+    return [
+        in_words(*what) if n == 1 else t("{what} ({n} times)", what=in_words(*what), n=n)
+        for what, n in _times(journal, table).items()
+    ]
+
+
+def was_freed(journal: Journal, table: Table, player: str) -> bool:
+    return ("freed", player) in _times(journal, table)
+
+
+def in_words(way: Way, player: Value = "") -> Text:
+    return {
+        "key": t("The host’s key was tried on the hand of {name}.", name=player),
+        "freed": t("The host freed the seat of {name}.", name=player),
+        "seat": t("The seat of {name} was taken over on another screen.", name=player),
+        "backup": t("A backup was made during this game. It holds any secrets."),
+        "record": t("The record was saved, with every secret, before the end was undone."),
+    }[way]
+
+
+def _times(journal: Journal, table: Table) -> dict[tuple[Way, str], int]:
+    told = journal.pending(table.id).get(_NAME, {}).get("told", ())
+    return {(way, player): n for way, player, n in told}
