@@ -6,7 +6,8 @@ from flask.typing import ResponseReturnValue
 from companion.table import Table
 from web.access import Refused, Viewer, admit
 from web.context import site
-from web.screen import hardware, screen
+from web.screen import screen
+from web.sensors import hardware
 from web.streams import changes, page_stream
 
 blueprint = Blueprint("live", __name__)

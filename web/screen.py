@@ -6,7 +6,6 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from basics.text import Text, t
 from companion import counts, disclosures
 from companion.history.moves import last_consequences
 from companion.history.summary import house_rules
@@ -18,6 +17,7 @@ from companion.rules.match import DEPTHS, Match, played
 from companion.table import Table
 from web import refusals
 from web.access import Viewer
+from web.sensors import hardware
 
 HISTORY = 8  # moves
 RECENT = 200  # actions
@@ -118,25 +118,3 @@ def may_answer(table: Table, viewer: Viewer) -> bool:
     """Any player may settle a question, but only the host may undo."""
     undoes = any(a.undo for q in table.questions[:1] for row in q.rows for a in row.answers)
     return viewer.host or (viewer.seat is not None and not undoes)
-
-
-def hardware(referee: Referee, table: Table) -> list[tuple[bool, Text]]:
-    """For the camera and the board: whether it serves this game, in a few words."""
-    if not (table.match.refereed and (table.match.game.eyes or table.match.game.race)):
-        return []
-    camera = referee.eyes.camera
-    if camera is None or not camera.working:
-        status = [(False, (camera and camera.trouble) or t("No camera: play on by taps."))]
-    else:
-        lack = referee.eyes.lacks(table)
-        status = [(lack is None, lack or t("The camera is watching."))]
-    if not table.match.game.race:
-        return status
-    ports = referee.boards.bridge.status()
-    if trouble := next((port.trouble for port in ports if port.trouble), None):
-        return [*status, (False, trouble)]
-    if not any(port.connected for port in ports):
-        return [*status, (False, t("No board: use phones, keys or taps."))]
-    if referee.boards.table is not table:
-        return [*status, (False, t("The board serves a newer game."))]
-    return [*status, (True, t("The board is listening."))]
