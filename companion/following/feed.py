@@ -57,7 +57,7 @@ class CameraFeed:
 
     @property
     def table(self) -> Table | None:
-        return self._tables.newest_unfinished(lambda game: game.eyes or game.race)
+        return self._tables.sensors.camera
 
     def start(self, source: str | None) -> None:
         self.cameras.start(source)
@@ -96,7 +96,7 @@ class CameraFeed:
 
     def _idle(self, table: Table) -> Text | None:
         if self.table is not table:
-            return t("The camera serves a newer game.")
+            return t("The camera does not serve this game.")
         if self.teaching.game == table.match.game.id:
             return t("The camera is being taught the pieces.")
         return t("The camera is paused.") if self.paused else None
