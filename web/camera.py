@@ -1,7 +1,7 @@
 """The camera's set-up wizard: its pages, and the routes that choose and calibrate a camera."""
 
 from io import BytesIO
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from flask import Blueprint, Response, jsonify, render_template, request, send_file
 from flask.typing import ResponseReturnValue
@@ -12,8 +12,6 @@ from basics.text import t
 from basics.typed import convert
 from calibration.plane import USUAL_WIDTH
 from calibration.zones import parse_zones
-from companion.setup.kit.contents import kit_of
-from companion.setup.sets import colours_of, kinds_of, untaught
 from companion.setup.settings import Role
 from companion.setup.survey import LENS_VIEWS
 from companion.table import Table
@@ -160,7 +158,7 @@ def _progress(table: Table) -> dict[str, bool]:
     if zones:
         done["zones"] = all(zones)
     if game.eyes:
-        done["pieces"] = not eyes.sets.missing(table.match) and eyes.teaching.game != game.id
+        done["pieces"] = not eyes.sets.missing(table.match) and not eyes.teaching.begun(game.id)
     return done | {"ready": False}
 
 
@@ -183,22 +181,5 @@ def _page(table: Table, step: str) -> str:
         following=f"{page}/{following}",
         devices=eyes.cameras.listed() if step in ("choose", "dice") else [],
         lens_views=LENS_VIEWS,
-        **(_pieces(table) if step == "pieces" else {}),
+        **(teaching.page_facts(table) if step == "pieces" else {}),
     )
-
-
-def _pieces(table: Table) -> dict[str, Any]:
-    eyes, match, photo = site().referee.eyes, table.match, teaching.photo_for(table)
-    shown = eyes.teaching.kinds if eyes.teaching.game == match.game.id else []
-    known, kinds, colours = eyes.sets.known(match.game), kinds_of(match), colours_of(match)
-    shared = [kind for kind in kinds if not any(kind in own for _, own in colours)]
-    return {
-        "kinds": kinds,
-        "groups": [(None, shared), *colours],
-        "known": known,
-        "shown": shown,
-        "missing": untaught(match, {*known, *shown}),
-        "photo": photo,
-        "warnings": [] if eyes.teaching.game else eyes.sets.warnings(match),
-        "kit": kit_of(match.game),
-    }

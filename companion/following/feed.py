@@ -44,7 +44,7 @@ class CameraFeed:
         self.cameras = Cameras(saved, self._camera)
         self.survey = Survey(saved, self.cameras)
         self.sets = Sets(folder)
-        self.teaching = Teaching()
+        self.teaching = Teaching(folder)
         self.paused = False
         self.relay = Relay(desk, clock)
         self.relay.confirmed = self._confirmed
@@ -65,7 +65,7 @@ class CameraFeed:
     def stop(self) -> None:
         self.cameras.stop()
         self.sets.close()
-        self.teaching.stop()
+        self.teaching.close()
 
     def zones(self, table: Table) -> dict[str, tuple[Text, Polygon | None]]:
         """Each zone that the game needs, by its stored name: its label, and where it is drawn."""
@@ -97,7 +97,7 @@ class CameraFeed:
     def _idle(self, table: Table) -> Text | None:
         if self.table is not table:
             return t("The camera does not serve this game.")
-        if self.teaching.game == table.match.game.id:
+        if self.teaching.begun(table.match.game.id):
             return t("The camera is being taught the pieces.")
         return t("The camera is paused.") if self.paused else None
 

@@ -5,7 +5,6 @@ import { Editor, Outline, canvas } from "./outlines.js";
 import { placeOneByOne } from "./placing.js";
 import { keepFresh } from "./preview.js";
 import { post, request } from "./send.js";
-import { tapPieces } from "./tapping.js";
 import { Zones } from "./zones.js";
 
 const FIRST_CORNERS = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]];
@@ -91,30 +90,5 @@ each("#views", (progress) =>
   keepAsking("/camera/lens/look", LOOK_EVERY, ({ views = progress.value, advice, error }) => {
     progress.value = views;
     document.getElementById("advice").textContent = error ?? advice;
-  }),
-);
-
-each("#tapped", () => {
-  tapPieces(`${game}/teach/tapped`);
-  keepAsking(`${game}/teach/still-open`, LOOK_EVERY, () => {});
-});
-
-each(".kinds", (list) => (list.scrollTop = (list.querySelector(".next")?.offsetTop ?? 0) - list.clientHeight / 3));
-
-each("[data-upload]", (input) =>
-  input.addEventListener("change", async () => {
-    if (input.files[0]) await post(input.dataset.upload, input.files[0]);
-    input.value = "";
-  }),
-);
-
-each("[data-learn]", (button) =>
-  button.addEventListener("click", async () => {
-    const { learn, body = "{}", sure } = button.dataset;
-    if (sure && !confirm(sure)) return;
-    const waiting = document.getElementById("learning");
-    waiting.showModal();
-    await post(learn, JSON.parse(body));
-    waiting.close();
   }),
 );
