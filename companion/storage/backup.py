@@ -28,6 +28,8 @@ MAX_BACKUP = 256 * 2**20
 MAX_UNPACKED = 2**30
 BATCH = 20  # games that are written in one go, while every table waits
 PICTURES = "pictures"
+RECORDINGS = "recordings"
+"""The folder of what the camera saw. It is erased with the pictures, and never backed up."""
 
 _CONTENTS, _GAMES, _FILES = "backup.json", "games.jsonl", "files/"
 _NAME = r"\w[\w .+-]*"
@@ -93,7 +95,7 @@ def erase_pictures(folder: Path) -> None:
     try:
         for file in folder.glob("*.pieces"):
             file.unlink()
-        for place in (folder / PICTURES, *folder.glob(".writing-*")):
+        for place in (folder / PICTURES, folder / RECORDINGS, *folder.glob(".writing-*")):
             if place.exists():
                 shutil.rmtree(place)
     except OSError as error:
