@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from basics.text import Text
-from companion.rules.actions import Action
+from companion.rules.actions import Action, Depth
 from companion.rules.forms import Field, Form, Prompt
 from companion.rules.fouls import Foul
 from companion.rules.photo_counts import PhotoCount
@@ -24,6 +24,14 @@ class Guide(ABC, Generic[P]):
     @abstractmethod
     def step_at(self, position: P) -> int:
         """Where the guide takes over from the referee."""
+
+    def reached(self, position: P, depth: Depth, step: int) -> P:
+        """The position as a table at a lighter depth comes to this step, such as a new phase."""
+        return position
+
+    def ended(self, position: P, step: int) -> bool:
+        """Whether only the final count is left, so that there is no next step."""
+        return False
 
     @abstractmethod
     def prompt(self, position: P, step: int) -> Prompt: ...
@@ -71,6 +79,10 @@ class EarlierRules(Generic[P]):
 
     def step_at(self, position: P) -> int | None:
         """Where its guide took over from the referee, or `None` where nothing has changed."""
+        return None
+
+    def reached(self, position: P, depth: Depth, step: int) -> P | None:
+        """That release's `Guide.reached`, or `None` where nothing has changed."""
         return None
 
     def allowed(self, position: P, action: Action) -> bool:

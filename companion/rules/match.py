@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from basics.errors import BadInput
 from basics.text import Text, t
 from companion.rules.actions import (
     SHARED,
@@ -20,6 +21,7 @@ from companion.rules.actions import (
     Overrule,
     SetDepth,
 )
+from companion.rules.box_changes import EditBox, changed
 from companion.rules.forms import Form, Prompt
 from companion.rules.fouls import Foul
 from companion.rules.game import Chance, EarlierRules, Game
@@ -37,6 +39,8 @@ class Match(Struct, frozen=True, dict=True):
     """How far a guided table has come."""
     final: Result | None = None
     """The result of a final count, which outranks the position."""
+    box: Any = None
+    """The header's box data, as its edits have left it."""
 
     @cached_property
     def result(self) -> Result:
@@ -68,7 +72,7 @@ class Match(Struct, frozen=True, dict=True):
     def forms(self, seat: str | None = None) -> tuple[Form, ...]:
         if self.refereed:
             return self.game.forms(self.position, seat)
-        if self.depth == "guide" and not self.over:
+        if self.depth == "guide" and not self.over and not self._at_last_step:
             return (Form(t("Next"), {"do": "next"}, seats=self.players),)
         return ()
 
@@ -80,7 +84,21 @@ class Match(Struct, frozen=True, dict=True):
     def earlier(self) -> EarlierRules[Any]:
         return self.game.earlier or EarlierRules()
 
+    @property
+    def _at_last_step(self) -> bool:
+        return self.game.guide.ended(self.position, self.step)
+
+    def at_step(self, depth: Depth, step: int) -> Match:
+        position = self.game.guide.reached(self.position, depth, step)
+        return replace(self, position=position, depth=depth, step=step)
+
     def check(self, action: Action) -> Foul | None:
+        if isinstance(action, EditBox):
+            try:
+                changed(self.box, action.changes)
+            except BadInput as error:
+                return _misplaced("box", error.text, t("Enter it under Box data."))
+            return None
         if isinstance(action, AsEarlier):
             allowed = not self.over and self.earlier.allowed(self.position, played(action))
             return None if allowed else self.check(action.action)
@@ -121,10 +139,12 @@ class Match(Struct, frozen=True, dict=True):
             case AsEarlier():
                 return self._as_earlier(played(action)) or self.apply(action.action)
             case SetDepth():
-                step = self.game.guide.step_at(self.position)
-                return replace(self, depth=action.depth, step=step)
+                return self.at_step(action.depth, self.game.guide.step_at(self.position))
             case NextStep():
-                return replace(self, step=self.step + 1)
+                return self if self._at_last_step else self.at_step(self.depth, self.step + 1)
+            case EditBox() if self.game.box:
+                edited = replace(self, box=changed(self.box, action.changes))
+                return edited if self.over else edited.apply(self.game.box.adopt(edited.box))
             case FinalCount(None):
                 return replace(self, final=self.game.count_up(self.position))
             case FinalCount():
@@ -142,12 +162,12 @@ class Match(Struct, frozen=True, dict=True):
         return action
 
     def consequences(self, action: Action, after: Match) -> tuple[Text, ...]:
-        if isinstance(action := played(action), SHARED):
+        if isinstance(action := played(action), (*SHARED, EditBox)):
             return ()
         return self.game.consequences(self.position, action, after.position)
 
     def hands_used(self, action: Action) -> tuple[str, ...]:
-        if isinstance(action := played(action), SHARED) or self.depth != "referee":
+        if isinstance(action := played(action), (*SHARED, EditBox)) or self.depth != "referee":
             return ()
         return self.game.hands_used(self.position, action)
 
@@ -170,6 +190,8 @@ class Match(Struct, frozen=True, dict=True):
                 return t("On to the next phase")
             case FinalCount():
                 return t("The final count")
+            case EditBox():
+                return t("The box data changed")
         return self.game.tell(action)
 
     def without_secrets(self, actions: Sequence[Action]) -> list[Action]:
@@ -191,11 +213,21 @@ class Match(Struct, frozen=True, dict=True):
     def _as_earlier(self, action: Action) -> Match | None:
         if isinstance(action, SetDepth):
             step = self.earlier.step_at(self.position)
-            return None if step is None else replace(self, depth=action.depth, step=step)
-        if isinstance(action, SHARED):
+            step = self.game.guide.step_at(self.position) if step is None else step
+            return self._at_step_as_earlier(action.depth, step)
+        if isinstance(action, NextStep):
+            return self._at_step_as_earlier(self.depth, self.step + 1)
+        if isinstance(action, (*SHARED, EditBox)):
             return None
         position = self.earlier.apply(self.position, action)
         return None if position is None else replace(self, position=position)
+
+    def _at_step_as_earlier(self, depth: Depth, step: int) -> Match:
+        match, position = (
+            self.at_step(depth, step),
+            self.earlier.reached(self.position, depth, step),
+        )
+        return match if position is None else replace(match, position=position)
 
 
 def played(action: Action) -> Action:

@@ -24,6 +24,7 @@ from companion.rules.actions import (
     as_json,
     tag,
 )
+from companion.rules.box_changes import EditBox
 from companion.rules.fouls import Foul
 from companion.rules.games import GAMES, game_called
 from companion.rules.match import Match
@@ -50,7 +51,8 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         position = game.set_up(self.players, self.options)
         if self.earlier and game.earlier:
             position = game.earlier.set_up(position)
-        return Match(game, self.players, position, self.depth)
+        match = Match(game, self.players, position, self.depth, box=game.box and self.options.box)
+        return match if self.depth == "referee" else match.at_step(self.depth, 0)
 
     def as_json(self) -> dict[str, Any]:
         line: dict[str, Any] = msgspec.to_builtins(self)
@@ -90,7 +92,9 @@ def parse_action(raw: object, match: Match) -> Action:
 
 
 def parse_line(raw: object, match: Match) -> Action:
-    """A line of a record or a journal. Unlike a new action, it may be of earlier rules."""
+    """A line of a record or a journal: an action, perhaps of earlier rules, or a box edit."""
+    if isinstance(raw, dict) and raw.get("do") == tag(EditBox) and match.game.box:
+        return convert(raw, EditBox)
     if isinstance(raw, dict) and raw.get("do") == tag(AsEarlier):
         return AsEarlier(parse_action(convert(raw, AsEarlier).action, match))
     return parse_action(raw, match)

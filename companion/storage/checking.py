@@ -37,7 +37,7 @@ def checked(encoded: bytes) -> WholeGame:
         start = match = header.start()
         for line in in_force(whole.lines):
             try:
-                match = match.apply(records.parse_action(line.action, start))
+                match = match.apply(records.parse_line(line.action, start))
             except (LookupError, ValueError, TypeError, AttributeError, AssertionError):
                 raise damaged from None
     return whole

@@ -7,6 +7,9 @@ from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
+from companion.rules.actions import tag
+from companion.rules.box_changes import EditBox
+
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
 _Time: TypeAlias = Annotated[float, Meta(ge=0, le=2**35)]
 """Unix time."""
@@ -46,15 +49,19 @@ class WholeGame(Struct, frozen=True):
 
 
 def in_force(lines: Iterable[Line]) -> list[Line]:
-    """The lines that no undo has taken back."""
+    """The lines that no undo has taken back. An undo passes over edits of the box data."""
     kept: list[Line] = []
     for line in lines:
         if line.action is not None:
             kept.append(line)
-        elif kept:
-            undone = kept[-1].rev
-            while kept and kept[-1].rev == undone:
-                kept.pop()
+            continue
+        end = len(kept)
+        while end and (kept[end - 1].action or {}).get("do") == tag(EditBox):
+            end -= 1
+        first = end
+        while first and kept[first - 1].rev == kept[end - 1].rev:
+            first -= 1
+        del kept[first:end]
     return kept
 
 
