@@ -8,13 +8,16 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import Text, t
+from companion.box_edits import BoxEdits
 from companion.journal import Journal, Line, NotSaved, StoredGame
 from companion.questions import Call, Question
 from companion.rules import records
 from companion.rules.actions import Action, as_json
+from companion.rules.box_changes import EditBox
 from companion.rules.fouls import Foul
 from companion.rules.match import Match, played
 from companion.storage.folding import fold, header_of, outcome
@@ -73,7 +76,7 @@ class Table:
         self.notice: Text | None = None
         self._journal, self._on_change = journal, on_change
         self._requests: set[str | None] = set()
-        self._start = self.header.start()
+        self._start, self._box_edits = self.header.start(), BoxEdits()
         self._load(stored)
 
     @property
@@ -138,6 +141,15 @@ class Table:
             if steps:
                 self._commit(steps, UNGUARDED)
 
+    def edit_box(self, edit: EditBox) -> None:
+        """Box data is no move: it makes no entry, and no undo takes it back."""
+        with self.lock:
+            match = self.match.apply(edit)
+            self._save([Line(self.rev + 1, as_json(edit))], match)
+            self._box_edits = self._box_edits.plus(len(self.entries), edit)
+            self._amend(match)
+            self.refresh()
+
     def undo(self, request: Request = UNGUARDED) -> None:
         with self.lock:
             if self.is_repeat(request):
@@ -146,8 +158,11 @@ class Table:
                 raise Stale(t("There is nothing to undo."))
             kept, match = self._before_last_tap(), self.match
             undone = [entry.action for entry in self.entries[kept:]]
-            self._save([Line(self.rev + 1, None, request.id)], self.after(kept))
+            restored = self._box_edits.carried_back(self.after(kept), kept)
+            self._save([Line(self.rev + 1, None, request.id)], restored)
             del self.entries[kept:]
+            self._box_edits = self._box_edits.undone_to(kept)
+            self._amend(restored)
             self.undos += 1
             self.questions, self.call = [], None
             self.notice = t("Undone: {moves}.", moves=tuple(map(match.tell, undone)))
@@ -233,7 +248,7 @@ class Table:
     def record(self) -> str:
         with self.lock:
             actions = self.match.without_secrets([entry.action for entry in self.entries])
-        return records.write(self.header, actions)
+            return records.write(self.header, self._box_edits.among(actions))
 
     def is_repeat(self, request: Request) -> bool:
         """Whether it has been applied already. If not, and its `rev` has passed, it is `Stale`."""
@@ -254,6 +269,13 @@ class Table:
         while kept and self.entries[kept - 1].rev == self.entries[-1].rev:
             kept -= 1
         return kept
+
+    def _amend(self, match: Match) -> None:
+        """The last entry's match, or the start, takes in the box data that was edited since."""
+        if self.entries:
+            self.entries[-1] = replace(self.entries[-1], match=match)
+        else:
+            self._start = match
 
     def _commit(
         self,
@@ -292,9 +314,14 @@ class Table:
 
     def _load(self, stored: StoredGame) -> None:
         lines = self._journal.lines(self.id)
-        steps = fold(self._start, lines, stored.result)
-        entries = [Entry(action, match, line.rev, line.reaction) for line, action, match in steps]
-        self.rev, self.result, self.entries = stored.rev, stored.result, entries
+        self._start, self.entries, self._box_edits = self.header.start(), [], BoxEdits()
+        for line, action, match in fold(self._start, lines, stored.result):
+            if isinstance(action, EditBox):
+                self._box_edits = self._box_edits.plus(len(self.entries), action)
+                self._amend(match)
+            else:
+                self.entries.append(Entry(action, match, line.rev, line.reaction))
+        self.rev, self.result = stored.rev, stored.result
         self._requests.update(line.request for line in lines)
 
 
