@@ -14,6 +14,7 @@ from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.plane import Size
 from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
+from vision.recorded import Frame
 from vision.sighting import Sighting, Throw
 
 __all__ = ["Camera", "Task"]
@@ -34,7 +35,7 @@ class Camera:
         self,
         source: str,
         task: Callable[[], Task] = Task,
-        on_seen: Callable[[Task, Sighting | Throw], None] = lambda task, seen: None,
+        on_seen: Callable[[Task, Sighting | Throw | Frame], None] = lambda task, seen: None,
         on_mended: Callable[[Mended], None] = lambda mended: None,
         name: str = "",
         small: bool = False,
@@ -137,7 +138,7 @@ class Camera:
                     self._pass_on(report)
         return False
 
-    def _pass_on(self, report: Mended | tuple[Task, Sighting | Throw]) -> None:
+    def _pass_on(self, report: Mended | tuple[Task, Sighting | Throw | Frame]) -> None:
         try:
             if isinstance(report, Mended):
                 self._on_mended(report)

@@ -21,6 +21,8 @@ class Task(Struct, frozen=True):
     """Rises when the pieces' file has been improved, which need not interrupt the watching."""
     plane: Plane | None = None
     """To be kept true when the camera moves."""
+    take: int = 0
+    """Unless it is 0, the frames are sent too, marked with this number, to be recorded."""
 
 
 class Orders(Struct, frozen=True):

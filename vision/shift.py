@@ -7,15 +7,16 @@ from multiprocessing.connection import Connection
 
 import cv2
 import numpy as np
-from msgspec.structs import replace
 
 from basics.text import t
 from calibration.lookout import Lookout
 from calibration.tags import size_of
 from vision.devices import is_file, where_now
 from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
+from vision.patching import Encoder
 from vision.pictures import Picture, to_jpeg
 from vision.pieces.kept import opened
+from vision.recorded import Frame
 from vision.sighting import Sighting, Throw
 from vision.sources import live_frames
 from vision.watcher import Watcher
@@ -32,6 +33,7 @@ class Shift:
         self._begun, self._latest = Task(), Task()
         self._watcher: Watcher | None = None
         self._size, self._edition = (0, 0), 0
+        self._encoder = Encoder()
         self._aside = ThreadPoolExecutor(1)
         self._starting: Future[tuple[Watcher, list[Sighting | Throw]]] | None = None
         """The first look at a table takes seconds, in which previews must go on."""
@@ -49,11 +51,13 @@ class Shift:
             return Trouble(t("The video has ended."), final=True)
         return Trouble(t("The camera stopped sending pictures."))
 
-    def _seen(self, picture: Picture, seconds: float) -> Iterator[Sighting | Throw]:
+    def _seen(self, picture: Picture, seconds: float) -> Iterator[Sighting | Throw | Frame]:
         if self._starting and self._starting.done():
             (self._watcher, first), self._starting = self._starting.result(), None
             yield from first
         if self._watcher:
+            take, zones = self._latest.take, self._watcher.zones
+            yield from self._encoder.frames(take, zones, picture, seconds)
             yield from self._watcher.see(picture, seconds)
 
     def _obey(self, orders: Orders, picture: Picture, seconds: float) -> None:
@@ -89,7 +93,7 @@ def _first_look(
 
 def _carries_on(begun: Task, latest: Task, task: Task) -> bool:
     """Starting afresh forgets where each piece lay, so a bump is left to the tracker."""
-    if replace(task, zones=begun.zones, edition=begun.edition, plane=begun.plane) != begun:
+    if (task.name, task.pieces) != (begun.name, begun.pieces):
         return False
     if task.zones == latest.zones:
         return True
