@@ -46,7 +46,7 @@ class Demo:
         self._board = SimulatedBoard()
         self._stopped = threading.Event()
         self.referee = Referee(folder, [self._board.url])
-        self.table = self.referee.tables.start(records.parse_header(self._script.header))
+        self.table = self.referee.new_game(records.parse_header(self._script.header))
         self._told = self._unfollowed = 0
 
     def start(self) -> None:
