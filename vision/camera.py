@@ -5,15 +5,16 @@ import multiprocessing
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+from basics import clock
 from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.plane import Size
-from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
+from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble, WantsFrame
+from vision.phone import Inbox, is_phone
 from vision.recorded import Frame
 from vision.sighting import Sighting, Throw
 
@@ -22,10 +23,16 @@ __all__ = ["Camera", "Task"]
 # Seconds.
 RESTART = 2.0
 START = 25.0
-FROZEN = 60.0  # of silence
+SILENT = 15.0  # after which the screens are told that the process does not answer
+FROZEN = 60.0  # of silence, after which it is started again
+POLL = 0.1
 FRESH = 0.4  # an older picture could show what has since been covered
 PREVIEW_WAIT = 3.0
 PREVIEW_FOR = 1.0
+
+_STOPPED = t("The camera has stopped. It is starting again.")
+_SILENT = t("The camera does not answer. Tap the moves in until it is back.")
+_NOT_FOLLOWED = t("The referee could not follow what the camera saw. It keeps trying.")
 
 _log = logging.getLogger(__name__)
 
@@ -43,10 +50,14 @@ class Camera:
         """A webcam with a `name` is found by it, wherever it is plugged in."""
         self.source, self.name, self._small = source, name, small
         self.identity = name or source.split("@")[-1]  # an address may hold a password
-        self.trouble: Text | None = None
+        self.inbox = Inbox(source) if is_phone(source) else None
+        """Where a phone's frames are put."""
+        self.trouble: Text | None = self.inbox.silence() if self.inbox else None
         self.working = False
         self.size: Size | None = None
         self._task, self._on_seen, self._on_mended = task, on_seen, on_mended
+        self._unhandled: str | None = None
+        """The name of the task whose last sighting could not be handled."""
         self._shots: dict[bool, Shot] = {}
         self._arrival = threading.Condition()
         self._preview_asked = float("-inf")
@@ -72,14 +83,14 @@ class Camera:
 
     def preview(self) -> bytes | None:
         """A small picture of this moment, or none. They are made only while someone asks."""
-        self._preview_asked = time.monotonic()
+        self._preview_asked = clock.now()
         return self._shot(False, self._preview_asked - FRESH, PREVIEW_WAIT)
 
     def snapshot(self) -> bytes:
         """A picture at the camera's full size, taken after it was asked for."""
         with self._arrival:
             self._awaiting_snapshot += 1
-            jpeg = self._shot(True, time.monotonic(), START)
+            jpeg = self._shot(True, clock.now(), START)
             self._awaiting_snapshot -= 1
         if jpeg is None:
             raise BadInput(self.trouble or t("The camera gave no picture in time."))
@@ -95,57 +106,85 @@ class Camera:
             return fresh()
 
     def _run(self) -> None:
-        context = multiprocessing.get_context("spawn")
+        """Nothing ends this but `stop`, or the end of a video."""
         while not self._stopped.is_set():
-            ours, theirs = context.Pipe()
-            given = theirs, self.identity, self.source, self.name, self._small
-            child = context.Process(target=_child, args=given, daemon=True)
-            child.start()
-            theirs.close()
-            final = False
-            with ours, suppress(EOFError, OSError):
-                final = self._talk(ours)
-            child.kill()
-            child.join()
-            with self._arrival:
-                self.working, self.trouble = False, self.trouble or t("The camera has stopped.")
-                self._arrival.notify_all()
+            try:
+                trouble = self._run_child()
+            except BadInput as error:  # such as a full disk, met while the task was worked out
+                trouble = Trouble(error.text)
+            except Exception:
+                _log.exception("The camera has stopped")
+                trouble = Trouble(_STOPPED)
+            self._report(trouble.text)
             self._tried.set()
-            if final or self._stopped.wait(RESTART):
+            if trouble.final or self._stopped.wait(RESTART):
                 return
 
-    def _talk(self, pipe: Connection) -> bool:
-        """Hears the child out. True if it is not to be restarted."""
-        heard = time.monotonic()
-        while not self._stopped.is_set() and time.monotonic() - heard < FROZEN:
-            if not pipe.poll(0.1):
+    def _run_child(self) -> Trouble:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        given = theirs, self.identity, self.source, self.name, self._small
+        child = context.Process(target=_child, args=given, daemon=True)
+        with ours:
+            with theirs:
+                child.start()
+            try:
+                return self._talk(ours)
+            except (EOFError, ConnectionError):
+                return Trouble(_STOPPED)
+            finally:
+                child.kill()
+                child.join()
+
+    def _talk(self, pipe: Connection) -> Trouble:
+        """Hears the child out, and returns what ended it."""
+        heard = clock.now()
+        while not self._stopped.is_set() and clock.now() - heard < FROZEN:
+            if not pipe.poll(POLL):
+                if self.working and clock.now() - heard > SILENT:
+                    self._report(_SILENT)
                 continue
-            heard = time.monotonic()
             match report := pipe.recv():
-                case Trouble(text, final):
-                    self.trouble = text
-                    return bool(final)
+                case Trouble():
+                    return report
                 case Shot():
                     with self._arrival:
                         self._shots[report.whole] = report
                         self._arrival.notify_all()
                 case Ready(size):
-                    self.size, self.working, self.trouble = size, True, None
+                    self.size, task = size, self._task()
+                    self._report(_NOT_FOLLOWED if task.name == self._unhandled else None)
                     self._tried.set()
-                    watched = heard - self._preview_asked < PREVIEW_FOR
-                    pipe.send(Orders(self._task(), watched, self._awaiting_snapshot > 0))
+                    watched = clock.now() - self._preview_asked < PREVIEW_FOR
+                    pipe.send(Orders(task, watched, self._awaiting_snapshot > 0))
+                case WantsFrame(with_picture) if self.inbox:
+                    news = self.inbox.take(POLL, with_picture)
+                    if silence := self.inbox.silence():
+                        self._report(silence)
+                    pipe.send(news)
                 case _:
                     self._pass_on(report)
-        return False
+            heard = clock.now()
+        return Trouble(_STOPPED)
+
+    def _report(self, trouble: Text | None) -> None:
+        with self._arrival:
+            self.working, self.trouble = trouble is None, trouble
+            self._arrival.notify_all()
 
     def _pass_on(self, report: Mended | tuple[Task, Sighting | Throw | Frame]) -> None:
+        """A fault here does not stop the watching, but shows until a sighting gets through."""
         try:
             if isinstance(report, Mended):
                 self._on_mended(report)
             else:
                 self._on_seen(*report)
+                if not isinstance(report[1], Frame):
+                    self._unhandled = None
         except Exception:
             _log.exception("A sighting could not be handled")
+            if not isinstance(report, Mended):
+                self._unhandled = report[0].name
 
 
 def _child(pipe: Connection, identity: str, source: str, name: str, small: bool) -> None:

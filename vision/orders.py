@@ -23,6 +23,8 @@ class Task(Struct, frozen=True):
     """To be kept true when the camera moves."""
     take: int = 0
     """Unless it is 0, the frames are sent too, marked with this number, to be recorded."""
+    mirrored: bool = False
+    """The camera gives a mirror image, which is turned back before anything looks at it."""
 
 
 class Orders(Struct, frozen=True):
@@ -37,10 +39,26 @@ class Ready(Struct, frozen=True):
     size: Size
 
 
+class WantsFrame(Struct, frozen=True):
+    """From the process of a phone's camera. It is answered with a `PhoneFrame`, or None."""
+
+    with_picture: bool
+    """The process has no picture yet, so it is of no use to say that nothing has changed."""
+
+
+class PhoneFrame(Struct, frozen=True):
+    taken: float
+    """On the referee's clock."""
+    jpeg: bytes = b""
+    """Empty if the picture is as it was."""
+    turns: int = 0
+    """The quarter turns, clockwise, that bring it back to how the table was set up."""
+
+
 class Shot(Struct, frozen=True):
     jpeg: bytes
     taken: float
-    """On the monotonic clock."""
+    """On the referee's clock."""
     whole: bool = False
 
 

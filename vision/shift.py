@@ -14,6 +14,8 @@ from calibration.tags import size_of
 from vision.devices import is_file, where_now
 from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble
 from vision.patching import Encoder
+from vision.phone import is_phone
+from vision.phone_frames import phone_frames
 from vision.pictures import Picture, to_jpeg
 from vision.pieces.kept import opened
 from vision.recorded import Frame
@@ -40,16 +42,26 @@ class Shift:
 
     def work(self, source: str, name: str, small: bool) -> Trouble:
         asked = float("-inf")
-        for picture, seconds in live_frames(where_now(source, name), small):
+        for picture, seconds in self._frames(source, name, small):
+            orders: Orders | None = None
             if seconds - asked >= ASK_EVERY or size_of(picture) != self._size:
                 asked = seconds
                 self._pipe.send(Ready(size_of(picture)))
-                self._obey(self._pipe.recv(), picture, seconds)
+                orders = self._pipe.recv()
+            if (orders.task if orders else self._latest).mirrored:
+                picture = np.asarray(cv2.flip(picture, 1), np.uint8)
+            if orders:
+                self._obey(orders, picture, seconds)
             for seen in self._seen(picture, seconds):
                 self._pipe.send((self._begun, seen))
         if is_file(source):
             return Trouble(t("The video has ended."), final=True)
         return Trouble(t("The camera stopped sending pictures."))
+
+    def _frames(self, source: str, name: str, small: bool) -> Iterator[tuple[Picture, float]]:
+        if is_phone(source):
+            return phone_frames(self._pipe)
+        return live_frames(where_now(source, name), small)
 
     def _seen(self, picture: Picture, seconds: float) -> Iterator[Sighting | Throw | Frame]:
         if self._starting and self._starting.done():
@@ -93,7 +105,7 @@ def _first_look(
 
 def _carries_on(begun: Task, latest: Task, task: Task) -> bool:
     """Starting afresh forgets where each piece lay, so a bump is left to the tracker."""
-    if (task.name, task.pieces) != (begun.name, begun.pieces):
+    if (task.name, task.pieces, task.mirrored) != (begun.name, begun.pieces, begun.mirrored):
         return False
     if task.zones == latest.zones:
         return True

@@ -10,8 +10,14 @@ from basics.text import t
 from companion.setup.settings import Role, Saved
 from vision.camera import Camera
 from vision.devices import Device, attached, is_local
+from vision.phone import DICE_PHONE, PHONE, is_phone
+from vision.streams import as_meant
 
 GLANCE_FOR = 8.0  # seconds after the last picture was asked for
+
+
+def phone_for(role: Role) -> str:
+    return DICE_PHONE if role == "dice" else PHONE
 
 
 class Cameras:
@@ -28,7 +34,7 @@ class Cameras:
         if source is not None:
             self.choose("table", source, remember=False)
         for role, device in self._saved.now.cameras.items():
-            if role not in self.running and device.source != source:
+            if role not in self.running and self.role_of(device.source) is None:
                 self._run(role, device)
 
     def stop(self) -> None:
@@ -44,8 +50,10 @@ class Cameras:
     def role_of(self, source: str) -> Role | None:
         return next((r for r, camera in self.running.items() if camera.source == source), None)
 
-    def choose(self, role: Role, source: str | None, remember: bool = True) -> None:
-        """If the new camera gives no picture, the old one stays."""
+    def choose(self, role: Role, source: str | None, remember: bool = True, name: str = "") -> None:
+        """If the new camera gives no picture, the old one stays. A phone may come later."""
+        if source is not None:
+            source = phone_for(role) if is_phone(source) else as_meant(source)
         with self._lock:
             self._end_glances()
             chosen = {r: d for r, d in self._saved.now.cameras.items() if r != role}
@@ -57,11 +65,12 @@ class Cameras:
                     raise BadInput(t("That camera has another job already."))
                 if old and old.source == source:
                     old.stop()  # a webcam opens only once
-                chosen[role] = self._named(source)
+                chosen[role] = Device(source, name) if name else self._named(source)
                 camera = self._make(role, chosen[role])
                 camera.start()
                 try:
-                    camera.require_pictures()
+                    if not is_phone(source):
+                        camera.require_pictures()
                 except BadInput:
                     if old and old.source == source:
                         self._run(role, Device(source, old.name))
