@@ -9,6 +9,8 @@ from math import dist
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.plane import WHOLE, Plane
@@ -17,6 +19,7 @@ from companion.captures.desk import Desk
 from companion.following.relay import Relay
 from companion.following.teaching import Teaching
 from companion.journal import NotSaved
+from companion.recording.recorder import Recorder
 from companion.rules.game import Game
 from companion.setup.cameras import Cameras
 from companion.setup.layout import Slot, slots_of
@@ -28,6 +31,7 @@ from companion.tables import Tables
 from vision.camera import Camera
 from vision.devices import Device
 from vision.orders import Task
+from vision.recorded import Frame
 from vision.sighting import DICE_ZONE, Sighting, Throw, Token
 
 UNMOVED = 0.25  # piece widths
@@ -45,6 +49,7 @@ class CameraFeed:
         self.survey = Survey(saved, self.cameras)
         self.sets = Sets(folder)
         self.teaching = Teaching(folder)
+        self.recorder = Recorder(folder)
         self.paused = False
         self.relay = Relay(desk, clock)
         self.relay.confirmed = self._confirmed
@@ -120,8 +125,12 @@ class CameraFeed:
         return [slot for slot in slots if not (apart and slot.stored == DICE_ZONE)]
 
     def _camera(self, role: Role, device: Device) -> Camera:
-        task, see = partial(self._task, role), partial(self._see, role)
+        task, see = partial(self._task_and_take, role), partial(self._see, role)
         return Camera(device.source, task, see, self.survey.mend, device.name)
+
+    def _task_and_take(self, role: Role) -> Task:
+        table = self.table
+        return replace(self._task(role), take=self.recorder.take(table) if table else 0)
 
     def _task(self, role: Role) -> Task:
         table, plane = self.table, self.survey.plane
@@ -147,12 +156,16 @@ class CameraFeed:
     def _has_zones(self, table: Table | None) -> bool:
         return bool(table and self.survey.layout(table.match))
 
-    def _see(self, role: Role, task: Task, seen: Sighting | Throw) -> None:
+    def _see(self, role: Role, task: Task, seen: Sighting | Throw | Frame) -> None:
         table = self.table
-        if table is not None and task.name == self._task(role).name:
+        if isinstance(seen, Frame):
+            if table is not None:
+                self.recorder.keep(table, role, seen, task.pieces)
+        elif table is not None and task.name == self._task(role).name:
             if role == "table" and isinstance(seen, Sighting):
                 self._last = task, seen
-            with suppress(NotSaved):  # the table has been told, and the next sighting tries again
+            # If it is not saved, the table has been told, and the next sighting tries again.
+            with suppress(NotSaved), self.recorder.camera_acting(table):
                 self.relay.see(table, seen)
 
     def _confirmed(self, tokens: list[Token]) -> None:
