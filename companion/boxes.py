@@ -1,5 +1,6 @@
 """Each game's box data, as one TOML file in the data folder."""
 
+import threading
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from basics.errors import BadInput, about
 from basics.files import MAX_TEXT_BYTES, decode, parse_document, read_bytes, write_whole
 from basics.typed import convert, fold_keys
+from companion.rules.box_changes import EditBox, difference
 from companion.rules.game import BoxData
 from companion.rules.games import GAMES
 from companion.rules.records import Header
@@ -24,6 +26,8 @@ class _Version(msgspec.Struct):
 class Boxes:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._editing = threading.Lock()
+        """Two tables of one game share its file."""
 
     def load(self, game: str) -> Any:
         file = self._file(game)
@@ -45,21 +49,23 @@ class Boxes:
 
     def edit(self, table: Table, raw: dict[str, object]) -> None:
         game = table.header.game
-        with table.lock:
+        with self._editing:
             self._keep(table, _rules(game).edited(self.load(game), raw, table.match.position))
 
     def replace_with(self, table: Table, exported: bytes) -> None:
         box = parse_box(table.header.game, exported)
         file = self._file(table.header.game)
-        if file.exists():
-            write_whole(file.with_suffix(".before-import.toml"), file.read_bytes())
-        self._keep(table, box)
+        with self._editing:
+            if file.exists():
+                write_whole(file.with_suffix(".before-import.toml"), file.read_bytes())
+            self._keep(table, box)
 
     def _keep(self, table: Table, box: Any) -> None:
         """For later games, and for the one from which it was entered."""
         write_whole(self._file(table.header.game), msgspec.toml.encode(box))
-        if not table.match.over:
-            table.act(_rules(table.header.game).adopt(box))
+        with table.lock:
+            if changes := difference(table.match.box, box):
+                table.edit_box(EditBox(changes))
 
     def _file(self, game: str) -> Path:
         return self._folder / f"{game}.toml"

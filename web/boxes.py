@@ -58,4 +58,6 @@ def _with_a_box(game: str) -> Table:
 def _rendered(template: str, table: Table) -> str:
     rules = table.match.game
     sheet = rules.box and rules.box.sheet(site().referee.boxes.load(rules.id))
-    return render_template(template, id=table.id, game=rules, sheet=sheet)
+    return render_template(
+        template, id=table.id, game=rules, sheet=sheet, position=table.match.position
+    )

@@ -41,7 +41,7 @@ def changed(box: B, changes: Iterable[Change]) -> B:
         for change in changes:
             _make(change, data)
         return msgspec.convert(data, type(box), str_keys=True)
-    except (LookupError, TypeError, ValueError):
+    except (LookupError, TypeError, ValueError, OverflowError):
         raise BadInput(t("That edit does not fit this game’s box data.")) from None
 
 

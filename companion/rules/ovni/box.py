@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import Annotated
 
 from msgspec import Meta, field
+from msgspec.structs import force_setattr
 
 from basics.errors import BadInput
 from basics.text import Text, t
+from basics.typed import fold
 from companion.rules.boxes import VersionedBox
 from companion.rules.ovni.holdings import Mission
 from companion.rules.ovni.pieces import (
@@ -45,6 +47,7 @@ class Box(VersionedBox, frozen=True):
         super().__post_init__()
         if any(a == b for a, b in self.links):
             raise BadInput(t("A link joins two different cities."))
+        force_setattr(self, "links", tuple(sorted({(min(x), max(x)) for x in self.links})))
         if self.planets and sorted(self.planets) != sorted(PLANETS):
             raise BadInput(t("List each of the four planets once, from the nearest."))
 
@@ -57,7 +60,7 @@ class Box(VersionedBox, frozen=True):
         return t("{n} {name}", n=number, name=self.city(number)) if known else self.city(number)
 
     def neighbours(self, city: int) -> set[int]:
-        numbers = {name.casefold(): number for number, name in self.cities.items()}
+        numbers = {fold(name): number for number, name in self.cities.items()}
         from_book = [
             (numbers[a], numbers[b])
             for one, other in _LINKED_IN_THE_BOOK

@@ -37,6 +37,7 @@ T = TypeVar("T")
 class _Edit(Struct, forbid_unknown_fields=True):
     names: dict[City, str] | None = None
     link: tuple[City, City] | None = None
+    unlink: tuple[City, City] | None = None
     all_links: bool | None = None
     planets: tuple[Planet, ...] | None = None
     alien_card: AlienCard | None = None
@@ -61,14 +62,16 @@ class OvniBox(BoxData[Position]):
     def adopt(self, box: Box) -> Action:
         return UseBox(box)
 
+    def to_confirm(self, box: Box, position: Position) -> list[tuple[int, int]]:
+        """The flights that may have followed a link that is not yet entered."""
+        return sorted((a, b) for a, b in position.flown if b not in box.neighbours(a))
+
     def sheet(self, box: Box) -> Sheet:
         def one(label: Text, row: Field) -> tuple[Form, ...]:
             return (Form(label, {}, (row,), aside=True),)
 
         forms = {
-            "links": one(
-                t("Add or remove a link"), Field("link", t("Two cities"), fields.CITY_CHOICES, 2)
-            ),
+            "links": one(t("Add a link"), Field("link", t("Two cities"), fields.CITY_CHOICES, 2)),
             "planets": one(
                 t("Order the planets"),
                 Field("planets", t("From the nearest"), fields.PLANET_CHOICES, 4),
@@ -98,9 +101,9 @@ class OvniBox(BoxData[Position]):
         if edit.names is not None:
             parts["cities"] = {n: tidy(name) for n, name in edit.names.items() if tidy(name)}
         if edit.link:
-            parts["links"] = sorted(
-                {(min(x), max(x)) for x in box.links} ^ {(min(edit.link), max(edit.link))}
-            )
+            parts["links"] = [*box.links, edit.link]
+        if edit.unlink:
+            parts["links"] = [link for link in box.links if {*link} != {*edit.unlink}]
         for key in ("all_links", "planets"):
             parts[key] = parts[key] if getattr(edit, key) is None else getattr(edit, key)
         added = {
@@ -115,7 +118,10 @@ class OvniBox(BoxData[Position]):
 
 
 def _learned(box: Box, position: Position) -> Box:
-    """Only what one pass through a deck showed proves that there are two of a card."""
+    """The cards that came up. A flight proves no link: it may have been of several moves.
+
+    Only what one pass through a deck showed proves that there are two of a card.
+    """
     first_pass = position.dealt[:ALIEN_CARDS]
     known = [tuple(sorted(card)) for card in box.alien_cards]
     abilities = [card for cards in position.abilities.values() for card in cards]
@@ -123,7 +129,6 @@ def _learned(box: Box, position: Position) -> Box:
     missions = [*box.mission_cards, *(m for m in shown if m not in box.mission_cards)]
     return msgspec.structs.replace(
         box,
-        links=tuple(sorted({*box.links, *(() if box.all_links else position.flown)})),
         alien_cards=_merged(known, first_pass)[:ALIEN_CARDS],
         ability_cards=_merged(box.ability_cards, abilities)[:ABILITY_CARDS],
         mission_cards=tuple(missions[:MISSION_CARDS]),
