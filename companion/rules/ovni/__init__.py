@@ -14,9 +14,11 @@ from companion.rules.game import Game
 from companion.rules.ovni import actions as do
 from companion.rules.ovni import moves, offers, prompts, scoring
 from companion.rules.ovni.box_editing import OvniBox
+from companion.rules.ovni.consequences import consequences
+from companion.rules.ovni.earlier import EarlierOvni
 from companion.rules.ovni.guide import OvniGuide
 from companion.rules.ovni.holdings import COUNTERS
-from companion.rules.ovni.pieces import PLAYER_COUNTS
+from companion.rules.ovni.pieces import DUMMY, PLAYER_COUNTS
 from companion.rules.ovni.position import Position
 from companion.rules.ovni.recruiting import next_hidden
 from companion.rules.ovni.seeing.eyes import OvniEyes
@@ -46,27 +48,26 @@ class Ovni(Game[Position]):
     )
     moves = tuple(kind for kind, rule in moves.RULES.items() if rule.phases)
     corrections = (do.Count, do.Recount, do.CountMission, do.SetHuman, do.UseBox)
-    counts = (do.Count, do.CountMission, do.UseBox)
+    counts = (do.Count, do.CountMission, do.UseBox, do.Nearer)
     guide = OvniGuide()
     box = OvniBox()
     eyes = OvniEyes()
     photo_count = OvniPhoto()
+    earlier = EarlierOvni()
 
     def set_up(self, players: tuple[str, ...], options: do.Options) -> Position:
         return set_up(players, options)
 
     def spelled(self, position: Position, action: Action) -> Action:
         colours = tuple(position.held)
-        match action:
-            case do.Capture() | do.Destroy():
-                return replace(action, target=named(action.target, colours))
-            case do.Nearer():
-                return replace(action, than=named(action.than, position.players))
-            case do.Count():
-                if fold(action.counter) not in COUNTERS:
-                    raise BadInput(t("Unknown key “{key}”.", key=action.counter[:60]))
-                return do.Count(named(action.colour, colours), fold(action.counter), action.by)
-        return action
+        among = {"colour": colours, "target": colours, "than": position.players}
+        keys = among.keys() & action.__struct_fields__
+        action = replace(action, **{key: named(getattr(action, key), among[key]) for key in keys})
+        if not isinstance(action, do.Count):
+            return action
+        if fold(action.counter) not in COUNTERS:
+            raise BadInput(t("Unknown key “{key}”.", key=action.counter[:60]))
+        return replace(action, counter=fold(action.counter))
 
     def prompt(self, position: Position) -> Prompt:
         return prompts.prompt(position)
@@ -85,6 +86,9 @@ class Ovni(Game[Position]):
 
     def apply(self, position: Position, action: Action) -> Position:
         return moves.apply(position, action)
+
+    def consequences(self, before: Position, action: Action, after: Position) -> tuple[Text, ...]:
+        return consequences(before, action, after)
 
     def forced(self, position: Position) -> Action | None:
         """A token that its owner's phone knows turns itself over, and a spent turn ends."""
@@ -115,5 +119,10 @@ class Ovni(Game[Position]):
     def count_up(self, position: Position) -> Result:
         return scoring.final(position.players, position.contenders)
 
+    def doubt(self, position: Position, table: object | None) -> Text | None:
+        counted = {} if table is None else convert(table, scoring.ScoreFile).players
+        return scoring.doubt(position.players, position.held | counted)
+
     def score(self, table: object, position: Position | None = None) -> Result:
-        return scoring.score_file(convert(table, scoring.ScoreFile))
+        dummy = position.contenders.get(DUMMY) if position else None
+        return scoring.score_file(convert(table, scoring.ScoreFile), dummy)

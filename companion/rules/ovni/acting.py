@@ -1,7 +1,7 @@
 """Ovni's second phase: activating groups to fly, abduct, launch and attack."""
 
 from itertools import pairwise
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,8 +11,12 @@ from companion.rules.ovni import calls
 from companion.rules.ovni.actions import Abduct, Capture, Destroy, Fly, ForceField, Launch
 from companion.rules.ovni.contests import strength
 from companion.rules.ovni.holdings import controls
-from companion.rules.ovni.pieces import GROUPS, HUMANS, HUMANS_IN_BOX, Alien, Human, called
+from companion.rules.ovni.humans import fits_its_origin, human_in
+from companion.rules.ovni.humans import unaccounted as unaccounted
+from companion.rules.ovni.pieces import GROUPS, HUMANS, Alien, called
 from companion.rules.ovni.position import Position, Turn
+
+T = TypeVar("T")
 
 Deed: TypeAlias = Fly | Abduct | Launch | Capture | Destroy
 
@@ -26,8 +30,10 @@ _GROUP: dict[type, tuple[Alien, Text]] = {
 
 
 def force_field(position: Position, move: ForceField) -> Position:
-    now, raised = position.round, {move.player} if move.raised else set()
-    fields = position.in_round(shielded=now.shielded | raised, in_field=now.in_field | raised)
+    now, who = position.round, {move.player}
+    if not move.raised:
+        return position.in_round(field_declined=now.field_declined | who).next_in_queue()
+    fields = position.in_round(shielded=now.shielded | who, in_field=now.in_field | who)
     return fields.next_in_queue()
 
 
@@ -44,9 +50,12 @@ def activated(position: Position, player: str, group: Alien) -> Turn:
     turn = position.round.turn
     if turn.groups[-1:] == (group,):
         return turn
+    return replace(turn, groups=(*turn.groups, group), left=strength_of(position, player, group))
+
+
+def strength_of(position: Position, player: str, group: Alien) -> int:
     abilities, in_field = position.abilities.get(player, ()), player in position.round.in_field
-    left = strength(group, position.held[player], abilities, in_field)
-    return replace(turn, groups=(*turn.groups, group), left=left)
+    return strength(group, position.held[player], abilities, in_field)
 
 
 def check(position: Position, deed: Deed) -> Foul | None:
@@ -65,11 +74,8 @@ def apply(position: Position, deed: Deed) -> Position:
             return _arrived(position, who, path[-1])
         case Launch(city=city):
             return _arrived(position.plus(who, "platform", -1), who, city)
-        case Abduct(city=city):
-            humans = dict(position.humans)
-            taken, humans[deed.swap or city] = humans[deed.swap or city], humans[city]
-            del humans[city]
-            return replace(position, humans=humans).plus(who, f"humans.{deed.human or taken}")
+        case Abduct():
+            return _abducted(position, deed)
         case Capture(target=target, kind=kind):
             position = position.plus(target, f"aliens.{kind}", -1).gained(who, kind)
             position = position.plus(who, f"captured.{kind}")
@@ -78,10 +84,20 @@ def apply(position: Position, deed: Deed) -> Position:
     return position.in_round(turn=replace(position.round.turn, attacked=deed.target))
 
 
-def unaccounted(position: Position, kind: Human) -> int:
-    """How many of this colour may be among the humans that nobody has named."""
-    named = [*position.humans.values(), *position.track].count(kind)
-    return HUMANS_IN_BOX - named - sum(held.humans.get(kind, 0) for held in position.held.values())
+def _abducted(position: Position, move: Abduct) -> Position:
+    """With a swap, it is the neighbour's human that is taken, and the city's moves next door."""
+    source = move.swap or move.city
+
+    def left(by_city: dict[int, T]) -> dict[int, T]:
+        rest = {city: x for city, x in by_city.items() if city not in (move.city, source)}
+        swapped = source != move.city and move.city in by_city
+        return rest | ({source: by_city[move.city]} if swapped else {})
+
+    kind, origin = move.human or position.humans[source], position.origins.get(source)
+    taken = (*position.taken, (kind, origin)) if origin else position.taken
+    humans, origins = left(position.humans), left(position.origins)
+    position = replace(position, humans=humans, origins=origins, taken=taken)
+    return position.plus(move.player, f"humans.{kind}")
 
 
 def _cost(deed: Deed) -> int:
@@ -150,13 +166,23 @@ def _check_abduction(position: Position, move: Abduct) -> Foul | None:
         if city not in position.humans:
             what = t("There is no human in {city}.", city=box.city(city))
             return calls.foul("no-human", calls.ABDUCTORS, who, what)
-    known = position.humans[source]
+    known = human_in(position, source)
     fits = move.human and unaccounted(position, move.human) > 0
     if not (fits if known == "unknown" else move.human in (None, known)):
         what = t("Say which human it is: one of a colour that is still on the board.")
         if known != "unknown":
             what = t("The human in {city} is: {kind}.", city=box.city(source), kind=HUMANS[known])
         return calls.foul("which-human", calls.ABDUCTORS, who, what, fix=calls.LOOK_AGAIN)
+    if known == "unknown" and move.human and not fits_its_origin(position, source, move.human):
+        what = t(
+            "The human in {city} cannot be of that colour ({kind}): "
+            "two of each start in the cities, and the third on the track.",
+            city=box.city(source),
+            kind=HUMANS[move.human],
+        )
+        return calls.foul(
+            "which-human", calls.SET_UP, who, what, fix=calls.LOOK_AGAIN, may_stand=True
+        )
     if not controls(who, move.city, position.held):
         what = t("{name} has no majority over {city}.", name=who, city=box.city(move.city))
         return calls.foul("no-majority", calls.ABDUCTORS, who, what, may_stand=True)

@@ -55,6 +55,8 @@ class Nearer(Move, frozen=True, tag="nearer"):
 
 class Deal(Action, frozen=True, tag="deal"):
     card: AlienCard
+    area: Letter | None = None
+    """The one that the sender meant. Without it, the card is for the next."""
 
 
 class Command(Move, frozen=True, tag="command"):

@@ -6,10 +6,11 @@ from basics.text import t
 from companion.rules.fouls import Foul
 from companion.rules.ovni import calls
 from companion.rules.ovni.actions import Count, CountMission, Recount, SetHuman, ShowMission, UseBox
-from companion.rules.ovni.flow import reordered
 from companion.rules.ovni.holdings import impossible
+from companion.rules.ovni.humans import abducted
 from companion.rules.ovni.pieces import HUMANS_IN_BOX, MISSIONS
 from companion.rules.ovni.position import Position
+from companion.rules.ovni.reworking import reworked
 
 MAX_ADJUSTMENT = 99
 
@@ -24,8 +25,10 @@ def check_mission(position: Position, move: ShowMission) -> Foul | None:
 def mission(position: Position, move: ShowMission) -> Position:
     if move.card:
         position = with_mission(position, move)
-    more = move.card and len(position.held[move.player].missions) < MISSIONS
-    return position if more else position.next_in_queue()
+    if move.card and len(position.held[move.player].missions) < MISSIONS:
+        return position
+    shown = frozenset({*(position.missions_shown or ()), move.player})
+    return replace(position, missions_shown=shown).next_in_queue()
 
 
 def check_count(position: Position, move: Count) -> Foul | None:
@@ -34,12 +37,11 @@ def check_count(position: Position, move: Count) -> Foul | None:
     if not least <= after <= MAX_ADJUSTMENT:
         what = t("That count cannot be {n}.", n=after)
         return calls.foul("impossible", calls.SET_UP, move.colour, what, fix=calls.LOOK_AGAIN)
-    return _check_table(count(position, move), move.colour)
+    return _check_table(position.plus(move.colour, move.counter, move.by), move.colour)
 
 
 def count(position: Position, move: Count) -> Position:
-    after = position.plus(move.colour, move.counter, move.by)
-    return reordered(after) if move.counter.startswith("aliens.") else after
+    return reworked(position, position.plus(move.colour, move.counter, move.by))
 
 
 def check_recount(position: Position, move: Recount) -> Foul | None:
@@ -47,15 +49,20 @@ def check_recount(position: Position, move: Recount) -> Foul | None:
         Count(move.colour, f"aliens.{move.was}", -1),
         Count(move.colour, f"aliens.{move.kind}", 1),
     )
-    return check_count(position, loss) or check_count(count(position, loss), gain)
+    without = position.plus(move.colour, loss.counter, -1)
+    return check_count(position, loss) or check_count(without, gain)
 
 
 def recount(position: Position, move: Recount) -> Position:
+    return reworked(position, exchanged(position, move))
+
+
+def exchanged(position: Position, move: Recount) -> Position:
     """A pair of builders that never was has built nothing."""
     colour, held = move.colour, position.held[move.colour]
     if move.was == "builder" and held.group("builder") % 2 == 0 and held.platform:
         position = position.plus(colour, "platform", -1)
-    return reordered(position.plus(colour, f"aliens.{move.was}", -1).gained(colour, move.kind))
+    return position.plus(colour, f"aliens.{move.was}", -1).gained(colour, move.kind)
 
 
 def check_counted_mission(position: Position, move: CountMission) -> Foul | None:
@@ -63,8 +70,7 @@ def check_counted_mission(position: Position, move: CountMission) -> Foul | None
 
 
 def check_human(position: Position, move: SetHuman) -> Foul | None:
-    abducted = sum(held.count(f"humans.{move.human}") for held in position.held.values())
-    if abducted < HUMANS_IN_BOX:
+    if not move.human or abducted(position, move.human) < HUMANS_IN_BOX:
         return None
     what = t("All three humans of that colour have been abducted.")
     return calls.foul("impossible", calls.SET_UP, position.mover, what, fix=calls.LOOK_AGAIN)
@@ -72,7 +78,9 @@ def check_human(position: Position, move: SetHuman) -> Foul | None:
 
 def set_human(position: Position, move: SetHuman) -> Position:
     humans = {city: kind for city, kind in position.humans.items() if city != move.city}
-    return replace(position, humans=humans | ({move.city: move.human} if move.human else {}))
+    humans |= {move.city: move.human} if move.human else {}
+    origins = {city: origin for city, origin in position.origins.items() if city in humans}
+    return replace(position, humans=humans, origins=origins)
 
 
 def use_box(position: Position, move: UseBox) -> Position:

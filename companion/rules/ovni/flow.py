@@ -1,13 +1,12 @@
 """The order of Ovni's phases: what follows once nobody owes anything more."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from companion.rules.ovni.contests import FIELD_CREW, Stage, area_winner, turn_order, undecided
 from companion.rules.ovni.pieces import AREA_PLACES, CITIES, DUMMY
-from companion.rules.ovni.position import Phase, Position, Round, Turn
+from companion.rules.ovni.position import Origin, Phase, Position, Round
 
 
 def advanced(position: Position) -> Position:
@@ -16,21 +15,12 @@ def advanced(position: Position) -> Position:
     return position
 
 
-def reordered(position: Position) -> Position:
-    """The turn order as the aliens now have it, unless that would take back what has been done."""
-    now, queue = position.round, position.queue
-    order = turn_order(now.stage, position.own, position.planet_pairs)
-    after = position.in_round(order=order)
-    match position.phase:
-        case "deal":
-            return replace(after, queue=order[:1] * len(queue))
-        case "command" if Counter(rest := _commands(after).queue[-len(queue) :]) == Counter(queue):
-            return replace(after, queue=rest)
-        case "force-field":
-            return after
-        case "act" if now.turn == Turn():
-            return replace(after, queue=tuple(player for player in order if player in queue))
-    return position
+def command_queue(position: Position) -> tuple[str, ...]:
+    """With two players, each follows their first two tokens with one of the dummy's."""
+    order = position.round.order
+    if DUMMY not in position.held:
+        return order * AREA_PLACES
+    return (order[0], DUMMY, order[1], DUMMY) * 2 + order * 2
 
 
 def _enter(position: Position, phase: Phase, queue: tuple[str, ...]) -> Position:
@@ -51,17 +41,10 @@ def _ordered(position: Position, stage: Stage | None = None) -> Position:
     position = position.in_round(order=order)
     if stage == "recruitment":
         return _enter(position, "deal", order[:1] * len(position.area_letters))
-    able = (p for p in order if position.has(p, "force-field") and p not in position.round.shielded)
+    settled = position.round.shielded | position.round.field_declined
+    able = (p for p in order if position.has(p, "force-field") and p not in settled)
     crewed = tuple(p for p in able if position.held[p].group("military") >= FIELD_CREW)
     return _enter(position, "force-field", crewed)
-
-
-def _commands(position: Position) -> Position:
-    """With two players, each follows their first two tokens with one of the dummy's."""
-    order = position.round.order
-    if DUMMY not in position.held:
-        return _enter(position, "command", order * AREA_PLACES)
-    return _enter(position, "command", (order[0], DUMMY, order[1], DUMMY) * 2 + order * 2)
 
 
 def _showing(position: Position) -> Position:
@@ -96,11 +79,15 @@ def _awards(position: Position) -> Position:
 
 def _end_of_round(position: Position) -> Position:
     if not all(position.stock.values()):
-        return _enter(position, "missions", position.players)
+        shown = position.missions_shown or frozenset()
+        owing = tuple(player for player in position.players if player not in shown)
+        return _enter(replace(position, missions_shown=shown), "missions", owing)
     empty = [city for city in CITIES if city not in position.humans]
     refilled = dict(zip(empty, position.track, strict=False))
     track = position.track[len(refilled) :]
-    return _new_round(replace(position, humans=position.humans | refilled, track=track))
+    origins: dict[int, Origin] = position.origins | dict.fromkeys(refilled, "track")
+    humans = position.humans | refilled
+    return _new_round(replace(position, humans=humans, origins=origins, track=track))
 
 
 _AFTER: dict[Phase, Callable[[Position], Position]] = {
@@ -109,7 +96,7 @@ _AFTER: dict[Phase, Callable[[Position], Position]] = {
     "aliens": lambda p: _enter(p, "dummy-start", p.players if DUMMY in p.held else ()),
     "dummy-start": _new_round,
     "nearer": _ordered,
-    "deal": _commands,
+    "deal": lambda p: _enter(p, "command", command_queue(p)),
     "command": _showing,
     "show": _resolved,
     "recruit": _awards,

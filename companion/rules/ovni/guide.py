@@ -1,18 +1,22 @@
 """Ovni from phase to phase. The players' alien counts say whose turn it is and what it allows."""
 
+from collections import Counter
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from basics.errors import BadInput
 from basics.text import Text, t
 from basics.typed import convert
+from companion.rules.actions import Depth
 from companion.rules.forms import Field, Form, Prompt, numbers
 from companion.rules.game import Guide
-from companion.rules.ovni import fields, prompts
+from companion.rules.ovni import fields, guided_order, prompts
 from companion.rules.ovni.actions import Value
 from companion.rules.ovni.contests import Stage, area_winner, strength, turn_order, undecided
 from companion.rules.ovni.pieces import AREA_PLACES, COMMANDS, DUMMY, Alien, called
-from companion.rules.ovni.position import Position
+from companion.rules.ovni.position import Lighter, Position
 from companion.rules.players import named
 
 _RECRUITMENT_STEPS = {"deal": 0, "command": 1, "show": 2, "recruit": 2, "energy": 3}
@@ -37,16 +41,29 @@ class OvniGuide(Guide[Position]):
             step += count - len(position.queue) * (position.phase == "act")
         return 1 + (now.number - 1) * (_BEFORE_TURNS + count + 1) + step
 
+    def reached(self, position: Position, depth: Depth, step: int) -> Position:
+        if depth != "guide" or step == 0:
+            return replace(position, lighter=Lighter(depth))
+        _, step, stage = _in_round(position, step)
+        guided = position.lighter or guided_order.taken_over(position, stage)
+        if guided.stage != stage:
+            guided = guided_order.begun(position, stage)
+        return replace(position, lighter=replace(guided, finished=max(0, step - _BEFORE_TURNS)))
+
+    def ended(self, position: Position, step: int) -> bool:
+        guided = position.lighter
+        round_over = guided is not None and guided.finished == len(position.players)
+        return round_over and not all(position.stock.values())
+
     def prompt(self, position: Position, step: int) -> Prompt:
         players = position.players
-        if step == 0:
+        if step == 0 or not position.lighter:
             text = t("Everyone: set up, then enter your starting aliens.")
             return Prompt(prompts.SET_UP, players, text)
-        number, step = divmod(step - 1, _BEFORE_TURNS + len(players) + 1)
-        stage: Stage = "recruitment" if step < _BEFORE_TURNS else "actions"
+        number, step, stage = _in_round(position, step)
         name = prompts.RECRUITMENT if stage == "recruitment" else prompts.ACTIONS
-        phase = t("Round {n}: {phase}", n=number + 1, phase=name)
-        order = turn_order(stage, position.own, position.planet_pairs)
+        phase = t("Round {n}: {phase}", n=number, phase=name)
+        order = position.lighter.order
         if step < _BEFORE_TURNS:
             text, hint = _recruitment(position, order)[step]
             return Prompt(phase, order[:1] if step < 2 else players, text, hint)
@@ -72,24 +89,47 @@ class OvniGuide(Guide[Position]):
     def work_out(self, position: Position, asked: dict[str, object]) -> Text:
         area = convert(asked, _Area)
         colours = [named(colour, (*position.held,)) for colour in area.colours]
-        if winner := area_winner([*zip(colours, area.values, strict=True)]):
+        tokens = [*zip(colours, area.values, strict=True)]
+        (colour, value), copies = Counter(tokens).most_common(1)[0]
+        if copies > 1:
+            raise BadInput(t("There is only one {n} of {name}.", n=value, name=called(colour)))
+        if winner := area_winner(tokens):
             return t("The area goes to {name}.", name=called(winner))
         return t("All the commands cancel: nobody wins this area.")
 
 
 def order_in_words(position: Position, stage: Stage) -> Text:
-    order = " → ".join(turn_order(stage, position.own, position.planet_pairs))
-    if not undecided(position.own, position.planet_pairs):
+    """The order of the phase that is under way, or of the other as the counts stand."""
+    if position.lighter and position.lighter.stage == stage:
+        players, tie = position.lighter.order, guided_order.open_tie(position)
+    else:
+        players = turn_order(stage, position.own, position.planet_pairs)
+        tie = undecided(position.own, position.planet_pairs)
+    order = " → ".join(players)
+    if not tie:
         return t("{order}", order=order)
     if stage == "recruitment":
         return t("{order} (of players who are level, the farthest planet goes first)", order=order)
     return t("{order} (of players who are level, the nearest planet goes first)", order=order)
 
 
+def _in_round(position: Position, step: int) -> tuple[int, int, Stage]:
+    """The round's number, the step within it from 0, and that step's phase."""
+    before, step = divmod(step - 1, _BEFORE_TURNS + len(position.players) + 1)
+    return before + 1, step, "recruitment" if step < _BEFORE_TURNS else "actions"
+
+
 def _recruitment(position: Position, order: tuple[str, ...]) -> list[tuple[Text, Text]]:
     placing = t("Four to an area: face down, up, down, up. Never three of a colour in a row.")
     energy = t("Either an alien and a force field, or a third group this round.")
-    if DUMMY in position.held:
+    winning = t(
+        "Several wins still give three aliens. Each new pair of builders builds a UFO. "
+        "A 6 is spent."
+    )
+    if DUMMY not in position.held:
+        energy = t("{rule} Then whoever has the ability may raise their force field.", rule=energy)
+    else:
+        winning = t("{rule} The dummy takes the first card that it wins.", rule=winning)
         placing = t("{rule} Follow each of your first two with one of the dummy’s.", rule=placing)
         energy = t(
             "{rule} The dummy takes the first, chosen by {name}.", rule=energy, name=order[0]
@@ -104,13 +144,7 @@ def _recruitment(position: Position, order: tuple[str, ...]) -> list[tuple[Text,
             t("Turn order: {order}", order=order_in_words(position, "recruitment")),
         ),
         (t("{name} starts: take turns to place a command token.", name=order[0]), placing),
-        (
-            t("Everyone: turn the tokens over, and enter the aliens that you win."),
-            t(
-                "Several wins still give three aliens. Each new pair of builders builds a UFO. "
-                "A 6 is spent."
-            ),
-        ),
+        (t("Everyone: turn the tokens over, and enter the aliens that you win."), winning),
         (t("Whoever won no area: use your energy card."), energy),
     ]
 

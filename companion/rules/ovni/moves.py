@@ -29,7 +29,7 @@ RULES: dict[type[Action], _Rule] = {
     do.DummyAlien: _Rule(
         ("dummy-start", "energy"), recruiting.check_energy, recruiting.dummy_alien
     ),
-    do.Nearer: _Rule(("nearer",), None, setting_up.nearer),
+    do.Nearer: _Rule(("nearer",), setting_up.check_nearer, setting_up.nearer),
     do.Deal: _Rule(("deal",), recruiting.check_deal, recruiting.deal),
     do.Command: _Rule(("command",), recruiting.check_command, recruiting.command),
     do.Show: _Rule(("show",), recruiting.check_show, recruiting.show),
@@ -53,7 +53,7 @@ RULES: dict[type[Action], _Rule] = {
 
 def check(position: Position, action: Action) -> Foul | None:
     rule, who = RULES[type(action)], getattr(action, "player", position.mover)
-    if rule.phases:
+    if rule.phases and not position.lighter:
         fix = t("Take it back. {next}", next=whose_move(position))
         if position.phase not in rule.phases:
             what = t("That does not belong in this phase.")

@@ -8,6 +8,8 @@ from companion.rules.actions import Action, as_json
 from companion.rules.forms import Choice, Field, Form, numbers
 from companion.rules.ovni import actions as do
 from companion.rules.ovni import fields, recruiting
+from companion.rules.ovni.guided_order import open_tie
+from companion.rules.ovni.humans import human_in
 from companion.rules.ovni.moves import check
 from companion.rules.ovni.pieces import ABILITIES, ALIENS, CITIES, COMMANDS, DUMMY, HUMANS
 from companion.rules.ovni.position import Position
@@ -69,19 +71,19 @@ def _plain(position: Position) -> Iterator[Form]:
                 t("Starting aliens"), "aliens", Field("kinds", t("Aliens"), fields.trios(legal))
             )
         case "nearer":
-            for a, b in (position.queue, position.queue[::-1]):
-                yield Form(t("{name}", name=a), as_json(do.Nearer(a, b)), seats=position.queue)
+            yield from _nearer_forms(position.queue)
         case "deal":
+            deal = {"do": "deal", "area": do.LETTERS[len(position.round.cards)]}
             if known := fields.trios(sorted(recruiting.cards_left(position))):
                 yield Form(
                     t("The card that was drawn"),
-                    {"do": "deal"},
+                    deal,
                     (Field("card", t("Card"), known),),
                     everyone,
                 )
             row = Field("card", t("Three aliens"), fields.aliens(), 3)
             label = t("Another card") if known else t("The card that was drawn")
-            yield Form(label, {"do": "deal"}, (row,), everyone, aside=bool(known))
+            yield Form(label, deal, (row,), everyone, aside=bool(known))
         case "show":
             held = recruiting.commands_left(position, position.queue[0])
             others = (
@@ -129,6 +131,11 @@ def _plain(position: Position) -> Iterator[Form]:
                 yield own(t("No second mission"), "mission")
 
 
+def _nearer_forms(pair: tuple[str, ...]) -> Iterator[Form]:
+    for a, b in (pair, pair[::-1]):
+        yield Form(t("{name}", name=a), as_json(do.Nearer(a, b)), seats=pair)
+
+
 def mission_forms(position: Position, name: str, player: str) -> Iterator[Form]:
     fixed = {"do": name, "player": player}
     yield from fields.mission_forms(fixed, (player,), position.box)
@@ -162,12 +169,12 @@ def _deeds(position: Position) -> _Taps:
     for city in sorted(held.ufos):
         for there, path in position.box.paths_from(city).items():
             yield do.Fly(who, path), (f"ufo-{seat}-{city}", f"city-{there}")
-        for source, human in sorted(position.humans.items()):
+        for source in sorted(position.humans):
             swap = source if source != city else None
             spots = ("swap", f"human-{city}", f"human-{source}") if swap else (f"human-{city}",)
             if swap and not position.has(who, "swap-humans"):
                 continue
-            if human != "unknown":
+            if human_in(position, source) != "unknown":
                 yield do.Abduct(who, city, None, swap), spots
             else:
                 yield from ((do.Abduct(who, city, h, swap), (*spots, f"kind-{h}")) for h in HUMANS)
@@ -213,6 +220,10 @@ def counting_forms(position: Position) -> Iterator[Form]:
     for colour in position.held:
         seats = position.players if colour == DUMMY else (colour,)
         yield Form(t("Counts"), {"do": "count", "colour": colour}, seats=seats, open_ended=True)
+    if tie := open_tie(position):
+        yield from _nearer_forms(tie)
+    if position.lighter and position.lighter.depth == "guide":
+        return  # missions are secret until the count
     for player in position.players:
         yield Form(
             t("Clear the missions"), {"do": "count-mission", "player": player}, (), (player,), True

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.rules.actions import Depth
 from companion.rules.ovni.actions import Options
 from companion.rules.ovni.box import Box
 from companion.rules.ovni.contests import Stage
@@ -40,6 +41,8 @@ Phase: TypeAlias = Literal[
     "over",
 ]
 Citizen: TypeAlias = Human | Literal["unknown"]
+Origin: TypeAlias = Literal["city", "track"]
+"""Where a human was put at set-up."""
 
 
 class Token(Struct, frozen=True):
@@ -73,8 +76,22 @@ class Round(Struct, frozen=True):
     """How many areas have given out their aliens."""
     shielded: frozenset[str] = frozenset()
     in_field: frozenset[str] = frozenset()
+    field_declined: frozenset[str] = frozenset()
     third_group: frozenset[str] = frozenset()
     turn: Turn = Turn()
+
+
+class Lighter(Struct, frozen=True):
+    """A table at Guide or Score depth. The referee's phase and round stay as they were left."""
+
+    depth: Depth
+    stage: Stage | None = None
+    """Of the guide's round, once the first has begun."""
+    order: tuple[str, ...] = ()
+    ranked: dict[str, Holdings] = {}
+    """What the order was worked out from, unless the referee had settled it."""
+    finished: int = 0
+    """How many players have had their turn in the action phase."""
 
 
 class Position(Struct, frozen=True):
@@ -91,11 +108,18 @@ class Position(Struct, frozen=True):
     nearer: frozenset[tuple[str, str]] = frozenset()
     humans: dict[int, Citizen] = {}
     track: tuple[Citizen, ...] = ()
+    origins: dict[int, Origin] = {}
+    """Of the human in each city, unless a correction put it there."""
+    taken: tuple[tuple[Human, Origin], ...] = ()
+    """The abducted humans whose origin is known."""
     sixes: dict[str, int] = {}
     """How often each colour has played its 6."""
     dealt: tuple[tuple[Alien, ...], ...] = ()
     """Every alien card of the game so far."""
     flown: frozenset[tuple[int, int]] = frozenset()
+    missions_shown: frozenset[str] | None = None
+    """Who has shown all of theirs, from the moment at which the game ends."""
+    lighter: Lighter | None = None
 
     @property
     def box(self) -> Box:

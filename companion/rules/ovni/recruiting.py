@@ -36,6 +36,9 @@ def cards_left(position: Position) -> Counter[tuple[Alien, ...]]:
 
 
 def check_deal(position: Position, move: Deal) -> Foul | None:
+    if move.area not in (None, area := LETTERS[len(position.round.cards)]):
+        what = t("The next card is for area {area}.", area=area.upper())
+        return calls.foul("area", calls.COMMANDS, position.mover, what, fix=calls.LOOK_AGAIN)
     if len(position.box.alien_cards) < ALIEN_CARDS or cards_left(position)[(*sorted(move.card),)]:
         return None
     what = t("The box data has no such card left.")
@@ -46,6 +49,9 @@ def check_deal(position: Position, move: Deal) -> Foul | None:
 
 def deal(position: Position, move: Deal) -> Position:
     card = tuple(sorted(move.card))
+    if position.missions_shown is not None:  # a correction has taken the end back
+        held = {colour: replace(own, missions=()) for colour, own in position.held.items()}
+        position = replace(position, held=held, missions_shown=None)
     position = replace(position, dealt=(*position.dealt, card))
     return position.in_round(cards=(*position.round.cards, card)).next_in_queue()
 
@@ -54,9 +60,12 @@ def commands_left(position: Position, colour: str, with_secrets: bool = False) -
     """The tokens that the colour may still hold, as far as the table can tell or its owner can."""
     tokens = (token for area in position.round.areas for token in area if token.colour == colour)
     played = {token.value for token in tokens if token.face_up or with_secrets}
-    sixes = 1 + position.abilities.get(colour, ()).count("second-six")
-    spent = {6} if position.sixes.get(colour, 0) >= sixes else set()
+    spent = {6} if six_is_spent(position, colour) else set()
     return [value for value in COMMANDS if value not in played | spent]
+
+
+def six_is_spent(position: Position, colour: str) -> bool:
+    return position.sixes.get(colour, 0) > position.abilities.get(colour, ()).count("second-six")
 
 
 def check_command(position: Position, move: Command) -> Foul | None:

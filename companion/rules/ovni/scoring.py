@@ -7,8 +7,9 @@ from msgspec import Meta, Struct
 
 from basics.errors import BadInput
 from basics.text import Text, t
-from companion.rules.ovni.holdings import Cities, Holdings, Mission, controls, impossible
-from companion.rules.ovni.pieces import ALIENS, CITIES, PLAYER_COUNTS
+from companion.rules.doubts import NOTHING_COUNTED, beyond_play, one_question
+from companion.rules.ovni.holdings import COUNTERS, Cities, Holdings, Mission, controls, impossible
+from companion.rules.ovni.pieces import ALIENS, CITIES, PLAYER_COUNTS, aliens_in_play
 from companion.rules.players import seated
 from companion.rules.results import Result, Sum, totals
 
@@ -33,7 +34,8 @@ class ScoreFile(Struct, forbid_unknown_fields=True):
     game: Literal["ovni"] = "ovni"
 
 
-def score_file(file: ScoreFile) -> Result:
+def score_file(file: ScoreFile, dummy: Holdings | None = None) -> Result:
+    """`dummy` is a running game's, where it competes."""
     players = seated(file.players, PLAYER_COUNTS)
     table = dict(zip(players, file.players.values(), strict=True))
     if file.dummy is not None:
@@ -42,7 +44,20 @@ def score_file(file: ScoreFile) -> Result:
         table["dummy "] = file.dummy  # no player's name ends in a space
     if problem := impossible(table):
         raise BadInput(problem)
-    return final(players, table)
+    return final(players, table if dummy is None else table | {"dummy ": dummy})
+
+
+def doubt(players: tuple[str, ...], table: Mapping[str, Holdings]) -> Text | None:
+    own = [table[player] for player in players]
+    if not any(held.missions or any(map(held.count, COUNTERS)) for held in own):
+        return one_question(NOTHING_COUNTED)
+    aliens = {name: sum(h.group(kind) for h in table.values()) for kind, name in ALIENS.items()}
+    without = tuple(player for player in players if not table[player].missions)
+    no_mission = t("No mission is entered for {names}, though everyone keeps one.", names=without)
+    return one_question(
+        beyond_play(aliens, len(players), aliens_in_play(len(players))),
+        no_mission if without else None,
+    )
 
 
 def sums(players: Iterable[str], table: Mapping[str, Holdings]) -> dict[str, tuple[Sum, ...]]:

@@ -1,6 +1,7 @@
 """Ovni's set-up: UFOs, humans, abilities and starting aliens."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -10,9 +11,11 @@ from basics.typed import fold
 from companion.rules.fouls import Foul
 from companion.rules.ovni import calls
 from companion.rules.ovni.actions import Abilities, LayOut, Nearer, Options, StartingAliens
-from companion.rules.ovni.holdings import Holdings
+from companion.rules.ovni.guided_order import with_ties_broken
+from companion.rules.ovni.holdings import Holdings, impossible
+from companion.rules.ovni.humans import AT_THE_START
 from companion.rules.ovni.pieces import ABILITY_CARDS, CITIES, DUMMY, HUMANS
-from companion.rules.ovni.position import Citizen, Position
+from companion.rules.ovni.position import Citizen, Origin, Position
 
 
 def set_up(players: tuple[str, ...], options: Options) -> Position:
@@ -23,23 +26,41 @@ def set_up(players: tuple[str, ...], options: Options) -> Position:
 
 
 def check_lay_out(position: Position, move: LayOut) -> Foul | None:
-    cities_right = move.cities is None or Counter(move.cities) == dict.fromkeys(HUMANS, 2)
-    if cities_right and (move.track is None or set(move.track) == set(HUMANS)):
-        return None
-    what = t("The track takes one human of each colour, and the cities two.")
-    return calls.foul("humans", calls.SET_UP, position.mover, what, fix=calls.LOOK_AGAIN)
+    for place, entered, each in (
+        (t("The cities"), move.cities, AT_THE_START["city"]),
+        (t("The track"), move.track, AT_THE_START["track"]),
+    ):
+        given, due = Counter(entered or ()), Counter([*HUMANS] * each)
+        if entered and given != due:
+            what = t("The track takes one human of each colour, and the cities two.")
+            fix = t(
+                "{place}: too many {extra}; too few {missing}.",
+                place=place,
+                extra=tuple(HUMANS[kind] for kind in given - due),
+                missing=tuple(HUMANS[kind] for kind in due - given),
+            )
+            return calls.foul("humans", calls.SET_UP, position.mover, what, fix=fix)
+    return None
 
 
-def lay_out(position: Position, move: LayOut) -> Position:
+def first_pieces(position: Position) -> Iterator[tuple[str, str]]:
+    """The colour and counter of each UFO and mapping token that starts on the board."""
     colours = [*position.held]
     for city in CITIES:
         colour = colours[(city - 1) % len(colours)]
-        position = position.plus(colour, f"ufos.{city}")
+        yield colour, f"ufos.{city}"
         if colour == DUMMY:
-            position = position.plus(colour, f"ufos.{city}").plus(colour, f"mapped.{city}")
+            yield from ((colour, f"ufos.{city}"), (colour, f"mapped.{city}"))
+
+
+def lay_out(position: Position, move: LayOut) -> Position:
+    for colour, counter in first_pieces(position):
+        position = _with_piece(position, colour, counter)
     unknown: tuple[Citizen, ...] = ("unknown",)
     humans = dict(zip(CITIES, move.cities or unknown * len(CITIES), strict=True))
-    return replace(position, humans=humans, track=move.track or unknown * len(HUMANS), queue=())
+    origins: dict[int, Origin] = dict.fromkeys(CITIES, "city")
+    track = move.track or unknown * len(HUMANS)
+    return replace(position, humans=humans, origins=origins, track=track, queue=())
 
 
 def check_abilities(position: Position, move: Abilities) -> Foul | None:
@@ -62,7 +83,9 @@ def abilities(position: Position, move: Abilities) -> Position:
     planets = position.planets | ({move.player: move.planet} if move.planet else {})
     cards = position.abilities | {move.player: move.cards}
     position = replace(position, abilities=cards, planets=planets).next_in_queue()
-    return position.plus(move.player, "platform", move.cards.count("starting-ufo"))
+    for _ in range(move.cards.count("starting-ufo")):
+        position = _with_piece(position, move.player, "platform")
+    return position
 
 
 def check_aliens(position: Position, move: StartingAliens) -> Foul | None:
@@ -83,10 +106,23 @@ def aliens(position: Position, move: StartingAliens) -> Position:
     return position.recruited(move.player, move.kinds).next_in_queue()
 
 
+def check_nearer(position: Position, move: Nearer) -> Foul | None:
+    if move.player != move.than and (move.than, move.player) not in position.planet_pairs:
+        return None
+    what = t("That does not agree with what is known of the planets.")
+    return calls.foul("planet", calls.SET_UP, move.player, what, fix=calls.LOOK_AGAIN)
+
+
 def nearer(position: Position, move: Nearer) -> Position:
     """Whoever is nearer still is then nearer than whoever is farther still."""
     known = position.planet_pairs
     inner = {move.player, *(a for a, b in known if b == move.player)}
     outer = {move.than, *(b for a, b in known if a == move.than)}
-    pairs = position.nearer | {(a, b) for a in inner for b in outer}
-    return replace(position, nearer=pairs, queue=())
+    position = replace(position, nearer=position.nearer | {(a, b) for a in inner for b in outer})
+    return with_ties_broken(position) if position.lighter else replace(position, queue=())
+
+
+def _with_piece(position: Position, colour: str, counter: str) -> Position:
+    """Unless corrections before the set-up have left no such piece, or no room for it."""
+    after = position.plus(colour, counter)
+    return position if impossible(after.held) else after

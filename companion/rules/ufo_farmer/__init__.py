@@ -25,6 +25,8 @@ from companion.rules.ufo_farmer.actions import (
     SetBase,
     Settle,
 )
+from companion.rules.ufo_farmer.consequences import consequences
+from companion.rules.ufo_farmer.earlier import EarlierUfoFarmer
 from companion.rules.ufo_farmer.eyes import UfoEyes
 from companion.rules.ufo_farmer.guide import UfoGuide
 from companion.rules.ufo_farmer.pieces import IN_BOX, NAMES, PRIZES, prizes
@@ -49,6 +51,7 @@ class UfoFarmer(Game[Position]):
     moves = (Cover, Capture, Reveal, Keep, Settle)
     corrections = (SetBase, RestartRound)
     guide = UfoGuide()
+    earlier = EarlierUfoFarmer()
     eyes = UfoEyes()
     photo_count = PlainCount("{}/base", {animal: animal for animal in PRIZES})
 
@@ -74,6 +77,9 @@ class UfoFarmer(Game[Position]):
 
     def apply(self, position: Position, action: Action) -> Position:
         return apply(position, action)
+
+    def consequences(self, before: Position, action: Action, after: Position) -> tuple[Text, ...]:
+        return tuple(consequences(before, action, after))
 
     def forced(self, position: Position) -> Action | None:
         phase, who = position.awaited
@@ -109,6 +115,10 @@ class UfoFarmer(Game[Position]):
             Tally(a, NAMES[a], a, IN_BOX, {p: base.count(a) for p, base in position.bases.items()})
             for a in PRIZES
         )
+
+    def doubt(self, position: Position, table: object | None) -> Text | None:
+        bases = position.bases if table is None else convert(table, scoring.ScoreFile).players
+        return scoring.doubt({player: Counter(base) for player, base in bases.items()})
 
     def score(self, table: object, position: Position | None = None) -> Result:
         file = convert(table, scoring.ScoreFile)

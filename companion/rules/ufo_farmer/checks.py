@@ -142,7 +142,10 @@ def _settle(position: Position, move: Settle) -> Foul | None:
 
 
 def _set_base(position: Position, move: SetBase) -> Foul | None:
-    most = position.table[move.animal] + position.bases[move.player].count(move.animal)
+    """Animals that lie revealed before a player may yet be that player's prize."""
+    revealed = (turn.revealed for turn in position.turns.values() if turn.kept is None)
+    free = position.table[move.animal] - sum(animals.count(move.animal) for animals in revealed)
+    most = max(0, free) + position.bases[move.player].count(move.animal)
     if move.count <= most:
         return None
     what = tn(

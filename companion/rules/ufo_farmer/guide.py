@@ -4,13 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from basics.errors import BadInput
 from basics.text import Text, t
 from basics.typed import convert
 from companion.rules.forms import Field, Form, Prompt
 from companion.rules.game import Guide
 from companion.rules.players import clockwise
 from companion.rules.ufo_farmer import prompts
-from companion.rules.ufo_farmer.pieces import ANIMALS, REVEALED, Animal
+from companion.rules.ufo_farmer.pieces import ANIMALS, REVEALED, WOLVES, Animal
 from companion.rules.ufo_farmer.position import Position
 
 _STEP_OF = {"cover": 0, "capture": 1, "reveal": 2, "keep": 2, "over": 3}
@@ -42,6 +43,8 @@ class UfoGuide(Guide[Position]):
         if phase == 2:
             text = t("{name} starts: take turns to lift three ships.", name=first)
             hint = t("Three alike win two, three different win one. Wolves always escape.")
+            if each > REVEALED:
+                hint = t("{what} {fix}", what=prompts.THREE_OF_FOUR, fix=hint)
             return Prompt(prompts.PHASES["reveal"], (first,), text, hint)
         text = t("{name}: count the animals on the table, wolves too.", name=first)
         hint = t("Fewer than {n}? Then the game is over. If not, play on.", n=position.fleet)
@@ -52,4 +55,7 @@ class UfoGuide(Guide[Position]):
         return (Form(t("What may I keep?"), {}, (field,)),)
 
     def work_out(self, position: Position, asked: dict[str, object]) -> Text:
-        return prompts.prize_advice(convert(asked, _Revealed).animals)
+        animals = convert(asked, _Revealed).animals
+        if animals.count("wolf") > WOLVES:
+            raise BadInput(t("There are only {n} wolves.", n=WOLVES))
+        return prompts.prize_advice(animals)

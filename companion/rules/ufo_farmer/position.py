@@ -49,6 +49,8 @@ class Position(Struct, frozen=True):
     turns: dict[str, Turn]
     ships: tuple[Ship, ...] = ()
     round: int = 1
+    called_off: bool = False
+    """A correction has shown that too few animals were left for this round to begin."""
 
     @property
     def ships_each(self) -> int:
@@ -85,7 +87,8 @@ class Position(Struct, frozen=True):
     def awaited(self) -> tuple[Phase, str]:
         """The phase, and whose move it is: the first from the starter who is furthest behind."""
         order, turns = clockwise(self.players, self.starter), self.turns
-        if all(turn == Turn() for turn in turns.values()) and self.table.total() < self.fleet:
+        between_rounds = all(turn == Turn() for turn in turns.values())
+        if self.called_off or (between_rounds and self.table.total() < self.fleet):
             return "over", self.starter
         if turns[who := min(order, key=lambda p: turns[p].covered)].covered < self.ships_each:
             return "cover", who
@@ -134,7 +137,10 @@ def apply(position: Position, action: Action) -> Position:
             return _next_round(position)
         case SetBase(player):
             others = tuple(a for a in position.bases[player] if a != action.animal)
-            return _based(position, player, others + (action.animal,) * action.count)
+            position = _based(position, player, others + (action.animal,) * action.count)
+            unrevealed = not any(turn.revealed for turn in position.turns.values())
+            too_few = position.table.total() < position.fleet
+            return replace(position, called_off=bool(position.ships) and unrevealed and too_few)
         case RestartRound(player):
             return _restarted(position, player)
     raise TypeError(action)
@@ -169,4 +175,4 @@ def _next_round(position: Position) -> Position:
 
 def _restarted(position: Position, starter: str) -> Position:
     turns = dict.fromkeys(position.players, Turn())
-    return replace(position, starter=starter, turns=turns, ships=())
+    return replace(position, starter=starter, turns=turns, ships=(), called_off=False)

@@ -32,6 +32,7 @@ PHASES: dict[Phase, Text] = {
     "keep": t("Reveal"),
     "over": t("Game over"),
 }
+THREE_OF_FOUR = t("Choose the three before you look. The fourth animal goes back.")
 
 
 def prompt(position: Position) -> Prompt:
@@ -40,7 +41,7 @@ def prompt(position: Position) -> Prompt:
     if phase == "cover" and not position.ships:
         hint = set_up_advice(position) if position.round == 1 else None
     elif phase == "reveal" and position.ships_each > REVEALED:
-        hint = t("Choose the three before you look. The fourth animal goes back.")
+        hint = THREE_OF_FOUR
     elif phase == "keep":
         hint = prize_advice(position.turns[who].revealed)
     return Prompt(PHASES[phase], (who,), whose_move(position), hint)

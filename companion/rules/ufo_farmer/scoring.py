@@ -7,11 +7,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from basics.errors import BadInput
-from basics.text import t
+from basics.text import Text, t
+from companion.rules.doubts import NOTHING_COUNTED, beyond_play, one_question
 from companion.rules.players import seated
 from companion.rules.results import Result, Sum, leaders, totals
 from companion.rules.ufo_farmer.actions import Scoring
-from companion.rules.ufo_farmer.pieces import IN_BOX, NAMES, PRIZES, Animal
+from companion.rules.ufo_farmer.pieces import IN_BOX, IN_PLAY, NAMES, PRIZES, Animal
 
 PLAYER_COUNTS = range(2, 5)
 
@@ -48,6 +49,14 @@ def score_file(file: ScoreFile, scoring: Scoring) -> Result:
             )
     lines = sums(bases, scoring)
     return Result(lines, leaders(totals(lines)))
+
+
+def doubt(bases: Mapping[str, Counter[Animal]]) -> Text | None:
+    kept: Counter[Animal] = sum(bases.values(), Counter())
+    if not kept:
+        return one_question(NOTHING_COUNTED)
+    animals = {NAMES[animal]: count for animal, count in kept.items()}
+    return one_question(beyond_play(animals, len(bases), IN_PLAY[len(bases)]))
 
 
 def _sum(animal: Animal, count: int, scoring: Scoring) -> Sum:
