@@ -42,6 +42,8 @@ class FinalCount(Action, frozen=True, tag="final"):
     """The final table, by player, in the form of the game's score file, or as it stands."""
 
     players: dict[str, Any] | None = None
+    tie_break: str | None = None
+    """Who won it, in a game that has no shared win."""
 
 
 SHARED: tuple[type[Action], ...] = (Overrule, SetDepth, NextStep, FinalCount)

@@ -114,6 +114,8 @@ class Game(ABC, Generic[P]):
     race: Race[P] | None = None
     photo_count: PhotoCount[P] | None = None
     earlier: EarlierRules[P] | None = None
+    shares_wins = True
+    """If not, a final count that ends level asks who won the tie-break."""
 
     @abstractmethod
     def set_up(self, players: tuple[str, ...], options: Any) -> P: ...

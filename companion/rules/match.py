@@ -25,7 +25,7 @@ from companion.rules.box_changes import EditBox, changed
 from companion.rules.forms import Form, Prompt
 from companion.rules.fouls import Foul
 from companion.rules.game import Chance, EarlierRules, Game
-from companion.rules.results import Result
+from companion.rules.results import Result, after_tie_break
 
 DEPTHS: dict[Depth, Text] = {"score": t("Score"), "guide": t("Guide"), "referee": t("Referee")}
 
@@ -146,10 +146,11 @@ class Match(Struct, frozen=True, dict=True):
                 edited = replace(self, box=changed(self.box, action.changes))
                 return edited if self.over else edited.apply(self.game.box.adopt(edited.box))
             case FinalCount(None):
-                return replace(self, final=self.game.count_up(self.position))
+                final = self.game.count_up(self.position)
+                return replace(self, final=after_tie_break(final, action.tie_break))
             case FinalCount():
                 final = self.game.score({"players": action.players}, self.position)
-                return replace(self, final=final)
+                return replace(self, final=after_tie_break(final, action.tie_break))
         return replace(self, position=self.game.apply(self.position, action))
 
     def as_it_was_played(self, action: Action) -> Action:

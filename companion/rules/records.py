@@ -83,9 +83,13 @@ def parse_action(raw: object, match: Match) -> Action:
     action = _one_of((*game.moves, *game.corrections, *SHARED), raw)
     if isinstance(action, Overrule):
         return Overrule(_spelled(_one_of(game.moves, action.action), match))
+    if isinstance(action, FinalCount) and action.tie_break is not None:
+        if game.shares_wins:
+            raise BadInput(t("This game has no tie-break to be played."))
+        action = replace(action, tie_break=named(action.tie_break, match.players))
     if isinstance(action, FinalCount) and action.players is not None:
         counts = {named(name, match.players): n for name, n in action.players.items()}
-        action = FinalCount({name: counts.get(name, {}) for name in match.players})
+        action = replace(action, players={name: counts.get(name, {}) for name in match.players})
         match.apply(action)  # refuses counts that the box cannot supply
         return action
     return _spelled(action, match)

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from basics.text import Text
+from basics.errors import BadInput
+from basics.text import Text, t
 
 
 class Sum(Struct, frozen=True):
@@ -47,6 +49,15 @@ class Tally(Struct, frozen=True):
     icon: str
     most: int
     counts: dict[str, int]
+
+
+def after_tie_break(result: Result, winner: str | None) -> Result:
+    """The scores stay as they are."""
+    if winner is None or result.winners == (winner,):
+        return result
+    if winner not in result.winners:
+        raise BadInput(t("{name} is not level at the top, so won no tie-break.", name=winner))
+    return replace(result, winners=(winner,), remark=t("{name} won the tie-break.", name=winner))
 
 
 def totals(sums: Mapping[str, tuple[Sum, ...]]) -> dict[str, int]:
