@@ -13,6 +13,9 @@ from basics.text import t
 
 T = TypeVar("T")
 
+FOLDED = msgspec.Meta(extra={"folded": True})
+"""Marks text that is a fixed name, such as a map's `c4`, so that `convert` folds it."""
+
 
 def tidy(name: str) -> str:
     """A name as it is shown: composed accents and single spaces."""
@@ -55,6 +58,8 @@ def _shape(kind: Any) -> shapes.Type:
 
 def _forgive(raw: object, shape: shapes.Type, path: str = "") -> object:
     match shape, raw:
+        case shapes.Metadata(extra={"folded": True}), str():
+            return fold(raw)
         case shapes.Metadata(), _:
             return _forgive(raw, shape.type, path)
         case shapes.UnionType(), _ if raw is not None:

@@ -215,15 +215,15 @@ class Match(Struct, frozen=True, dict=True):
         if isinstance(action, SetDepth):
             step = self.earlier.step_at(self.position)
             step = self.game.guide.step_at(self.position) if step is None else step
-            return self._at_step_as_earlier(action.depth, step)
+            return self.at_step_as_earlier(action.depth, step)
         if isinstance(action, NextStep):
-            return self._at_step_as_earlier(self.depth, self.step + 1)
+            return self.at_step_as_earlier(self.depth, self.step + 1)
         if isinstance(action, (*SHARED, EditBox)):
             return None
         position = self.earlier.apply(self.position, action)
         return None if position is None else replace(self, position=position)
 
-    def _at_step_as_earlier(self, depth: Depth, step: int) -> Match:
+    def at_step_as_earlier(self, depth: Depth, step: int) -> Match:
         match, position = (
             self.at_step(depth, step),
             self.earlier.reached(self.position, depth, step),

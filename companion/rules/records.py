@@ -52,7 +52,9 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         if self.earlier and game.earlier:
             position = game.earlier.set_up(position)
         match = Match(game, self.players, position, self.depth, box=game.box and self.options.box)
-        return match if self.depth == "referee" else match.at_step(self.depth, 0)
+        if self.depth == "referee":
+            return match
+        return (match.at_step_as_earlier if self.earlier else match.at_step)(self.depth, 0)
 
     def as_json(self) -> dict[str, Any]:
         line: dict[str, Any] = msgspec.to_builtins(self)
