@@ -67,6 +67,8 @@ class Eyes(ABC, Generic[P, M]):
     blank: M
     optional = False
     """Whether the camera is of use without these zones and pieces, since it still reads dice."""
+    boards = False
+    """Whether its zones are printed on boards, so that no layout can be proposed for them."""
     patience = 3.0
     """Seconds before a doubt is asked about, since what the players do next may settle it."""
 

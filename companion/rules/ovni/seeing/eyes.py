@@ -120,6 +120,7 @@ class OvniEyes(TurnEyes[Position, Memory]):
     patience = 0.5
     blank = Memory()
     optional = True
+    boards = True
     reminders = forgotten.RULES
 
     def __init__(self) -> None:
