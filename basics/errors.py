@@ -20,6 +20,16 @@ class BadInput(Exception):
         return BadInput(t("{place}: {problem}", place=place, problem=self.text))
 
 
+class Newer(BadInput):
+    """It is not damaged: a later release would open it."""
+
+    def __init__(self, text: Text | None = None) -> None:
+        super().__init__(text or t("It was saved by a newer version: update Table Referee."))
+
+    def within(self, place: str | Text) -> BadInput:
+        return Newer(super().within(place).text)
+
+
 @contextmanager
 def about(place: str | Text) -> Iterator[None]:
     """Make any bad input met inside the block say which file or line it is about."""

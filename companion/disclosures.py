@@ -34,8 +34,9 @@ def announce_backup(tables: Tables) -> None:
     for stored in tables.journal.each_game("unfinished"):
         if (table := tables.get(stored.id)) and table.match.refereed:
             table.tell(in_words("backup"))
-            with suppress(NotSaved):  # a full disk is just when a backup is needed
-                disclose(tables.journal, table, "backup")
+            if table.match.hides_something([entry.action for entry in table.entries]):
+                with suppress(NotSaved):  # a full disk is just when a backup is needed
+                    disclose(tables.journal, table, "backup")
 
 
 def note_record(journal: Journal, table: Table) -> None:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from basics.errors import BadInput
+from basics.errors import BadInput, Newer
 from basics.text import t
 from companion.storage import database, merging, rows, standings
 from companion.storage.calendar import CLOCK, Calendar
@@ -88,6 +88,13 @@ class Journal:
             yield from batch
             before = batch[-1].id
 
+    def games_like(self, header: dict[str, Any], result: object) -> list[StoredGame]:
+        """Those with that result, or with `None` the unfinished, of the same game and players."""
+        clause = "WHERE deleted IS NULL AND kind = ? AND result IS ?"
+        with self._reading() as db:
+            games = rows.read_games(db, clause, header["game"], rows.text_of(result))
+        return [game for game in games if game.header["players"] == [*header["players"]]]
+
     def game(self, game: str) -> StoredGame | None:
         """It may be a deleted one."""
         with self._reading() as db:
@@ -125,6 +132,7 @@ class Journal:
                 {"result": rows.text_of(result), "now": self.now(), "game": game},
             ).rowcount:
                 self.edition += 1
+                rows.seal(db, game)
                 standings.count(db, rows.read_whole(db, game))
             return True
 
@@ -196,7 +204,7 @@ class Journal:
             row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
         value = rows.value_of(row[0]) if row else None
         if isinstance(value, dict) and value.get("format", 1) > newest_format:
-            raise BadInput(database.NEWER).within(str(self._file or name))
+            raise Newer().within(str(self._file or name))
         return value
 
     def set_setting(self, name: str, value: object) -> None:

@@ -1,25 +1,28 @@
 """Games out and in: exports, imports, backups, deleting and erasing."""
 
 import re
-from datetime import date, datetime
+from datetime import datetime
 from io import BytesIO
+from typing import Annotated
 
 from flask import Blueprint, Response, jsonify, request, send_file
 from flask.typing import ResponseReturnValue
+from msgspec import Meta, Struct
 
 from basics.errors import BadInput
 from basics.files import MAX_TEXT_BYTES, decode
 from basics.languages import LIST_SEPARATORS
 from basics.text import Text, t, tn
 from companion import disclosures
-from companion.history import bg_stats, spreadsheets
-from companion.history.summary import summaries
+from companion.history import bg_stats, importing, spreadsheets
+from companion.history.summary import first_few, summaries
 from companion.reports import foul_json
 from companion.rules import records
-from companion.storage.backup import MAX_BACKUP, Restored, write_backup
+from companion.storage.backup import MAX_BACKUP, write_backup
+from companion.storage.restoring import Restored
 from web import language
 from web.access import require_host, table_called
-from web.context import site
+from web.context import body_as, site
 from web.history import summary_of
 
 MAX_IMPORTED = 20_000  # actions
@@ -29,7 +32,13 @@ FOULS_TOLD = 5
 blueprint = Blueprint("keeping", __name__, url_prefix="/api")
 blueprint.before_request(require_host)
 
+_THINGS = {"camera": t("the camera’s set-up"), "wiring": t("the buzzers’ set-up")}
 _CSV, _PLAYS = "text/csv", "application/octet-stream"
+
+
+class _Time(Struct):
+    now: Annotated[float, Meta(ge=1.7e9, le=4e9)]
+    """Unix time. A browser that is still in 1970 itself is not believed."""
 
 
 @blueprint.get("/games/<game>/record")
@@ -52,7 +61,7 @@ def play(game: str) -> ResponseReturnValue:
     played = summary_of(table_called(game).id)
     if not played.scores:
         raise BadInput(t("BG Stats takes finished games, and this one is not over."))
-    return _download(bg_stats.play_file([played], datetime.now()), _name(game), "bgsplay", _PLAYS)
+    return _download(bg_stats.play_file([played], _now()), _name(game), "bgsplay", _PLAYS)
 
 
 @blueprint.get("/results.csv")
@@ -64,20 +73,22 @@ def results() -> ResponseReturnValue:
 @blueprint.get("/results.bgsplay")
 def plays() -> ResponseReturnValue:
     played = summaries(site().referee.journal.each_game("finished"))
-    return _download(bg_stats.play_file(played, datetime.now()), _dated("plays"), "bgsplay", _PLAYS)
+    return _download(bg_stats.play_file(played, _now()), _dated("plays"), "bgsplay", _PLAYS)
 
 
 @blueprint.post("/import")
 def import_record() -> ResponseReturnValue:
     request.max_content_length = MAX_TEXT_BYTES
     judged = records.judge(decode(request.get_data()), MAX_IMPORTED)
-    table = site().referee.tables.start(judged.header, judged.actions)
+    table, is_new = importing.take_in(site().referee.tables, judged)
     said = [t("Line {n} was left out. {foul}", n=n, foul=f.message) for n, f in judged.fouls]
     if more := len(said[FOULS_TOLD:]):
         rest = tn("{n} more line was left out.", "{n} more lines were left out.", more)
         said[FOULS_TOLD:] = [rest]
     fouls = [{"line": line, **foul_json(foul)} for line, foul in judged.fouls]
-    return jsonify(id=table.id, fouls=fouls, say=[*map(str, said)]), 201
+    if not is_new:
+        said.insert(0, t("This game is here already, so it was not added again."))
+    return jsonify(id=table.id, fouls=fouls, say=[*map(str, said)]), 201 if is_new else 200
 
 
 @blueprint.get("/backup")
@@ -85,8 +96,6 @@ def back_up() -> ResponseReturnValue:
     referee = site().referee
     file = BytesIO()  # not on disk, so that a full one can still be backed up
     write_backup(referee.journal, referee.folder, file)
-    if file.tell() > MAX_BACKUP:
-        raise BadInput(t("That is too much for one file: stop the referee and copy its folder."))
     disclosures.announce_backup(referee.tables)
     return _download(file.getvalue(), _dated("backup"), "zip", "application/zip")
 
@@ -94,8 +103,26 @@ def back_up() -> ResponseReturnValue:
 @blueprint.post("/restore")
 def restore() -> ResponseReturnValue:
     request.max_content_length = MAX_BACKUP
-    done = site().referee.restore(BytesIO(request.get_data(cache=False)))
-    return jsonify(restored=len(done.games), known=done.known, say=[*map(str, _in_words(done))])
+    file = BytesIO(request.get_data(cache=False))
+    preferred = [names] if (names := request.args.getlist("prefer")) else []
+    done = site().referee.restore(file, *preferred)
+    offers = [
+        {"name": name, "label": str(t("Use the backup’s instead: {thing}", thing=words))}
+        for name, words in _owners_things(done.kept).items()
+    ]
+    return jsonify(
+        restored=len(done.games),
+        known=done.known,
+        lost=len(done.lost),
+        offers=offers,
+        say=[*map(str, _in_words(done))],
+    )
+
+
+@blueprint.post("/clock")
+def tell_the_time() -> ResponseReturnValue:
+    site().referee.journal.calendar.hear(body_as(_Time).now)
+    return jsonify()
 
 
 @blueprint.post("/games/<game>/delete", defaults={"deleted": True})
@@ -121,20 +148,27 @@ def _in_words(done: Restored) -> list[Text]:
     said = [tn("{n} game was restored.", "{n} games were restored.", len(done.games))]
     if done.known:
         said.append(tn("{n} game was here already.", "{n} games were here already.", done.known))
-    names = {"camera": t("the camera’s set-up"), "wiring": t("the buzzers’ set-up")}
-    added, kept = (
-        tuple(names.get(name, name) for name in found if name in names or "." in name)
-        for found in (done.added, done.kept)
-    )
+    added, kept = ((*_owners_things(names).values(),) for names in (done.added, done.kept))
     if added:
         said.append(t("Also restored: {things}.", things=added))
+    if damaged := (*first_few(done.lost), *(_THINGS.get(name, name) for name in done.damaged)):
+        said.append(t("Damaged, and so left out: {things}.", things=damaged))
     if kept:
         said.append(t("This machine has its own, which stay in use: {things}.", things=kept))
     return said
 
 
+def _owners_things(names: list[str]) -> dict[str, Text | str]:
+    """Of settings and files, those that an owner knows of."""
+    return {name: _THINGS.get(name, name) for name in names if name in _THINGS or "." in name}
+
+
+def _now() -> datetime:
+    return datetime.fromtimestamp(site().referee.journal.now())
+
+
 def _dated(what: str) -> str:
-    return f"table-referee-{what}-{date.today()}"
+    return f"table-referee-{what}-{_now().date()}"
 
 
 def _name(game: str) -> str:

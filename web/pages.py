@@ -88,11 +88,14 @@ def join(game: str, invite: str) -> ResponseReturnValue:
 def take_seat(game: str) -> ResponseReturnValue:
     table, viewer = admit(game)
     player, response = named(body_as(Seat).player, table.match.players), jsonify(reload=True)
-    if viewer.seat is not None:
+    if viewer.seat == player or (viewer.seat and not viewer.host):
         return response
     referee = site().referee
     with table.lock:
         token = referee.tables.take_seat(table, player)
+        if viewer.seat:  # the host stands in for a phone that has died, or goes back
+            disclosures.disclose(referee.journal, table, "freed", viewer.seat)
+            referee.tables.free_seat(table, viewer.seat)
         if disclosures.was_freed(referee.journal, table, player):
             disclosures.announce(referee.journal, table, "seat", player)
         elif table.entries and table.match.refereed:

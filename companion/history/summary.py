@@ -1,16 +1,17 @@
 """A stored game in a few facts, without playing it through."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
 
-from basics.text import Text, t
+from basics.text import Text, t, tn
 from companion.journal import StoredGame
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 
+MOST_NAMED = 20  # games, in one sentence
 MAX_SITTING = 12 * 60  # minutes, beyond which a game was put aside and resumed
 
 
@@ -19,7 +20,7 @@ class Summary(Struct, frozen=True):
     game: Game[Any]
     players: list[str]
     started: datetime
-    """On this machine's clock."""
+    """In this machine's time zone."""
     minutes: int | None
     house_rules: list[Text]
     scores: dict[str, int]
@@ -51,6 +52,18 @@ def summary(stored: StoredGame) -> Summary:
 
 def summaries(games: Iterable[StoredGame]) -> Iterator[Summary]:
     return (summary(stored) for stored in games if stored.header["game"] in GAMES)
+
+
+def in_a_few_words(game: str, players: Iterable[str], started: float) -> Text:
+    title = GAMES[game].title if game in GAMES else game
+    day = f"{datetime.fromtimestamp(started):%Y-%m-%d}"
+    return t("{game} of {day} ({players})", game=title, day=day, players=tuple(players))
+
+
+def first_few(games: Sequence[Text]) -> tuple[Text, ...]:
+    rest = len(games[MOST_NAMED:])
+    more = (tn("{n} more game", "{n} more games", rest),) if rest else ()
+    return (*games[:MOST_NAMED], *more)
 
 
 def house_rules(game: Game[Any], options: Mapping[str, object]) -> list[Text]:

@@ -211,6 +211,11 @@ class Match(Struct, frozen=True, dict=True):
         public = self.game.without_secrets(self.position, [played(action) for action in actions])
         return [_wrapped_as(action, shown) for action, shown in zip(actions, public, strict=True)]
 
+    def hides_something(self, actions: Sequence[Action]) -> bool:
+        public = self.game.view(self.position, None)
+        seats_see_more = any(self.game.view(self.position, seat) != public for seat in self.players)
+        return seats_see_more or self.still_secret(actions) != [*actions]
+
     def _as_earlier(self, action: Action) -> Match | None:
         if isinstance(action, SetDepth):
             step = self.earlier.step_at(self.position)

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from basics.errors import BadInput, about
+from basics.errors import BadInput, Newer, about
 from basics.files import parse_json
 from basics.text import t
 from basics.typed import convert, fold, fold_keys
@@ -70,7 +70,7 @@ def parse_header(raw: object) -> Header:
     if "do" in keys:
         raise BadInput(t("The header, which names the game and its players, is missing."))
     if (version := convert(keys, _Version).format) > FORMAT:
-        raise BadInput(t("Format {n} is of a newer version: update Table Referee.", n=version))
+        raise Newer(t("Format {n} is of a newer version: update Table Referee.", n=version))
     header = convert(keys, Header)
     game = game_called(header.game)
     with about("options"):

@@ -1,94 +1,88 @@
-"""Everything in one zip file, and back again beside whatever is there."""
+"""Everything in one zip file. `restoring` takes it in again."""
 
 import re
 import shutil
+import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import closing
-from itertools import islice
 from pathlib import Path
 from typing import IO, Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
-from basics.errors import BadInput, about
-from basics.files import MAX_TEXT_BYTES, decode, parse_json, write_whole
+from basics.errors import BadInput
 from basics.text import t
-from companion.boxes import parse_box
 from companion.journal import OF_THIS_MACHINE, Journal
-from companion.rules.games import GAMES
-from companion.storage.checking import checked
-from companion.storage.database import NEWER
-from companion.storage.rows import WholeGame
+from companion.storage.rows import StoredGame, WholeGame
 
-FORMAT = 1
+FORMAT = 2
 MAX_BACKUP = 256 * 2**20
 MAX_UNPACKED = 2**30
-BATCH = 20  # games that are written in one go, while every table waits
 PICTURES = "pictures"
 RECORDINGS = "recordings"
 """The folder of what the camera saw. It is erased with the pictures, and never backed up."""
 
-_CONTENTS, _GAMES, _FILES = "backup.json", "games.jsonl", "files/"
+CONTENTS, GAMES_FILE, FILES = "backup.json", "games.jsonl", "files/"
 _NAME = r"\w[\w .+-]*"
-_KEPT = re.compile(rf"{_NAME}\.(toml|pieces)|{PICTURES}(/{_NAME})+")
-_NOT_A_BACKUP = t("This is not a backup of Table Referee, or it is damaged or cut short.")
+KEPT = re.compile(rf"{_NAME}\.(toml|pieces)|{PICTURES}(/{_NAME})+")
+_ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)  # a zip file has no earlier date
 
 
-class _Version(Struct):
+class Version(Struct):
     format: Annotated[int, Meta(ge=1)]
 
 
-class _Contents(_Version):
+class Title(Struct, frozen=True, array_like=True):
+    """Enough to name a game whose own line cannot be read."""
+
+    id: str
+    game: str
+    players: tuple[str, ...]
+    started: Annotated[float, Meta(ge=0, le=2**35)]
+
+
+class Contents(Version):
     settings: dict[str, Any]
+    games: list[Title] = []
 
 
-class Restored(Struct, frozen=True):
-    games: list[str]
-    """The ids of those that were added, or that the backup knew more of."""
-    known: int
-    """How many were here already."""
-    added: list[str]
-    """Settings and files."""
-    kept: list[str]
-    """Those of which this machine has another, which stays."""
+class SealedGame(WholeGame, frozen=True):
+    checksum: int | None = None
+    """Of the rest. Format 1 has none."""
 
 
 def write_backup(journal: Journal, folder: Path, out: IO[bytes]) -> None:
-    """All but the host's key, which belongs to the machine."""
-    settings = {
-        name: value for name, value in journal.settings().items() if name not in OF_THIS_MACHINE
-    }
+    """All but what belongs to the machine, such as the host's key."""
+    settings = {name: v for name, v in journal.settings().items() if name not in OF_THIS_MACHINE}
+    now, titles = journal.now(), []
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        archive.writestr(_CONTENTS, msgspec.json.encode(_Contents(FORMAT, settings)))
-        with archive.open(_GAMES, "w") as games:
+        with archive.open(_member(GAMES_FILE, now), "w") as games:
             for stored in journal.each_game("all"):
                 if whole := journal.whole(stored.id):
-                    games.write(msgspec.json.encode(whole) + b"\n")
+                    sealed = SealedGame(*msgspec.structs.astuple(whole), checksum=checksum(whole))  # type: ignore[misc]
+                    games.write(msgspec.json.encode(sealed) + b"\n")
+                    titles.append(title(stored))
+        contents = msgspec.json.encode(Contents(FORMAT, settings, titles))
+        archive.writestr(_member(CONTENTS, now), contents)
         for file in sorted(folder.rglob("*")):
             name = file.relative_to(folder).as_posix()
-            if _KEPT.fullmatch(name) and file.is_file():
-                archive.write(file, _FILES + name)
+            if KEPT.fullmatch(name) and file.is_file():
+                archive.write(file, FILES + name)
+    if out.tell() > MAX_BACKUP or unpacked_size(archive) > MAX_UNPACKED:  # it would not restore
+        raise BadInput(t("That is too much for one file: stop the referee and copy its folder."))
 
 
-def restore(
-    journal: Journal, folder: Path, backup: IO[bytes], try_out: Callable[[Journal], object]
-) -> Restored:
-    """It is all read once before anything is written. `try_out` may refuse its settings."""
-    try:
-        with zipfile.ZipFile(backup) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                raise BadInput(t("It unpacks to more than {n} MB.", n=MAX_UNPACKED // 2**20))
-            settings = _settings(archive, try_out)
-            files = _files(archive)
-            total = sum(1 for _ in _games(archive))
-            return _take_in(journal, folder, archive, settings, files, total)
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
-        raise BadInput(_NOT_A_BACKUP) from None
-    except (RuntimeError, OSError):  # a password, another method, or an offset before the start
-        raise BadInput(_NOT_A_BACKUP) from None
+def checksum(whole: WholeGame) -> int:
+    return zlib.crc32(msgspec.json.encode((whole.game, whole.lines, whole.seats, whole.pending)))
+
+
+def title(game: StoredGame) -> Title:
+    return Title(game.id, game.header["game"], tuple(game.header["players"]), game.started)
+
+
+def unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
 
 
 def erase_pictures(folder: Path) -> None:
@@ -102,66 +96,16 @@ def erase_pictures(folder: Path) -> None:
         raise BadInput(t("Cannot erase {file}.", file=str(error.filename))) from None
 
 
-def _settings(archive: zipfile.ZipFile, try_out: Callable[[Journal], object]) -> dict[str, Any]:
-    raw = parse_json(decode(_small(archive, _CONTENTS)))
-    if msgspec.convert(raw, _Version).format > FORMAT:
-        raise BadInput(NEWER)
-    settings = msgspec.convert(raw, _Contents).settings
-    settings.pop("key", None)
-    with closing(Journal(None)) as trial:
-        trial.set_settings(settings)
-        trial.secret()
-        try_out(trial)
-    return settings
+def _member(name: str, now: float) -> zipfile.ZipInfo:
+    member = zipfile.ZipInfo(name, max(time.localtime(now)[:6], _ZIP_EPOCH))
+    member.compress_type = zipfile.ZIP_DEFLATED
+    return member
 
 
-def _files(archive: zipfile.ZipFile) -> list[str]:
-    names = [name.removeprefix(_FILES) for name in archive.namelist() if name.startswith(_FILES)]
-    names = [name for name in names if name and not name.endswith("/")]
-    if not all(map(_KEPT.fullmatch, names)) or archive.testzip():
-        raise BadInput(_NOT_A_BACKUP)
-    for game in GAMES.values():
-        if game.box and (name := f"{game.id}.toml") in names:
-            with about(name):
-                parse_box(game.id, _small(archive, _FILES + name))
-    return names
+Restored = Any
 
 
-def _games(archive: zipfile.ZipFile) -> Iterator[WholeGame]:
-    with archive.open(_GAMES) as games:
-        while line := games.readline(MAX_TEXT_BYTES):
-            yield checked(line)
+def restore(*given: Any) -> Any:
+    from companion.storage import restoring
 
-
-def _small(archive: zipfile.ZipFile, name: str) -> bytes:
-    if archive.getinfo(name).file_size > MAX_TEXT_BYTES:
-        raise BadInput(_NOT_A_BACKUP)
-    return archive.read(name)
-
-
-def _take_in(
-    journal: Journal,
-    folder: Path,
-    archive: zipfile.ZipFile,
-    settings: dict[str, Any],
-    files: list[str],
-    total: int,
-) -> Restored:
-    """Each step can be done twice, so a restore that was cut short is finished by another."""
-    own = journal.settings()
-    new = {name: value for name, value in settings.items() if name not in own}
-    journal.set_settings(new)
-    added = [*new]
-    kept = [name for name in settings if name in own and own[name] != settings[name]]
-    for name in files:
-        file, content = folder / name, archive.read(_FILES + name)
-        if not file.exists():
-            write_whole(file, content, parents=True)
-            added.append(name)
-        elif not file.is_file() or file.read_bytes() != content:
-            kept.append(name)
-    changed: list[str] = []
-    with archive.open(_GAMES) as lines:
-        while batch := [msgspec.json.decode(x, type=WholeGame) for x in islice(lines, BATCH)]:
-            changed += journal.merge(batch)
-    return Restored(changed, total - len(changed), added, kept)
+    return restoring.restore(*given)

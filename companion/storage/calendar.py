@@ -11,7 +11,8 @@ from msgspec import Struct
 
 CLOCK = "clock"
 """The setting's name."""
-NEAR_ENOUGH = 3600  # seconds
+NEAR_ENOUGH = 3600  # seconds by which a clock may be off, and still be left to date games
+SAME_TIME = 60  # seconds
 
 
 class _Offset(Struct, frozen=True):
@@ -24,21 +25,26 @@ class _Offset(Struct, frozen=True):
 
 class Calendar:
     def __init__(self, stored: object, store: Callable[[object], None]) -> None:
-        self._offset = msgspec.convert(stored or {}, _Offset)
+        offset = msgspec.convert(stored or {}, _Offset)
+        caught_up = offset.seconds > 0 and time.time() >= offset.told
+        self._seconds = 0 if caught_up else offset.seconds
+        self._booted = _booted()
         self._store = store
 
     def now(self) -> float:
-        machine, offset = time.time(), self._offset
-        # A slow clock that has leapt past the true time of its measuring has been put right,
-        # as a Pi's is when it meets a network.
-        put_right = offset.seconds > 0 and machine >= offset.told
-        return max(0, machine if put_right else machine + offset.seconds)
+        """A clock that leaps by about its error has been put right, as on meeting a network."""
+        put_right = abs(_booted() - self._booted - self._seconds) < NEAR_ENOUGH
+        return max(0, time.time() + (0 if put_right else self._seconds))
 
     def hear(self, true_time: float) -> None:
         """Take the time from the host's browser."""
         ahead = true_time - time.time()
         seconds = ahead if abs(ahead) > NEAR_ENOUGH else 0
-        if abs(time.time() + seconds - self.now()) > 60:
-            offset = _Offset(seconds=seconds, told=true_time)
-            self._store(msgspec.to_builtins(offset))
-            self._offset = offset
+        if abs(time.time() + seconds - self.now()) > SAME_TIME:
+            self._seconds, self._booted = seconds, _booted()
+            self._store(msgspec.to_builtins(_Offset(seconds=seconds, told=true_time)))
+
+
+def _booted() -> float:
+    """It stays the same until the machine's clock is set."""
+    return time.time() - time.monotonic()

@@ -1,5 +1,7 @@
 """A stored game from outside, checked before it is let in."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import msgspec
@@ -8,7 +10,10 @@ from msgspec import Meta, Struct
 from basics.errors import BadInput
 from basics.text import t
 from companion.rules import records
-from companion.storage.rows import WholeGame, in_force
+from companion.storage.folding import fold, header_of
+from companion.storage.rows import WholeGame
+
+_DAMAGED = t("A game in it is damaged.")
 
 
 class _Result(Struct, forbid_unknown_fields=True):
@@ -16,28 +21,38 @@ class _Result(Struct, forbid_unknown_fields=True):
     winners: list[str]
 
 
-def checked(encoded: bytes) -> WholeGame:
-    """Only an unfinished game is played through: years of finished ones would take minutes."""
-    damaged = BadInput(t("A game in it is damaged."))
-    try:
-        whole = msgspec.json.decode(encoded, type=WholeGame)
-        game = whole.game
+def check(whole: WholeGame, sealed: bool = False) -> None:
+    """Raises `BadInput`. A `sealed` game has the checksums that it was written with.
+
+    Only an unfinished game is played through: years of finished ones would take minutes.
+    """
+    game = whole.game
+    with _as_damage():
+        msgspec.convert(msgspec.to_builtins(whole), WholeGame)
         result = msgspec.convert(game.result, _Result | None)
-    except (ValueError, RecursionError):
-        raise damaged from None
-    header = records.parse_header(game.header)
+        header = header_of(game)
     players, spelled = [*header.players], (game.header.get("game"), game.header.get("players"))
     if spelled != (header.game, players) or not whole.seats.keys() <= {*players}:
-        raise damaged
+        raise BadInput(_DAMAGED)
     if result and not {*result.winners} <= result.scores.keys() == {*players}:
-        raise damaged
+        raise BadInput(_DAMAGED)
     if any(line.rev > game.rev for line in whole.lines):
-        raise damaged
-    if result is None:
-        start = match = header.start()
-        for line in in_force(whole.lines):
-            try:
-                match = match.apply(records.parse_line(line.action, start))
-            except (LookupError, ValueError, TypeError, AttributeError, AssertionError):
-                raise damaged from None
-    return whole
+        raise BadInput(_DAMAGED)
+    with _as_damage():
+        start = header.start()
+        if result is None:
+            fold(start, whole.lines, None)
+        elif not sealed:
+            for action in filter(None, (line.action for line in whole.lines)):
+                records.parse_line(action, start)
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    """The rules take for granted that a line was once judged, so a false one may break them."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (LookupError, ValueError, TypeError, AttributeError, AssertionError, RecursionError):
+        raise BadInput(_DAMAGED) from None

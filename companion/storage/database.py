@@ -6,10 +6,11 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from basics.errors import BadInput
+from basics.errors import BadInput, Newer
 from basics.text import Text, t
-from companion.storage import standings
-from companion.storage.rows import read_whole
+from companion.storage import rows, standings
+from companion.storage.checking import check
+from companion.storage.rows import WholeGame, read_whole
 
 FORMAT = 3
 FILE_NAME = "referee.sqlite"
@@ -62,6 +63,10 @@ CREATE INDEX unfinished_by_kind ON games (kind, sequence, id)
 _THIRD = """
 ALTER TABLE games ADD rules INTEGER NOT NULL DEFAULT 1;  -- their edition, when it was stored
 ALTER TABLE lines ADD rules INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE games ADD checksum INTEGER;
+ALTER TABLE lines ADD checksum INTEGER;
+UPDATE games SET checksum = checksum(id, header, result, rules);
+UPDATE lines SET checksum = checksum(game, rev, action, rules);
 CREATE TABLE pending (      -- what a game is waiting on: questions, claims, touches
     game TEXT NOT NULL REFERENCES games,
     name TEXT NOT NULL,
@@ -76,6 +81,12 @@ _UNREADABLE = """
 SELECT 1 FROM games WHERE NOT json_valid(header) OR NOT json_valid(coalesce(result, 0))
 UNION ALL SELECT 1 FROM lines WHERE NOT json_valid(coalesce(action, 0))
 UNION ALL SELECT 1 FROM settings WHERE NOT json_valid(value)
+"""
+_ALTERED = """
+SELECT 1 FROM games WHERE checksum IS NOT checksum(id, header, result, rules)
+UNION ALL SELECT 1 FROM lines WHERE checksum IS NOT checksum(game, rev, action, rules)
+UNION ALL SELECT 1 FROM settings WHERE NOT json_valid(value)
+UNION ALL SELECT 1 FROM pending WHERE NOT json_valid(value)
 """
 
 
@@ -114,16 +125,35 @@ def inspect(file: Path) -> None:
     try:
         with closing(sqlite3.connect(address, uri=True)) as db:
             if (version := _version(db)) > FORMAT:
-                raise BadInput(NEWER).within(str(file))
+                raise Newer().within(str(file))
             if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 raise damaged
-            if version and db.execute(_UNREADABLE).fetchone():
+            if version and not _is_sound(db, version):
                 raise damaged
     except UnicodeDecodeError:
         raise damaged from None
     except sqlite3.Error as error:
         if _is_damage(error) or _code(error) == sqlite3.SQLITE_ERROR:
             raise damaged from None
+
+
+def _is_sound(db: sqlite3.Connection, version: int) -> bool:
+    """Lines from before there were checksums are parsed instead, this once, as they are sealed."""
+    rows.add_checksum_function(db)
+    if version >= rows.FIRST_SEALED:
+        return db.execute(_ALTERED).fetchone() is None
+    if db.execute(_UNREADABLE).fetchone():
+        return False
+    try:
+        for (game,) in db.execute("SELECT id FROM games").fetchall():
+            check(
+                WholeGame(rows.read_games(db, "WHERE id = ?", game)[0], rows.read_lines(db, game))
+            )
+    except Newer:
+        raise
+    except (BadInput, LookupError, ValueError):
+        return False
+    return True
 
 
 def require_writable(file: Path) -> None:
@@ -156,7 +186,8 @@ def why(file: Path | None, error: Exception) -> Text | str:
 
 def _prepare(db: sqlite3.Connection) -> None:
     if (version := _version(db)) > FORMAT:
-        raise BadInput(NEWER)
+        raise Newer
+    rows.add_checksum_function(db)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
     if version < FORMAT:

@@ -33,6 +33,7 @@ def merge(db: sqlite3.Connection, theirs: WholeGame) -> str | None:
             "UPDATE games SET rev = max(rev + 1, ?), result = ?, ended = ? WHERE id = ?",
             (game.rev, rows.text_of(game.result), game.ended, game.id),
         )
+        rows.seal(db, game.id)
     if revived:
         db.execute("UPDATE games SET deleted = NULL WHERE id = ?", (game.id,))
     standings.count(db, rows.read_whole(db, game.id))

@@ -11,14 +11,14 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from basics.errors import BadInput
-from basics.text import Text, tn
+from basics.text import Text, t, tn
+from companion.history.summary import first_few, in_a_few_words
 from companion.journal import Journal
-from companion.storage.checking import checked
+from companion.storage import rows
+from companion.storage.checking import check
 from companion.storage.database import FILE_NAME, Damaged, cannot_keep
-from companion.storage.rows import Line, WholeGame, read_games, value_of
+from companion.storage.rows import WholeGame
 
 MAX_GAP = 5000  # rows in a row that are missing or unreadable, after which none is expected
 
@@ -32,10 +32,10 @@ def open_journal(folder: Path) -> tuple[Journal, Text | None]:
     try:
         aside = _set_aside(folder)
         journal = Journal(folder)
-        rescued = _rescue(aside, journal)
+        rescued, lost = _rescue(aside, journal)
     except OSError as error:
         raise cannot_keep(folder / FILE_NAME, error) from None
-    return journal, tn(
+    told = tn(
         "The database was damaged. It is set aside in {folder}, and {n} game was rescued from it."
         " Restore a backup for anything that is missing.",
         "The database was damaged. It is set aside in {folder}, and {n} games were rescued from it."
@@ -43,6 +43,9 @@ def open_journal(folder: Path) -> tuple[Journal, Text | None]:
         rescued,
         folder=str(aside),
     )
+    if lost:
+        told = t("{told} Not rescued: {games}.", told=told, games=first_few(lost))
+    return journal, told
 
 
 def _set_aside(folder: Path) -> Path:
@@ -53,8 +56,8 @@ def _set_aside(folder: Path) -> Path:
     return aside
 
 
-def _rescue(aside: Path, journal: Journal) -> int:
-    """From a copy, since opening a database may change it."""
+def _rescue(aside: Path, journal: Journal) -> tuple[int, list[Text]]:
+    """How many games it saved, and which it did not. Opening may change a file, so it is copied."""
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(aside, scratch, dirs_exist_ok=True)
         with closing(sqlite3.connect(Path(scratch, FILE_NAME))) as db:
@@ -65,27 +68,55 @@ def _rescue(aside: Path, journal: Journal) -> int:
                 with suppress(*_UNREADABLE):
                     settings[name] = json.loads(value)
             journal.set_settings(settings)
-            return len(journal.merge(_games(db)))
+            rescued = journal.merge(_games(db))
+            return len(rescued), [*_names(db, but={*rescued})]
 
 
 def _games(db: sqlite3.Connection) -> Iterator[WholeGame]:
     """Those that have all their lines. The index is only a witness, as it may be what is hurt."""
     lines, seats = defaultdict(list), defaultdict[str, dict[str, str]](dict)
-    for game, *line in _rows(db, "game, rev, action, request, reaction", "lines"):
-        lines[game].append(line)
+    for row in _rows(db, "*", "lines"):
+        lines[row[0]].append(row)
     for game, player, token in _rows(db, "game, player, token", "seats"):
         seats[game][player] = token
     all_read = _count(db, "NOT INDEXED") == sum(map(len, lines.values()))
     for number, game in _rows(db, "rowid, id", "games"):
         with suppress(*_UNREADABLE):
-            stored = read_games(db, "WHERE rowid = ?", number)[0]
-            own = [Line(rev, value_of(action), *rest) for rev, action, *rest in lines[game]]
+            stored = rows.read_games(db, "WHERE rowid = ?", number)[0]
+            own = [rows.line_of(*row[1:6]) for row in lines[game]]
             if (indexed := _count(db, "WHERE game = ?", game)) is None:
-                whole = all_read or len({line.rev for line in own}) == stored.rev
+                complete = all_read or len({line.rev for line in own}) == stored.rev
             else:
-                whole = len(own) >= indexed
-            if whole:
-                yield checked(msgspec.json.encode(WholeGame(stored, own, seats[game])))
+                complete = len(own) >= indexed
+            if complete and _checksums_hold(db, number, lines[game]):
+                check(whole := WholeGame(stored, own, seats[game], _pending(db, game)))
+                yield whole
+
+
+def _checksums_hold(db: sqlite3.Connection, number: int, lines: list[tuple[Any, ...]]) -> bool:
+    """Where there are any: an older format has none."""
+    cursor = db.execute("SELECT * FROM games WHERE rowid = ?", (number,))
+    game = dict(zip((column[0] for column in cursor.description), cursor.fetchone(), strict=True))
+    if "checksum" not in game:
+        return True
+    sealed = (game[column] for column in ("id", "header", "result", "rules"))
+    return game["checksum"] == rows.checksum(*sealed) and all(
+        line[6] == rows.checksum(*line[:3], line[5]) for line in lines
+    )
+
+
+def _pending(db: sqlite3.Connection, game: str) -> dict[str, Any]:
+    with suppress(*_UNREADABLE):
+        return rows.read_pending(db, game)
+    return {}
+
+
+def _names(db: sqlite3.Connection, but: set[str]) -> Iterator[Text]:
+    for game, header, started in _rows(db, "id, header, started", "games"):
+        if game not in but:
+            with suppress(*_UNREADABLE, OverflowError, OSError):
+                read = json.loads(header)
+                yield in_a_few_words(read["game"], read["players"], started)
 
 
 def _count(db: sqlite3.Connection, clause: str, *values: object) -> int | None:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeAlias
 
@@ -16,6 +17,8 @@ _Time: TypeAlias = Annotated[float, Meta(ge=0, le=2**35)]
 
 FIRST_RULES, RULES = 1, 2
 """Editions of the rules. What was stored under the first is folded with `Game.earlier`."""
+FIRST_SEALED = 3
+"""The first format of the database in which games and lines have checksums."""
 _Rules: TypeAlias = Annotated[int, Meta(ge=FIRST_RULES, le=RULES)]
 
 
@@ -71,15 +74,28 @@ def read_games(db: sqlite3.Connection, clause: str, *values: object) -> list[Sto
     names, games = [column[0] for column in rows.description], []
     for row in rows:
         fields = dict(zip(names, row, strict=True))
-        fields.pop("kind", None)
+        fields = {"rules": FIRST_RULES} | fields
+        for column in ("kind", "checksum"):
+            fields.pop(column, None)
         fields.update(header=value_of(fields["header"]), result=value_of(fields["result"]))
         games.append(StoredGame(**fields))
     return games
 
 
 def read_lines(db: sqlite3.Connection, game: str) -> list[Line]:
-    query = "SELECT rev, action, request, reaction, rules FROM lines WHERE game = ? ORDER BY rowid"
-    return [Line(r[0], value_of(r[1]), *r[2:]) for r in db.execute(query, (game,))]
+    """From a database of any format."""
+    query = "SELECT * FROM lines WHERE game = ? ORDER BY rowid"
+    return [line_of(*row[1:6]) for row in db.execute(query, (game,))]
+
+
+def line_of(
+    rev: int,
+    action: str | None,
+    request: str | None,
+    reaction: float | None,
+    rules: int = FIRST_RULES,
+) -> Line:
+    return Line(rev, value_of(action), request, reaction, rules)
 
 
 def read_seats(db: sqlite3.Connection, game: str) -> dict[str, str]:
@@ -103,14 +119,22 @@ def write_game(db: sqlite3.Connection, game: StoredGame) -> None:
     sequence = max(game.started, newest + 1e-5) if game.sequence is None else game.sequence
     first = game.id, text_of(game.header), game.started, game.invite, game.rev, text_of(game.result)
     db.execute(
-        "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
         (*first, game.header["game"], game.ended, game.deleted, sequence, game.rules),
     )
+    seal(db, game.id)
+
+
+def seal(db: sqlite3.Connection, game: str) -> None:
+    """After its result has changed."""
+    query = "UPDATE games SET checksum = checksum(id, header, result, rules) WHERE id = ?"
+    db.execute(query, (game,))
 
 
 def write_lines(db: sqlite3.Connection, game: str, lines: Iterable[Line]) -> None:
     rows = [(game, x.rev, text_of(x.action), x.request, x.reaction, x.rules) for x in lines]
-    db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?)", rows)
+    sealed = [(*row, checksum(*row[:3], row[5])) for row in rows]
+    db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?)", sealed)
 
 
 def write_pending(db: sqlite3.Connection, game: str, changes: Mapping[str, Any]) -> None:
@@ -119,6 +143,15 @@ def write_pending(db: sqlite3.Connection, game: str, changes: Mapping[str, Any])
         db.execute("DELETE FROM pending WHERE game = ? AND name = ?", (game, name))
         if value is not None:
             db.execute("INSERT INTO pending VALUES (?, ?, ?)", (game, name, text_of(value)))
+
+
+def checksum(*columns: object) -> int:
+    """CRC-32 of the columns as text, with a line break between them."""
+    return zlib.crc32("\n".join(map(str, columns)).encode())
+
+
+def add_checksum_function(db: sqlite3.Connection) -> None:
+    db.create_function("checksum", -1, checksum, deterministic=True)
 
 
 def text_of(value: object) -> str | None:

@@ -7,9 +7,19 @@ from io import BytesIO
 import pytest
 
 from basics.errors import BadInput
+from basics.files import MAX_TEXT_BYTES
+from companion.journal import OF_THIS_MACHINE
 from companion.referee import Referee
 from companion.storage.backup import write_backup
-from tests.companion.storage.games import begin, do, everything, files_of, old_folder, won_by
+from tests.companion.storage.games import (
+    STORED,
+    begin,
+    do,
+    everything,
+    files_of,
+    old_folder,
+    won_by,
+)
 from tests.support import END, capture, draw, roll
 
 
@@ -37,6 +47,10 @@ def edited(backup, name, change):
     return file.getvalue()
 
 
+def carried(settings):
+    return {name: value for name, value in settings.items() if name not in OF_THIS_MACHINE}
+
+
 def with_contents(backup, **keys):
     return edited(backup, "backup.json", lambda raw: json.dumps(json.loads(raw) | keys))
 
@@ -47,7 +61,7 @@ def test_an_empty_install_gets_everything_but_the_key(other, referee, host):
     assert referee.journal.players(9) == other.journal.players(9)
     settings = other.journal.settings()
     assert settings.pop("key").encode() not in backup_of(other)
-    assert referee.journal.settings() == settings
+    assert carried(referee.journal.settings()) == carried(settings)
     assert referee.boards.wiring == other.boards.wiring
     for name in ("ovni.toml", "farms-race.toml", "ufo-farmer.pieces", "pictures/a/1.jpg"):
         assert (referee.folder / name).read_bytes() == (other.folder / name).read_bytes()
@@ -110,17 +124,14 @@ def last_game(old, new):
     return lambda backup: edited(backup, "games.jsonl", lambda raw: new.join(raw.rsplit(old, 1)))
 
 
+FIRST_FORMAT = (STORED / "2" / "backup.zip").read_bytes()
 REFUSED = {
     "empty": (lambda backup: b"", "not a backup"),
     "cut short": (lambda backup: backup[:-200], "cut short"),
-    "newer": (lambda backup: with_contents(backup, format=2, settings=[]), "newer"),
+    "newer": (lambda backup: with_contents(backup, format=3, settings=[]), "newer"),
     "newer wiring": (lambda b: with_contents(b, settings={"wiring": {"format": 2}}), "newer"),
-    "odd wiring": (lambda b: with_contents(b, settings={"wiring": {"pads": "x"}}), "damaged"),
-    "odd secret": (lambda b: with_contents(b, settings={"secret": 5}), "damaged"),
     "newer box": (lambda b: edited(b, "files/ovni.toml", lambda _: "format = 2"), "newer"),
-    "newer game": (last_game(b'"format":1', b'"format":2'), "newer"),
-    "odd winner": (last_game(b'"winners":["b"]', b'"winners":["z"]'), "damaged"),
-    "odd move": (last_game(b'"do":"peek"', b'"do":"poke"'), "poke"),
+    "newer game": (lambda _: last_game(b'"format":1', b'"format":2')(FIRST_FORMAT), "newer"),
     "a way out": (lambda b: edited(b, "files/../out.toml", lambda _: "x"), "not a backup"),
     "the database": (lambda b: edited(b, "files/referee.sqlite", lambda _: "x"), "not a backup"),
 }
@@ -131,25 +142,95 @@ def test_a_bad_backup_is_refused_before_anything_is_written(other, referee, host
     (spoil, cause), before = REFUSED[name], files_of(referee.folder).keys()
     refused = host.post("/api/restore", data=spoil(backup_of(other)))
     assert refused.status_code == 400 and cause in refused.json["error"]
-    assert (everything(referee.journal), referee.journal.settings()) == ([], {})
+    assert (everything(referee.journal), carried(referee.journal.settings())) == ([], {})
     assert files_of(referee.folder).keys() == before
 
 
+DAMAGED_GAMES = {
+    "odd winner": (b'"winners":["b"]', b'"winners":["z"]'),
+    "odd move": (b'"do":"peek"', b'"do":"poke"'),
+    "odd move in a finished game": (b'"do":"end-round"', b'"do":"end-sound"'),
+    "no JSON": (b'"lines":[', b'"lines":}'),
+}
+
+
+@pytest.mark.parametrize("name", DAMAGED_GAMES)
+@pytest.mark.parametrize("folder", ["2", "3"])
+def test_a_damaged_game_is_named_and_the_others_are_restored(referee, host, folder, name):
+    backup = last_game(*DAMAGED_GAMES[name])((STORED / folder / "backup.zip").read_bytes())
+    answer = host.post("/api/restore", data=backup).json
+    assert (answer["restored"], answer["lost"]) == (4, 1) and "left out" in answer["say"][-1]
+    assert all(host.get(f"/games/{g.id}").status_code == 200 for g in referee.journal.games())
+
+
+@pytest.mark.parametrize("zipped_again", [True, False])
+def test_a_changed_digit_is_found_and_its_game_is_named(other, referee, host, zipped_again):
+    do(begin(other, ("Ana", "Bia")), draw("Ana"), roll(6, 5))
+    change = b'"white":6,"black":5', b'"white":6,"black":4'
+    unpacked = edited(backup_of(other), "games.jsonl", lambda raw: raw)
+    backup = last_game(*change)(unpacked) if zipped_again else unpacked.replace(*change, 1)
+    answer = host.post("/api/restore", data=backup).json
+    assert (answer["restored"], answer["lost"]) == (6, 1)
+    assert zipped_again or "(Ana and Bia)" in answer["say"][-1]
+
+
+@pytest.mark.parametrize("setting", [{"wiring": {"pads": "x"}}, {"secret": 5}])
+def test_a_damaged_setting_or_box_costs_no_game(other, referee, host, setting):
+    (other.folder / "ovni.toml").write_text("links = [[")
+    answer = host.post("/api/restore", data=with_contents(backup_of(other), settings=setting)).json
+    assert everything(referee.journal) == everything(other.journal)
+    assert carried(referee.journal.settings()) == {} and "ovni.toml" in answer["say"][-1]
+    assert {file.name for file in referee.folder.glob("*.toml")} == {"farms-race.toml"}
+
+
+def test_a_game_of_any_size_comes_back(other, referee):
+    game = begin(other).id
+    other.journal.set_pending(game, "bulk", "x" * (MAX_TEXT_BYTES + 1))
+    assert game in referee.restore(BytesIO(backup_of(other))).games
+
+
+def test_a_backup_that_would_not_restore_is_not_saved(referee, host, monkeypatch):
+    won_by(referee, "red")
+    monkeypatch.setattr("companion.storage.backup.MAX_UNPACKED", 100)
+    assert "copy its folder" in host.get("/api/backup").json["error"]
+
+
+def set_up_with(size):
+    return {"format": 2, "zones": {"ufo-farmer": {"centre": [[0, 0], [size, 0], [size, size]]}}}
+
+
+def test_an_empty_camera_set_up_gives_way_and_the_owner_chooses_between_real_ones(
+    other, referee, host
+):
+    referee.journal.set_setting("camera", {"format": 2, "cameras": {}})
+    other.journal.set_setting("camera", set_up_with(0.5))
+    assert host.post("/api/restore", data=backup_of(other)).json["offers"] == []
+    assert referee.journal.setting("camera", 9) == set_up_with(0.5)
+    other.journal.set_setting("camera", set_up_with(0.9))
+    (offer,) = host.post("/api/restore", data=backup_of(other)).json["offers"]
+    assert referee.journal.setting("camera", 9) == set_up_with(0.5)
+    host.post(f"/api/restore?prefer={offer['name']}", data=backup_of(other))
+    assert referee.journal.setting("camera", 9) == set_up_with(0.9)
+
+
 def test_a_backup_that_unpacks_to_too_much_is_refused(other, referee, monkeypatch):
+    backup = backup_of(other)
     monkeypatch.setattr("companion.storage.backup.MAX_UNPACKED", 10_000)
     with pytest.raises(BadInput, match="unpacks"):
-        referee.restore(BytesIO(backup_of(other)))
+        referee.restore(BytesIO(backup))
 
 
-def test_a_changed_byte_is_refused_or_harmless(other):
-    backup, rng = backup_of(other), random.Random(0)
+def test_a_changed_byte_brings_in_no_false_game_and_loses_none_unnamed(other):
+    backup, rng, games = backup_of(other), random.Random(0), everything(other.journal)
     for _ in range(80):
         raw = bytearray(backup)
         raw[rng.choice([rng.randrange(len(raw)), -rng.randrange(1, 500)])] ^= rng.randrange(1, 256)
         with closing(Referee(None)) as fresh:
+            done = None
             with suppress(BadInput):
-                fresh.restore(BytesIO(raw))
-            assert everything(fresh.journal) in ([], everything(other.journal))
+                done = fresh.restore(BytesIO(raw))
+            assert all(whole in games for whole in everything(fresh.journal))
+            assert done is None or len(done.games) + len(done.lost) == len(games)
 
 
 def test_erasing_pictures_leaves_none_in_the_folder_or_in_a_later_backup(other, referee, host):
@@ -157,5 +238,5 @@ def test_erasing_pictures_leaves_none_in_the_folder_or_in_a_later_backup(other, 
     games = everything(referee.journal)
     assert host.post("/api/erase-pictures").status_code == 200
     assert {file.stem for file in referee.folder.iterdir()} == {"referee", "ovni", "farms-race"}
-    assert len(zipfile.ZipFile(BytesIO(host.get("/api/backup").data)).namelist()) == 4
     assert everything(referee.journal) == games
+    assert len(zipfile.ZipFile(BytesIO(host.get("/api/backup").data)).namelist()) == 4

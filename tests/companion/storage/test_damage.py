@@ -18,6 +18,7 @@ HARMS = {
     "cut short": lambda raw: raw[: -2 * PAGE],
     "a page of noise": lambda raw: raw[:-PAGE] + random.Random(0).randbytes(PAGE),
     "one letter": lambda raw: raw.replace(b'{"do": "final"', b'{"do"; "final"'),
+    "a move that is none": lambda raw: raw.replace(b'{"do": "final"', b'{"do": "fidal"'),
 }
 
 
@@ -44,7 +45,21 @@ def test_one_bad_line_costs_one_game_and_no_setting(tmp_path):
     (folder / FILE_NAME).write_bytes(HARMS["one letter"]((folder / FILE_NAME).read_bytes()))
     with closing(Referee(folder)) as referee:
         assert "4 games were rescued" in str(referee.damage)
-        assert referee.journal.settings().keys() == {"key", "secret", "wiring"}
+        assert referee.journal.settings().keys() >= {"key", "secret", "wiring"}
+
+
+@pytest.mark.parametrize(
+    "change", [(b'"white": 3, "black": 1}', b'"white": 4, "black": 1}'), (b'"Ana": 1', b'"Ana": 7')]
+)
+def test_a_changed_digit_is_found_at_the_start_and_its_game_is_named(tmp_path, change):
+    with closing(Referee(tmp_path)) as referee:
+        whole = begin(referee).id
+        won_by(referee, "Ana", ("Ana", "Bia"))
+    raw = (tmp_path / FILE_NAME).read_bytes()
+    (tmp_path / FILE_NAME).write_bytes(raw.replace(*change))
+    with closing(Referee(tmp_path)) as referee:
+        assert [game.id for game in referee.journal.games()] == [whole]
+        assert "(Ana and Bia)" in str(referee.damage)
 
 
 def test_damage_twice_in_a_day_overwrites_nothing(tmp_path):

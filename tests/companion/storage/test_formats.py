@@ -23,7 +23,7 @@ def holds_the_fixture(referee):
         assert state.items() <= public_state(referee.tables.get(game)).items()
     assert [stored.id for stored in referee.journal.games()] == [*STATES][::-1]
     assert Standing(ZOE, 1, 1, (0.4, 0.5, 2)) in referee.journal.players(9)
-    table = referee.boards.table
+    table = referee.tables.get(referee.journal.games("unfinished", kind="reflex-capture")[0].id)
     assert referee.tables.seat_of(table, "seat-token") == "blue"
     assert table.is_repeat(Request(id="once"))
     assert referee.boards.wiring.buzzers[:3] == (3, 2, 1)
@@ -42,12 +42,14 @@ def test_a_data_folder_opens_whole_and_again(tmp_path, version):
     for _ in range(2):
         with closing(Referee(folder)) as referee:
             holds_the_fixture(referee)
+            assert referee.boards.table.match.game.id == "reflex-capture"
             assert referee.damage is None and settings.items() <= referee.journal.settings().items()
 
 
-def test_a_backup_restores(referee):
-    with (STORED / "2" / "backup.zip").open("rb") as backup:
-        referee.restore(backup)
+@pytest.mark.parametrize("folder", ["2", "3"])
+def test_a_backup_restores(referee, folder):
+    with (STORED / folder / "backup.zip").open("rb") as backup:
+        assert not referee.restore(backup).lost
     holds_the_fixture(referee)
 
 
@@ -81,7 +83,7 @@ def test_newer_wiring_is_refused_untouched(tmp_path):
         journal.set_setting("wiring", {"format": 2, "lasers": 1})
         with pytest.raises(BadInput, match="newer"):
             Referee(tmp_path)
-        assert journal.settings() == {"wiring": {"format": 2, "lasers": 1}}
+        assert journal.settings()["wiring"] == {"format": 2, "lasers": 1}
 
 
 @pytest.mark.parametrize("game", ["ovni", "farms-race"])

@@ -4,6 +4,7 @@ import "./controls.js";
 import { announce } from "./announcer.js";
 import { keepAwake } from "./awake.js";
 import { playOnBoard } from "./board.js";
+import { tellTheTime } from "./calendar.js";
 import { countUp } from "./count-up.js";
 import { keepFocus } from "./focus.js";
 import { searchable } from "./glossary.js";
@@ -19,6 +20,7 @@ keepLive(game, (element) => {
   if (element.matches("[data-follow]")) location.replace(element.href);
   if (element.matches("[data-urgent]")) requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
 });
+if (document.getElementById("invite")) tellTheTime(); // only the host has one, and never on a TV
 playOnBoard(game);
 keepFocus(game);
 searchable(document.getElementById("glossary"));

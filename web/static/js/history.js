@@ -1,5 +1,6 @@
 // The history's buttons: those that ask first, and those that send a file.
 
+import { tellTheTime } from "./calendar.js";
 import { post } from "./send.js";
 
 function report(near, lines, game) {
@@ -8,6 +9,7 @@ function report(near, lines, game) {
   const link = { className: "button", href: `/history/${game}`, textContent: box.dataset.openGame };
   box.replaceChildren(...said, ...(game ? [Object.assign(document.createElement("a"), link)] : []));
   box.scrollIntoView({ block: "nearest" });
+  return box;
 }
 
 document.addEventListener("click", async ({ target }) => {
@@ -18,11 +20,22 @@ document.addEventListener("click", async ({ target }) => {
   else if (answer) location.replace(button.dataset.then);
 });
 
+/** `prefer` names a thing that is to be the file's, in place of this machine's own. */
+async function upload(input, file, prefer) {
+  report(input, [input.dataset.wait]);
+  const answer = await post(input.dataset.upload + (prefer ? `?prefer=${encodeURIComponent(prefer)}` : ""), file);
+  if (answer?.id && !answer.say.length) location.href = `/history/${answer.id}`;
+  const box = report(input, answer?.say ?? [], answer?.id);
+  for (const { name, label } of answer?.offers ?? []) {
+    const onclick = () => confirm(box.dataset.replace) && upload(input, file, name);
+    box.append(Object.assign(document.createElement("button"), { textContent: label, onclick }));
+  }
+}
+
 document.addEventListener("change", async ({ target }) => {
   if (!target.dataset.upload || !target.files[0]) return;
-  report(target, [target.dataset.wait]);
-  const answer = await post(target.dataset.upload, target.files[0]);
+  await upload(target, target.files[0]);
   target.value = "";
-  if (answer?.id && !answer.say.length) location.href = `/history/${answer.id}`;
-  report(target, answer?.say ?? [], answer?.id);
 });
+
+tellTheTime();

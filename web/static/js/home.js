@@ -1,10 +1,12 @@
 // The new-game form.
 
+import { tellTheTime } from "./calendar.js";
 import { post } from "./send.js";
 
 const form = document.getElementById("new-game");
 const seats = [...form.querySelectorAll('[name="player"]')];
 const [fewer, more] = ["fewer", "more"].map((id) => document.getElementById(id));
+const timeTold = tellTheTime();
 const seated = () => seats.filter((seat) => !seat.parentElement.hidden);
 
 function show(count) {
@@ -33,6 +35,7 @@ window.addEventListener("pageshow", () => (form.inert = false));
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   form.inert = true;
+  await timeTold;
   const started = await post("/api/games", {
     game: form.elements.game.value,
     players: seated().map((seat) => seat.value.trim() || seat.placeholder),
