@@ -82,6 +82,14 @@ def size_problems(
         yield Problem("small", text)
 
 
+def widest_view(pixels: int, piece: float | None, die: float | None) -> float | None:
+    """How many mm of table a picture so wide may show, before something in it is too small."""
+    limits = (
+        pixels * mm / least for mm, least in ((piece, SMALLEST_PIECE), (die, SMALLEST_DIE)) if mm
+    )
+    return min(limits, default=None)
+
+
 def mask_of(polygon: Polygon, picture: cv2.typing.MatLike) -> NDArray[np.bool_]:
     """The pixels inside a polygon that is given in fractions of the picture."""
     mask = np.zeros(picture.shape[:2], np.uint8)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from basics.errors import BadInput
 from calibration.plane import Plane, require_table
-from calibration.tags import Pixels, corner_tags, grey, size_of
+from calibration.tags import ENOUGH_TAGS, Pixels, corner_tags, grey, is_mirrored, size_of
 from calibration.zones import Polygon, area, middle
 
 EVERY = 1.0  # seconds
@@ -17,7 +17,6 @@ GLANCE = 120  # cells across the picture
 CHANGE = 16  # of 255
 STIRRED = 4  # cells
 MOVED = 0.004  # of the picture
-ENOUGH_TAGS = 3
 
 # Without tags, whatever is on the table serves as landmarks.
 LANDMARK_WIDTH = 640  # pixels
@@ -51,7 +50,10 @@ class Lookout:
         self._glance = glance
         fits = plane.fits(camera, size_of(picture))
         if plane.tags:
-            mended = _by_tags(plane, corner_tags(picture), fits)
+            tags = corner_tags(picture)
+            if is_mirrored(picture, tags):
+                return replace(plane, mirrored=not plane.mirrored)
+            mended = _by_tags(plane, tags, fits)
         else:
             mended = self._by_landmarks(plane, picture) if fits else None
         if mended or fits:

@@ -43,6 +43,10 @@ class Lens(Struct, frozen=True):
         v = y * radial + 2 * p2 * x * y + p1 * (r2 + 2 * y * y)
         return u * self.focal[0] + self.centre[0], v * self.focal[1] + self.centre[1]
 
+    def in_mirror(self) -> Lens:
+        k1, k2, p1, p2, k3 = self.distortion
+        return Lens(self.focal, (1 - self.centre[0], self.centre[1]), (k1, k2, p1, -p2, k3))
+
     def straightened(self, point: Point) -> Point:
         x, y = point
         for _ in range(REFINEMENTS):
@@ -64,6 +68,8 @@ class Plane(Struct, frozen=True):
     width: float = USUAL_WIDTH
     """From the first corner to the second, in mm."""
     lens: Lens | None = None
+    mirrored: bool = False
+    """Whether the camera mirrors its picture. All else is of the picture once it is turned back."""
 
     def fits(self, camera: str, size: Size) -> bool:
         """A sharper or coarser picture of the same shape shows the same view."""
@@ -108,6 +114,10 @@ class Plane(Struct, frozen=True):
     def pixels_per_mm(self, size: Size) -> float:
         return across(self.corners, size) / self.width
 
+    def least_pixels_per_mm(self, size: Size) -> float:
+        """Along the far side, where a camera at a slant sees pieces smallest."""
+        return min(_widths(self.corners, size)) / self.width
+
     def _matrix(self) -> tuple[float, ...]:
         """The projection from the unit square to the corners, row by row."""
         (x0, y0), (x1, y1), (x2, y2), (x3, y3) = map(self.straightened, self.corners)
@@ -124,8 +134,17 @@ class Plane(Struct, frozen=True):
 
 def across(corners: Polygon, size: Size) -> float:
     """The table's width in pixels, between its near side's and its far side's."""
+    return sum(_widths(corners, size)) / 2
+
+
+def _widths(corners: Polygon, size: Size) -> tuple[float, float]:
     a, b, c, d = ((x * size[0], y * size[1]) for x, y in corners)
-    return (dist(a, b) + dist(c, d)) / 2
+    return dist(a, b), dist(c, d)
+
+
+def in_mirror(polygon: Polygon) -> Polygon:
+    """A shape in the picture, once that is mirrored. It still goes round the same way."""
+    return tuple((1 - x, y) for x, y in (*polygon[1::-1], *polygon[:1:-1]))
 
 
 def require_table(corners: Polygon) -> None:

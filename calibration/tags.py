@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from math import atan2, dist
-from statistics import mean
+from math import atan2, sqrt
 from typing import TypeAlias
 
 import cv2
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from basics.errors import BadInput
 from basics.text import t, tn
-from calibration.plane import Plane, Size, across, require_table
+from calibration.plane import Plane, Size, require_table
 from calibration.zones import Polygon, middle, sides
 
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -22,6 +21,7 @@ TAGS = 1000
 CELLS = 6  # across a tag, with its black border
 CORNER_TAGS = range(4)
 CORNER_TAG_MM = 50.0
+ENOUGH_TAGS = 3  # to go by, where one is hidden
 
 
 def pattern(number: int) -> NDArray[np.bool_]:
@@ -76,9 +76,18 @@ def corner_tags(picture: Pixels) -> dict[int, Polygon]:
     }
 
 
+def is_mirrored(picture: Pixels, tags: dict[int, Polygon]) -> bool:
+    """Whether the corner tags can be read only in a mirror. `tags` are those that were read."""
+    return not tags and len(corner_tags(turned_back(picture))) >= ENOUGH_TAGS
+
+
+def turned_back(picture: Pixels) -> Pixels:
+    return np.asarray(cv2.flip(picture, 1), np.uint8)
+
+
 def marked_by_tags(plane: Plane, picture: Pixels) -> Plane:
     """The table between the middles of the four tags, whichever lies in which corner."""
-    tags, size = corner_tags(picture), size_of(picture)
+    tags = corner_tags(picture)
     if len(tags) < len(CORNER_TAGS):
         if not tags:
             raise BadInput(t("I see no corner tags. Lay them flat, or drag the corners instead."))
@@ -93,6 +102,16 @@ def marked_by_tags(plane: Plane, picture: Pixels) -> Plane:
     x, y = middle(places)
     corners = tuple(sorted(places, key=lambda p: atan2(p[1] - y, p[0] - x)))
     require_table(corners)
-    side = mean(dist(*np.multiply(edge, size)) for tag in tags.values() for edge in sides(tag))
-    width = across(corners, size) * CORNER_TAG_MM / side
-    return replace(plane, corners=corners, marked=True, tags=tuple(tags.items()), width=width)
+    plane = replace(plane, corners=corners, marked=True, tags=tuple(tags.items()))
+    return replace(plane, width=_width(plane))
+
+
+def _width(plane: Plane) -> float:
+    """The table's, in mm: the one that gives every side of every tag its printed length.
+
+    Measured on the table and not in the picture, since a slant shortens some sides.
+    """
+    edges = [np.subtract(*edge) for _, tag in plane.tags for edge in sides(plane.on_table(tag))]
+    lengths = np.full(len(edges), CORNER_TAG_MM)
+    (squared, _), *_ = np.linalg.lstsq(np.square(edges), np.square(lengths))
+    return sqrt(abs(squared))

@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 
 from flask import Blueprint, Response, jsonify, render_template, request, send_file
 from flask.typing import ResponseReturnValue
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 
 from basics.errors import BadInput
 from basics.text import t
 from basics.typed import convert
 from calibration.plane import USUAL_WIDTH
 from calibration.zones import parse_zones
+from companion.sensors import uses_camera
 from companion.setup.settings import Role
 from companion.setup.survey import LENS_VIEWS
 from companion.table import Table
@@ -24,12 +25,11 @@ from web.language import in_words
 STREAMS = ("http://", "https://", "rtsp://", "tcp://", "udp://")
 STEPS = {
     "choose": t("Camera"),
-    "table": t("Table"),
     "zones": t("Zones"),
     "pieces": t("Pieces"),
     "ready": t("Check"),
 }
-EXTRAS = ("lens", "dice")
+EXTRAS = ("table", "lens", "dice")
 
 blueprint = Blueprint("camera", __name__)
 blueprint.before_request(require_host)
@@ -45,6 +45,10 @@ class _Source(Struct):
 
 class _Pause(Struct):
     paused: bool
+
+
+class _Mirror(Struct):
+    mirrored: bool
 
 
 class _Corners(Struct, forbid_unknown_fields=True):
@@ -116,6 +120,14 @@ def find_tags() -> ResponseReturnValue:
     return jsonify(reload=True)
 
 
+@blueprint.post("/camera/mirror")
+def mirror_picture() -> ResponseReturnValue:
+    eyes, mirrored = site().referee.eyes, body_as(_Mirror).mirrored
+    eyes.cameras.working()
+    eyes.survey.mirror(mirrored)
+    return jsonify(reload=True)
+
+
 @blueprint.post("/camera/corners")
 def mark_corners() -> ResponseReturnValue:
     marked = body_as(_Corners)
@@ -131,9 +143,11 @@ def draw_zones(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/camera/check")
 def check_picture(game: str) -> ResponseReturnValue:
-    problems = site().referee.eyes.survey.problems(table_called(game).match)
+    survey, match = site().referee.eyes.survey, table_called(game).match
+    problems, advice = survey.problems(match), survey.advice(match)
     return jsonify(
-        problems=[{"kind": p.kind, "text": in_words(p.text), "spots": p.spots} for p in problems]
+        problems=[{"kind": p.kind, "text": in_words(p.text), "spots": p.spots} for p in problems],
+        advice=advice and in_words(advice),
     )
 
 
@@ -154,7 +168,7 @@ def _progress(table: Table) -> dict[str, bool]:
     """This game's steps, and which are done."""
     eyes, game = site().referee.eyes, table.match.game
     zones = [polygon for _, polygon in eyes.zones(table).values()]
-    done = {"choose": "table" in eyes.cameras.running, "table": eyes.survey.marked or any(zones)}
+    done = {"choose": "table" in eyes.cameras.running}
     if zones:
         done["zones"] = all(zones)
     if game.eyes:
@@ -162,12 +176,21 @@ def _progress(table: Table) -> dict[str, bool]:
     return done | {"ready": False}
 
 
+def _following(table: Table, step: str, progress: dict[str, bool]) -> str:
+    """The next step that is still to do. With none, the game, if the camera is ready for it."""
+    eyes, order, game = site().referee.eyes, [*progress], f"/games/{table.id}"
+    if step not in order:
+        return f"{game}/camera/{'zones' if step == 'table' else 'ready'}"
+    to_do = [later for later in order[order.index(step) + 1 : -1] if not progress[later]]
+    if not to_do and eyes.table is table and not eyes.paused:
+        return game
+    return f"{game}/camera/{[*to_do, 'ready'][0]}"
+
+
 def _page(table: Table, step: str) -> str:
     eyes, game, progress = site().referee.eyes, table.match.game, _progress(table)
-    if step not in progress and not (step == "lens" or (step == "dice" and game.race)):
+    if step not in progress and (step not in EXTRAS or (step == "dice" and not game.race)):
         step = "ready"
-    order, page = [*progress], f"/games/{table.id}/camera"
-    following = order[order.index(step) + 1] if step in order[:-1] else "ready"
     return render_template(
         f"camera/{step}.html",
         id=table.id,
@@ -175,10 +198,12 @@ def _page(table: Table, step: str) -> str:
         game=game,
         eyes=eyes,
         camera=eyes.cameras.running.get("table"),
-        page=page,
+        page=f"/games/{table.id}/camera",
         step=step,
         steps={name: (STEPS[name], done) for name, done in progress.items()},
-        following=f"{page}/{following}",
+        following=_following(table, step, progress),
+        elsewhere=uses_camera(table.match) and eyes.table is not table,
+        draft=to_builtins(eyes.survey.draft(table.match)) if step == "zones" else None,
         devices=eyes.cameras.listed() if step in ("choose", "dice") else [],
         lens_views=LENS_VIEWS,
         **(teaching.page_facts(table) if step == "pieces" else {}),

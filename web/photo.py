@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
-from msgspec.structs import replace
+from msgspec import to_builtins
 
 from basics.errors import BadInput
 from basics.files import parse_json
 from basics.text import t
 from calibration.zones import parse_zones
+from companion import counts, doubted
+from companion.rules.results import Tally
 from companion.table import Stale, Table
+from vision.sighting import Token
 from web.access import require_host, table_called
 from web.context import MAX_UPLOAD, site
 
@@ -53,45 +57,58 @@ def upright(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/zones")
 def propose_zones(game: str) -> ResponseReturnValue:
-    from companion.following.photo import proposals
+    from companion.following.photo import draft
 
-    layouts, certain = proposals(site().referee.eyes, _to_count(game).match, _photo())
-    return jsonify(layouts=layouts, certain=certain)
+    return jsonify(to_builtins(draft(site().referee.eyes, _to_count(game).match, _photo())))
 
 
 @blueprint.post("/count")
 def count(game: str) -> ResponseReturnValue:
-    from companion.following.photo import read
+    from companion.following.photo import read, upshots
 
     table, picture = _to_count(game), _photo()
     layout = parse_zones({"zones": parse_json(request.args.get("zones", "{}"))}).zones
-    match = table.match
+    match, journal = table.match, site().referee.journal
     seen = read(site().referee.eyes, match, picture, layout)
     counted, (height, width) = seen.counted, picture.shape[:2]
     with table.lock:
         if table.match is not match:
             raise Stale(t("The game has moved on since then, so nothing was changed."))
         table.act_together(counted.actions)
+        if plain := match.game.tallies(match.position):
+            counts.keep(journal, table, _within(plain, counted.tallies))
+        doubted.keep(journal, table.id, counted.doubted)
         rev = table.rev
-    numbers = {p: n for n, doubt in enumerate(counted.doubts, 1) for p in doubt.pieces}
-    tallies = [
-        replace(
-            tally, counts={p: min(own[tally.key], tally.most) for p, own in counted.tallies.items()}
-        )
-        for tally in match.game.tallies(match.position)
-    ]
+    table.refresh()
+    numbers: dict[Token, list[int]] = {piece: [] for piece in seen.tokens}
+    for number, doubt in enumerate(counted.doubts, 1):
+        for piece in doubt.pieces:
+            numbers.setdefault(piece, []).append(number)
     html = render_template(
         "parts/photo-count.html",
         id=table.id,
         players=match.players,
-        tallies=tallies,
-        doubts=counted.doubts,
+        tallies=counts.kept(journal, table, plain),
+        doubts=[(doubt.what, upshots(match, counted, doubt)) for doubt in counted.doubts],
     )
     rings = [
-        {"at": (p.x / width, p.y / height), "size": p.size / width, "doubt": numbers.get(p)}
-        for p in {*seen.tokens, *numbers}
+        {"at": (p.x / width, p.y / height), "size": p.size / width, "doubts": doubts}
+        for p, doubts in numbers.items()
     ]
     return jsonify(html=html, rings=rings, rev=rev)
+
+
+@blueprint.app_template_global()
+def doubted_counts(game: str, player: str) -> dict[str, int]:
+    return doubted.kept(site().referee.journal, game, player)
+
+
+def _within(tallies: Sequence[Tally], seen: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+    """No count is higher than its form can show."""
+    return {
+        player: {tally.key: min(own[tally.key], tally.most) for tally in tallies}
+        for player, own in seen.items()
+    }
 
 
 def _counting(table: Table) -> bool:

@@ -22,7 +22,7 @@ from companion.journal import NotSaved
 from companion.recording.recorder import Recorder
 from companion.rules.game import Game
 from companion.setup.cameras import Cameras
-from companion.setup.layout import Slot, slots_of
+from companion.setup.layout import Slot, dice_zone, slots_of
 from companion.setup.sets import Sets
 from companion.setup.settings import Role, Saved
 from companion.setup.survey import Survey
@@ -95,7 +95,7 @@ class CameraFeed:
             dice = self.cameras.running.get("dice")
             if dice:
                 return dice.trouble
-            if self.survey.holds and DICE_ZONE in self.survey.layout(table.match):
+            if self.survey.holds and dice_zone(self.survey.layout(table.match)):
                 return None
         return lack
 
@@ -125,12 +125,14 @@ class CameraFeed:
         return [slot for slot in slots if not (apart and slot.stored == DICE_ZONE)]
 
     def _camera(self, role: Role, device: Device) -> Camera:
-        task, see = partial(self._task_and_take, role), partial(self._see, role)
+        task, see = partial(self._orders, role), partial(self._see, role)
         return Camera(device.source, task, see, self.survey.mend, device.name)
 
-    def _task_and_take(self, role: Role) -> Task:
-        table = self.table
-        return replace(self._task(role), take=self.recorder.take(table) if table else 0)
+    def _orders(self, role: Role) -> Task:
+        """What to look for, whether to record it, and which way round the picture is."""
+        table, mirrored = self.table, role == "table" and self.survey.mirrored
+        take = self.recorder.take(table) if table else 0
+        return replace(self._task(role), take=take, mirrored=mirrored)
 
     def _task(self, role: Role) -> Task:
         table, plane = self.table, self.survey.plane
@@ -144,11 +146,9 @@ class CameraFeed:
         if not self.survey.holds:
             return Task(plane=kept)
         whole = game.eyes and not self._lacks_for_pieces(table)
-        zones = {
-            slot.name: plane.outline(drawn[slot.stored])
-            for slot in self._slots(table)
-            if whole or (game.race and slot.stored == DICE_ZONE and DICE_ZONE in drawn)
-        }
+        zones = {s.name: plane.outline(drawn[s.stored]) for s in self._slots(table) if whole}
+        if game.race and "dice" not in self.cameras.running and (tray := dice_zone(drawn)):
+            zones = {DICE_ZONE: plane.outline(tray), **zones}
         name = f"{table.id} {self.survey.edits} {self.sets.taught}"
         pieces = self.pieces_file(game) if whole else None
         return Task(name, Zones(zones), pieces, self.sets.improved, kept)

@@ -1,20 +1,22 @@
 """Scores a final table from one photo. The photo is kept nowhere."""
 
+from collections import Counter
+
 import cv2
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from basics.errors import BadInput
-from basics.text import t
+from basics.text import Text, t
 from calibration.plane import WHOLE, Plane
 from calibration.tags import marked_by_tags
 from calibration.zones import Zones, middle
 from companion.following.feed import CameraFeed
 from companion.rules.match import Match
-from companion.rules.photo_counts import Counted
-from companion.setup.layout import SIDES, Slot, laid_out, slots_of
-from companion.setup.sets import require_all
+from companion.rules.photo_counts import Counted, Doubt
+from companion.setup.layout import Draft, Slot, drafted, slots_of
+from companion.setup.sets import kinds_of, require_all
 from companion.setup.settings import Layout
 from vision.pictures import Picture
 from vision.pieces import kept
@@ -38,23 +40,21 @@ def untaught(eyes: CameraFeed, match: Match) -> list[str]:
     return [kind for kind in eyes.sets.missing(match) if count and count.reads(kind)]
 
 
-def proposals(eyes: CameraFeed, match: Match, picture: Picture) -> tuple[list[Layout], bool]:
-    """Where the zones may lie in the photo, and whether the first layout is certain.
+def draft(eyes: CameraFeed, match: Match, picture: Picture) -> Draft:
+    """Where the zones may lie in the photo.
 
-    It is when the photo shows the corner tags by which the table's camera was set up.
+    They are placed if it shows the corner tags by which the table's camera was set up.
     """
-    names = [slot.stored for slot in slots(match)]
-    layouts, certain = [laid_out(names, turns) for turns in range(SIDES)], False
     try:
         plane = marked_by_tags(Plane(), picture)
     except BadInput:
         plane = Plane()
-    saved, drawn = eyes.survey.plane, eyes.survey.layout(match)
-    if drawn.keys() >= set(names):
-        layouts.insert(0, {name: drawn[name] for name in names})
-        if certain := bool(plane.tags and saved.tags):
-            plane = _seen_like(saved, plane)
-    return [{n: plane.in_picture(z) for n, z in each.items()} for each in layouts], certain
+    needed, saved, drawn = slots(match), eyes.survey.plane, eyes.survey.layout(match)
+    if plane.tags and saved.tags:
+        return drafted(match, needed, drawn, _seen_like(saved, plane))
+    guess = drafted(match, needed, drawn, plane)
+    likely = [guess.placed] if len(guess.placed) == len(needed) else []
+    return replace(guess, placed={}, proposals=[*likely, *guess.proposals])
 
 
 def read(eyes: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Read:
@@ -73,6 +73,25 @@ def read(eyes: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Re
             t("I see no pieces in those zones. Take the photo from above, in good light.")
         )
     return Read(game.photo_count.read(match.position, seen), tokens)
+
+
+def upshots(match: Match, counted: Counted, doubt: Doubt) -> list[Text]:
+    """What a doubt's pieces were counted as: a line for those of one kind in one zone."""
+    kinds = kinds_of(match)
+    zones = {slot.name: slot.label for slot in slots(match)}
+    alike = Counter((p.kind, p.zone or p.beside, p in counted.credited) for p in doubt.pieces)
+    lines = []
+    for (kind, zone, was_counted), n in alike.items():
+        name = kinds.get(kind, t("a piece that I do not know"))
+        words = (
+            t("Counted as {n} × {kind}.", n=n, kind=name)
+            if was_counted
+            else t("Not counted. I took it for {n} × {kind}.", n=n, kind=name)
+        )
+        lines.append(
+            t("{place}: {what}", place=zones[zone], what=words) if zone in zones else words
+        )
+    return lines
 
 
 def _seen_like(saved: Plane, plane: Plane) -> Plane:

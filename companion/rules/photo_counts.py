@@ -5,11 +5,14 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from basics.text import Text
+from basics.text import Text, t
 from companion.rules.actions import Action
 from vision.sighting import Sighting, Token
 
 P = TypeVar("P", contravariant=True)
+
+UNSURE = t("I am not sure what this piece is.")
+ON_A_BORDER = t("This piece lies on a border.")
 
 
 class Doubt(Struct, frozen=True):
@@ -18,7 +21,7 @@ class Doubt(Struct, frozen=True):
     what: Text
     pieces: tuple[Token, ...] = ()
     tally: tuple[str, str] | None = None
-    """The player and the key of the plain count that it bears on."""
+    """The player and the key of a count that it bears on, beside those that its pieces are in."""
 
 
 class Counted(Struct, frozen=True):
@@ -27,7 +30,19 @@ class Counted(Struct, frozen=True):
     doubts: tuple[Doubt, ...] = ()
     """Unsure pieces, pieces on a border, piles, and what no photo can show."""
     tallies: dict[str, dict[str, int]] = {}
-    """By player and key, in a game with a plain final count."""
+    """By player and key. In a game with a plain final count, they fill it in."""
+    credited: dict[Token, tuple[str, str]] = {}
+    """The player and the key that each piece was counted under."""
+
+    @property
+    def doubted(self) -> dict[str, dict[str, int]]:
+        """Those of the tallies that a doubt bears on."""
+        keys = {self.credited.get(piece) for doubt in self.doubts for piece in doubt.pieces}
+        keys |= {doubt.tally for doubt in self.doubts}
+        return {
+            player: {key: count for key, count in own.items() if (player, key) in keys}
+            for player, own in self.tallies.items()
+        }
 
 
 class PhotoCount(ABC, Generic[P]):

@@ -5,17 +5,22 @@ from itertools import product
 from math import ceil, sqrt
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from basics.text import Text, t
-from calibration.zones import Point, Polygon
+from calibration.plane import Plane
+from calibration.zones import Point, Polygon, Zones, middle
 from companion.rules.game import Game
+from companion.rules.match import Match
 from companion.setup.settings import Layout
-from vision.sighting import DICE_ZONE
+from vision.sighting import CARD_ZONE, DICE_ZONE
 
 SIDES = 4
 # In fractions of the table, which is wider than it is deep.
 DEPTH = 0.17, 0.22  # of a seat's strip, at an end and at a long side
 GAP = 0.012
 BOARD = 0.75  # of the middle
+FRONT = 0.4  # of a seat's depth, where it has other zones behind its first
 FEW = 5  # shared zones: more are laid out as a grid
 
 _Span = tuple[float, float]
@@ -29,40 +34,90 @@ class Slot(NamedTuple):
     label: Text
 
 
+class Draft(Struct, frozen=True):
+    """What a page needs to have zones placed on a picture. Outlines are in fractions of it."""
+
+    placed: Layout
+    proposals: list[Layout]
+    """The usual layout, with the first player at each side in turn. Printed boards have none."""
+    parts: Layout | None
+    """As `seat_parts`. On printed boards, the first that is placed shows it for the others."""
+    corners: Polygon
+    """The table's, so that a box is drawn square on the table, at whatever slant it is seen."""
+
+
+def drafted(match: Match, slots: Sequence[Slot], placed: Layout, plane: Plane) -> Draft:
+    names, free = [slot.stored for slot in slots], not has_boards(match)
+    proposals = [laid_out(names, turns) for turns in range(SIDES) if free]
+    placed, *proposals = (
+        {name: plane.in_picture(layout[name]) for name in names if name in layout}
+        for layout in (placed, *proposals)
+    )
+    return Draft(placed, proposals, seat_parts(names) if free else None, plane.corners)
+
+
+def has_boards(match: Match) -> bool:
+    return bool(match.game.eyes and match.game.eyes.boards)
+
+
 def seat(number: int) -> str:
     return f"seat {number + 1}"
 
 
+def is_seated(name: str) -> bool:
+    return name.startswith("seat ")
+
+
 def slots_of(game: Game[Any], players: tuple[str, ...]) -> list[Slot]:
-    slots = [Slot(DICE_ZONE, DICE_ZONE, t("Where the dice land"))] if game.race else []
+    slots = []
     if game.eyes:
         stored = game.eyes.zones(tuple(map(seat, range(len(players)))))
         named = game.eyes.zones(players).items()
-        slots += [Slot(slot, *zone) for slot, zone in zip(stored, named, strict=False)]
-    return list({slot.stored: slot for slot in slots}.values())
+        slots = [Slot(slot, *zone) for slot, zone in zip(stored, named, strict=False)]
+    if game.race and not any(slot.stored in (CARD_ZONE, DICE_ZONE) for slot in slots):
+        slots.insert(0, Slot(DICE_ZONE, DICE_ZONE, t("Where the dice land")))
+    return slots
+
+
+def dice_zone(layout: Layout) -> Polygon | None:
+    """Where the dice of a race count: in all of the circle, unless a place outside it is stored."""
+    circle, own = layout.get(CARD_ZONE), layout.get(DICE_ZONE)
+    if circle and own and Zones({CARD_ZONE: circle}).at(*middle(own)):
+        return circle
+    return own or circle
+
+
+def seat_parts(names: Sequence[str]) -> Layout:
+    """How a box that is drawn for a seat is shared, with its player at the bottom.
+
+    The keys are what follows the seat's own name, such as `/base`.
+    """
+    parts = [name.removeprefix(seat(0)) for name in names if name.split("/")[0] == seat(0)]
+    behind = _shared((FRONT + GAP, 1), len(parts) - 1)
+    rows = [(0, FRONT), *behind] if behind else [(0.0, 1.0)]
+    return {part: _box((0, 1), row) for part, row in zip(parts, rows, strict=False)}
 
 
 def laid_out(names: Sequence[str], turns: int = 0) -> Layout:
-    """Seats go clockwise from the near side, or so many sides on. The rest share the middle."""
+    """Seats go clockwise from the near side, or so many sides on.
+
+    The rest share the middle, in the same way for any number of seats.
+    """
     seats: dict[str, list[str]] = {}
     for name in names:
-        if name.startswith("seat "):
+        if is_seated(name):
             seats.setdefault(name.split("/")[0], []).append(name)
     sides: dict[int, list[str]] = {}
     for index, own in enumerate(seats.values()):
         sides.setdefault((index * SIDES // len(seats) + turns) % SIDES, []).extend(own)
-    near, left, far, right = (DEPTH[1 - n % 2] * (n in sides) for n in range(SIDES))
     layout = {}
     for side, own in sides.items():
         # A strip stops short of the corners, where the tags lie.
         end, depth = DEPTH[side % 2], DEPTH[1 - side % 2]
         for name, span in zip(own, _shared((end, 1 - end), len(own)), strict=True):
             layout[name] = tuple(_turned(p, side) for p in _box(span, (1 - depth, 1)))
-    across, down = (left + GAP, 1 - right - GAP), (far + GAP, 1 - near - GAP)
+    across, down = ((depth + GAP, 1 - depth - GAP) for depth in DEPTH)
     shared = [name for name in names if name not in layout]
-    if DICE_ZONE in shared and len(shared) <= 2:  # dice are thrown among the pieces
-        shared.remove(DICE_ZONE)
-        layout[DICE_ZONE] = _box(_inset(across), _inset(down))
     if 1 < len(shared) <= FEW:  # a board, and some places beside it
         edge = across[0] + BOARD * (across[1] - across[0])
         layout[shared.pop(0)] = _box((across[0], edge), down)
@@ -78,11 +133,6 @@ def laid_out(names: Sequence[str], turns: int = 0) -> Layout:
 def _shared(span: _Span, parts: int) -> list[_Span]:
     step = (span[1] - span[0] + GAP) / max(1, parts)
     return [(span[0] + n * step, span[0] + (n + 1) * step - GAP) for n in range(parts)]
-
-
-def _inset(span: _Span) -> _Span:
-    margin = (span[1] - span[0]) / 8
-    return span[0] + margin, span[1] - margin
 
 
 def _box(across: _Span, down: _Span) -> Polygon:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -13,7 +13,7 @@ from calibration.zones import Polygon
 from companion.journal import Journal
 from vision.devices import Device
 
-FORMAT = 2
+FORMAT = 3
 
 Role: TypeAlias = Literal["table", "dice"]
 Layout: TypeAlias = dict[str, Polygon]
@@ -35,19 +35,28 @@ class _Format1(Struct):
     zones: dict[str, Layout] = {}
 
 
+def read_settings(stored: dict[str, Any]) -> CameraSettings:
+    """From any format so far. Format 2 lacks only the plane's `mirrored`."""
+    if stored.get("format", 1) > 1:
+        return replace(msgspec.convert(stored, CameraSettings), format=FORMAT)
+    old = msgspec.convert(stored, _Format1)
+    if old.source is None:
+        return CameraSettings(zones=old.zones)
+    return CameraSettings(cameras={"table": Device(old.source, "")}, zones=old.zones)
+
+
+def is_blank(stored: dict[str, Any]) -> bool:
+    """Whether these settings hold nobody's work: no zones, no corners and no lens correction."""
+    settings = read_settings(stored)
+    return not (any(settings.zones.values()) or settings.plane.marked or settings.plane.lens)
+
+
 class Saved:
     """The settings in force. Pages and the camera both change them."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal, self._lock = journal, threading.Lock()
-        stored = journal.setting("camera", FORMAT) or {"format": FORMAT}
-        if stored["format"] == FORMAT:
-            self.now = msgspec.convert(stored, CameraSettings)
-        else:
-            old = msgspec.convert(stored, _Format1)
-            self.now = CameraSettings(zones=old.zones)
-            if old.source is not None:
-                self.now = replace(self.now, cameras={"table": Device(old.source, "")})
+        self.now = read_settings(journal.setting("camera", FORMAT) or {"format": FORMAT})
 
     def change(self, how: Callable[[CameraSettings], CameraSettings]) -> None:
         with self._lock:

@@ -17,6 +17,8 @@ TAGS_AT = ((50, 50), (750, 50), (750, 400), (50, 400))
 VIEW = ((0.06, 0.07), (0.95, 0.04), (0.98, 0.95), (0.02, 0.93))
 """Where the picture shows the table's own corners."""
 BUMPED = tuple((x * 0.96 + 0.035 - y * 0.02, y * 0.96 + 0.01 + x * 0.03) for x, y in VIEW)
+SLANTED = ((0.206, 0.25), (0.794, 0.25), (0.958, 0.89), (0.042, 0.89))
+"""From 72 cm away, at 45 degrees."""
 DOTS = 2  # to the mm
 
 PROGRAM = """#!{python}

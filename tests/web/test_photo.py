@@ -78,9 +78,12 @@ def test_a_photo_fills_the_form_and_people_correct_it(tmp_path, taught, photo, s
             "red": {"horse": 3, "cow": 2, "sheep": 0, "rabbit": 0},
             "blue": {"horse": 0, "cow": 0, "sheep": 4, "rabbit": 1},
         }
-        tap(page, "blue: more, rabbit")
+        with page.expect_response("**/count"):
+            tap(page, "blue: more, rabbit")
+        page.get_by_role("link", name="Back to the game").click()
+        expect(page.locator('[data-player="blue"] [data-key="sheep"] output')).to_have_text("4")
         tap(page, "Who won?")
-        page.wait_for_url(f"**/games/{game}")
+        expect(page.locator(".final")).to_be_visible()
         assert served.state(game)["scores"] == {"red": 5, "blue": 6}
 
 
@@ -110,7 +113,6 @@ def test_the_corner_tags_place_the_zones_from_whichever_side_it_is_taken(host, r
     referee.eyes = CameraFeed(referee.tables, referee.desk, referee.folder, referee.clock)
     opposite = to_jpeg(cv2.rotate(picture, cv2.ROTATE_180))
     answer = host.post(f"/games/{game}/photo/zones", data=opposite).json
-    assert answer["certain"]
     for name, zone in BASES.items():
         turned = 1 - np.array(plane.in_picture(zone))
-        assert np.allclose(answer["layouts"][0][name], turned, atol=0.005)
+        assert np.allclose(answer["placed"][name], turned, atol=0.005)

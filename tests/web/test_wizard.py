@@ -1,6 +1,5 @@
 """The camera's wizard in Chromium, with a stand-in for the Pi's camera program."""
 
-import json
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,7 @@ from playwright.sync_api import expect
 
 from companion.setup.kit import art
 from companion.setup.kit.shapes import placed
-from tests.calibration.rig import VIEW, PiCameras, corner_tags, filmed, seen_at
+from tests.calibration.rig import SLANTED, VIEW, PiCameras, corner_tags, filmed, seen_at
 from tests.support import Served, draw, roll, until
 from tests.web.audit import audit
 from tests.web.pages import TV, fits, tap
@@ -36,6 +35,7 @@ def dice(white, black, x):
 
 
 def go_on(page, heading):
+    page.wait_for_load_state()
     page.locator(".go").click()
     expect(page.locator(".task h2")).to_contain_text(heading)
     assert fits(page)
@@ -54,92 +54,139 @@ def drag(page, start, end):
     page.mouse.up()
 
 
-def test_a_newcomer_picks_a_camera_and_taps_through_with_the_tags(pi, tmp_path, screen):
+def outline(page, name):
+    names = [button.get_attribute("data-zone") for button in page.locator("[data-zone]").all()]
+    points = page.locator("polygon").nth(names.index(name)).get_attribute("points")
+    return np.array([point.split(",") for point in points.split()], float)
+
+
+def corners_of(left, top, right, bottom, view):
+    return seen_at([(left, top), (right, top), (right, bottom), (left, bottom)], view)
+
+
+def test_a_mirrored_camera_with_tags_is_turned_back_and_judged_at_the_first_step(
+    pi, tmp_path, screen
+):
+    far_off = np.multiply(VIEW, 0.5) + 0.25
     pi.show(filmed(()), 0)
-    pi.show(cows(()), 1)
+    pi.show(filmed(corner_tags(), far_off)[:, ::-1], 1)
     with Served(tmp_path) as served:
         page = screen(served, f"/games/{served.new_game('ufo-farmer')}/camera")
-        page.wait_for_function("() => [...document.images].filter(i => i.naturalWidth).length == 2")
+        page.wait_for_function("() => [...document.images].filter(i => i.naturalWidth).length >= 2")
         audit(page)
         with page.expect_navigation():
             tap(page, "imx7081")
-        go_on(page, "corners")
-        expect(page.get_by_text("I see the four tags")).to_be_visible()
-        expect(page.locator("#checks")).to_contain_text("The picture is good")
-        audit(page)
+        expect(page.locator("#checks")).to_contain_text("At this height")
         go_on(page, "zones")
         audit(page)
+        page.get_by_role("link", name="corners are marked").click()
+        expect(page.get_by_text("I see the four tags")).to_be_visible()
+        expect(page.get_by_text("I turn it back")).to_be_visible()
+        audit(page)
+        go_on(page, "zones")
+        near = outline(page, "seat 1")
+        tap(page, "Turn the seats")
+        assert outline(page, "seat 1")[:, 0].max() < near[:, 0].min() + 0.01
+        expect(page.locator("#keep")).to_have_text("We will lay the table like this")
         go_on(page, "Teach")
 
-        tap(page, "table is bare")
-        tap(page, "horse")
-        expect(page.locator("#toast")).to_contain_text("nothing new")
-        pi.show(cows(), 1)
-        page.wait_for_timeout(1000)
-        tap(page, "Lay this down")
-        expect(page.get_by_role("button", name="horse × 3")).to_be_visible()
-        audit(page)
-        tap(page, "Take these back")
-        expect(page.get_by_text("6 kinds to go")).to_be_visible()
 
-        photo = {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": to_jpeg(cows())}
-        page.get_by_label("Tap them on a photo").set_input_files(photo)
-        page.locator("[data-kind=wolf]").click()
-        for boxes, place in ((1, 0), (2, 1), (1, 0)):
-            page.mouse.click(*spot(page, *seen_at(PLACES)[place]))
-            expect(page.locator(".box")).to_have_count(boxes)
-        audit(page)
-        tap(page, "All are tapped")
-        expect(page.get_by_role("button", name="wolf × 1")).to_be_visible()
-        expect(page.get_by_role("button", name="Learn these for now")).to_be_visible()
-
+def test_ovnis_boards_are_placed_at_a_slant_and_kept_when_the_seats_change(pi, tmp_path, screen):
+    pi.show(filmed(corner_tags(), SLANTED))
+    cities = [(250 + 75 * (n % 4), 110 + 70 * (n // 4)) for n in range(12)]
+    at = partial(seen_at, view=SLANTED)
+    with Served(tmp_path, "--camera", "picamera") as served:
         game = served.new_game("ovni", ("a", "b", "c"))
-        page.goto(f"{page.url.partition('/games')[0]}/games/{game}/camera/zones")
-        tap(page, "Place one by one")
-        drag(page, (0.2, 0.2), (0.3, 0.4))
-        page.mouse.click(*spot(page, 0.6, 0.5))
+        page = screen(served, f"/games/{game}/camera", size=TV)
+        expect(page.get_by_text("corners are marked")).to_be_visible()
+        expect(page.locator("#keep")).to_be_disabled()
+        drag(page, *at([(220, 80), (280, 140)]))
+        page.mouse.dblclick(*spot(page, *at(cities)[1]))
         expect(page.locator("#placing")).to_contain_text("City 3")
         audit(page)
-        with page.expect_navigation():
-            tap(page, "These are right")
-        page.goto(f"{page.url.rpartition('/')[0]}/zones")
-        city = json.loads(page.get_attribute("[data-zone='city 2']", "data-polygon"))
-        assert np.allclose(city[::2], [(0.55, 0.4), (0.65, 0.6)], atol=0.01)
+        page.wait_for_timeout(500)
+        page.reload()
+        expect(page.locator("#placing")).to_contain_text("City 3")
+        expect(page.locator("#keep")).to_be_disabled()
+        drag(page, *at([(370, 80), (430, 140)]))
+        for place in at(cities[3:]):
+            page.mouse.click(*spot(page, *place))
+        drag(page, *at([(220, 300), (310, 360)]))
+        for place in at([(365, 330), (465, 330)]):
+            page.mouse.click(*spot(page, *place))
+        for box in (
+            [(70, 250), (190, 370)],
+            [(80, 260), (120, 290)],
+            [(140, 260), (180, 290)],
+            [(190, 200), (70, 80)],  # it faces the other way
+        ):
+            drag(page, *at(box))
+        drag(page, *at([(560, 250), (680, 370)]))
+        expect(page.locator("#keep")).to_have_text("These are right")
+        truth = {
+            "city 12": corners_of(445, 220, 505, 280, SLANTED),
+            "seat 2/platform": np.roll(corners_of(140, 160, 180, 190, SLANTED), 2, 0),
+            "seat 3/bonus 2": corners_of(630, 260, 670, 290, SLANTED),
+        }
+        for name, corners in truth.items():
+            assert np.allclose(outline(page, name), corners, atol=0.005), name
+        tap(page, "Turn the seats")
+        assert np.allclose(outline(page, "seat 1/platform"), truth["seat 2/platform"], atol=0.005)
+        go_on(page, "Teach")
+
+        four = served.new_game("ovni", ("a", "b", "c", "d"))
+        page.goto(page.url.replace(game, four).replace("/pieces", ""))
+        expect(page.locator("#placing")).to_contain_text("Area D")
+        assert page.locator("[data-zone].unknown").count() == 4
+        assert np.allclose(outline(page, "city 12"), truth["city 12"], atol=0.005)
 
 
-def test_corners_and_zones_are_moved_by_hand_and_dice_thrown_there_are_the_roll(
-    pi, tmp_path, screen
-):
+def test_with_no_corners_dice_count_at_the_edge_of_the_circle(pi, tmp_path, screen):
     pi.show((filmed(()) * 0.2).astype(np.uint8))
     with Served(tmp_path, "--camera", "picamera") as served:
         game = served.new_game("reflex-capture")
         page = screen(served, f"/games/{game}/camera", size=TV)
         expect(page.locator("#checks")).to_contain_text("too dark")
         pi.show(filmed(()))
-        drag(page, (0.1, 0.1), VIEW[0])
-        go_on(page, "zones")
-        outline = page.locator("polygon.chosen")
-        before = float(outline.get_attribute("points").split(",")[0])
-        tap(page, "Where the dice land")
+        before = outline(page, "circle")
+        page.locator("[data-zone=circle]").press("Enter")
         page.keyboard.press("Shift+ArrowRight")
-        assert float(outline.get_attribute("points").split(",")[0]) == pytest.approx(before + 0.025)
-        with page.expect_navigation():
-            tap(page, "These are right")
-        for step, text in (("ready", "dice are too small"), ("lens", "not see"), ("dice", "30 cm")):
-            page.goto(f"{page.url.rpartition('/')[0]}/{step}")
-            expect(page.locator("main")).to_contain_text(text)
-            audit(page)
+        assert np.allclose(outline(page, "circle"), np.add(before, (0.025, 0)))
+        go_on(page, "Teach")
 
         served.act(game, draw("red"))
         places = iter(range(10**6))
 
         def thrown():
-            pi.show(dice(4, 6, 330 + next(places) % 2 * 100))
+            pi.show(dice(4, 6, 170 + next(places) % 2 * 450))
             page.wait_for_timeout(1500)
             return served.state(game)["seq"] == 2
 
         until(thrown, 60)
         assert served.actions(game)[-1] == roll(4, 6)
+
+        wizard = page.url.rpartition("/")[0]
+        page.goto(f"{wizard}/table")
+        drag(page, (0.1, 0.1), VIEW[0])
+        go_on(page, "zones")
+        assert np.allclose(outline(page, "circle"), np.add(before, (0.025, 0)))
+        for step, text in (("ready", "dice are too small"), ("lens", "not see"), ("dice", "30 cm")):
+            page.goto(f"{wizard}/{step}")
+            expect(page.locator("main")).to_contain_text(text)
+            audit(page)
+
+
+def test_another_games_wizard_offers_the_camera_and_does_not_take_it(pi, tmp_path, screen):
+    pi.show(filmed(()))
+    with Served(tmp_path, "--camera", "picamera") as served:
+        earlier, live = served.new_game("ufo-farmer"), served.new_game("ufo-farmer")
+        page = screen(served, f"/games/{earlier}/camera")
+        expect(page.locator("#take-sensors")).to_be_visible()
+        assert served.call("/api/sensors")["camera"] == live
+        with page.expect_navigation():
+            tap(page, "Use the camera")
+        assert served.call("/api/sensors")["camera"] == earlier
+        expect(page.locator("#take-sensors")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
@@ -148,6 +195,7 @@ def test_corners_and_zones_are_moved_by_hand_and_dice_thrown_there_are_the_roll(
         ("/camera/source", {"source": "/etc/hostname"}, "webcam’s number"),
         ("/camera/source", {"source": "0", "role": "ceiling"}, "not one of"),
         ("/camera/tags", {}, "No camera"),
+        ("/camera/mirror", {"mirrored": True}, "No camera"),
         ("/camera/corners", {"corners": [[0, 0], [1, 1], [1, 0], [0, 1]]}, "clockwise"),
         ("/camera/corners", {"corners": VIEW, "centimetres": 0}, "at least 10"),
         ("/camera/teach/box", {"x": 0.5, "y": 0.5}, "photo first"),

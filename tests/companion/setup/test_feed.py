@@ -62,7 +62,7 @@ def ufo(referee, monkeypatch):
     eyes, table = referee.eyes, start(referee, "ufo-farmer")
     plug(eyes)
     eyes.survey.find_tags()
-    eyes.draw(table, Zones(eyes.survey.proposals(table.match)[0]))
+    eyes.draw(table, Zones(eyes.survey.draft(table.match).proposals[0]))
     monkeypatch.setattr(eyes.sets, "known", lambda game: game.eyes.kinds)
     return eyes, table
 
@@ -86,10 +86,10 @@ def test_format_1_settings_open_whole_and_their_zones_stay_put_when_tags_are_add
 
 def test_newer_settings_are_refused_untouched(tmp_path):
     with closing(Journal(tmp_path)) as journal:
-        journal.set_setting("camera", {"format": 3})
+        journal.set_setting("camera", {"format": 4})
         with pytest.raises(BadInput, match="newer"):
             Saved(journal)
-        assert journal.setting("camera", 3) == {"format": 3}
+        assert journal.setting("camera", 4) == {"format": 4}
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -99,7 +99,7 @@ def test_every_games_zones_are_laid_out_apart_for_any_number_of_players(game):
         for turns in (0, 1):
             layout = laid_out(names, turns)
             assert [*layout] == names
-            assert all(Zones(layout).at(*middle(zone)) in (n, "dice") for n, zone in layout.items())
+            assert all(Zones(layout).at(*middle(zone)) == n for n, zone in layout.items())
 
 
 def test_zones_with_unknown_names_share_the_middle_and_seats_go_clockwise():
@@ -126,14 +126,14 @@ def test_zones_are_kept_for_each_number_of_players(ufo, referee):
     eyes, table = ufo
     before, three = eyes.zones(table), start(referee, "ufo-farmer", ("a", "b", "c"))
     assert "zones drawn" in str(eyes.lacks(three))
-    eyes.draw(three, Zones(eyes.survey.proposals(three.match)[1]))
+    eyes.draw(three, Zones(eyes.survey.draft(three.match).proposals[1]))
     assert eyes.lacks(three) is None and eyes.zones(table) == before
 
 
 def test_dice_may_have_a_camera_of_their_own(referee):
     eyes, table = referee.eyes, start(referee, "reflex-capture")
     plug(eyes)
-    eyes.draw(table, Zones({"dice": VIEW}))
+    eyes.draw(table, Zones({"circle": VIEW}))
     plug(eyes, "dice", "close-up")
     assert eyes._task("dice").zones.zones == {"dice": WHOLE} and eyes.lacks(table) is None
     assert "dice" not in eyes._task("table").zones.zones
@@ -146,7 +146,7 @@ def process(ufo, monkeypatch):
 
     def watcher(zones, pieces):
         started.append(SimpleNamespace(zones=zones, relearned=(relearned := [])))
-        return SimpleNamespace(relearn=relearned.append, see=lambda *frame: ())
+        return SimpleNamespace(zones=zones, relearn=relearned.append, see=lambda *frame: ())
 
     monkeypatch.setattr(shift, "Watcher", watcher)
     monkeypatch.setattr(shift, "opened", lambda file: "pieces")

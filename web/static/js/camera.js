@@ -1,11 +1,13 @@
 // The camera's wizard. Each part wakes up only on the step that has its element.
 
 import "./controls.js";
-import { Editor, Outline, canvas } from "./outlines.js";
+import { Editor } from "./editor.js";
+import { Outline, canvas } from "./outlines.js";
 import { placeOneByOne } from "./placing.js";
 import { keepFresh } from "./preview.js";
 import { post, request } from "./send.js";
 import { Zones } from "./zones.js";
+import { zoomable } from "./zoom.js";
 
 const FIRST_CORNERS = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]];
 // In ms.
@@ -15,11 +17,12 @@ const LOOK_EVERY = 700;
 const { game, step, following } = document.querySelector("main").dataset;
 const each = (selector, start) => document.querySelectorAll(selector).forEach(start);
 const goOn = (answer) => answer && location.assign(following);
+let editor;
 
 /** Asks again and again while the page is in sight, and hands on each answer, refusals too. */
 async function keepAsking(url, pause, use, wanted = () => true) {
   const answer = !document.hidden && wanted() && (await request(url, {}).then((r) => r.json(), () => null));
-  if (answer?.reload) return location.reload();
+  if (answer?.reload && wanted()) return location.reload();
   if (answer) use(answer);
   setTimeout(() => keepAsking(url, pause, use, wanted), pause);
 }
@@ -43,10 +46,9 @@ each("#stream", (form) =>
 
 each("#corners", (form) => {
   const marked = JSON.parse(form.dataset.corners);
-  const editor = new Editor([new Outline(marked ?? FIRST_CORNERS)]);
+  editor = new Editor([new Outline(marked ?? FIRST_CORNERS)]);
   const width = form.elements.centimetres;
-  const say = ({ error }) => (document.getElementById("tags").textContent = error);
-  if (!marked) keepAsking("/camera/tags", CHECK_EVERY, say, () => !editor.moved);
+  zoomable(canvas);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const asItWas = marked && !editor.moved && width.value === width.defaultValue;
@@ -55,34 +57,49 @@ each("#corners", (form) => {
 });
 
 each("#zones", (list) => {
-  const zones = new Zones(list);
-  const proposals = JSON.parse(list.dataset.proposals);
-  const drawn = zones.buttons.map(({ dataset }) => [dataset.zone, JSON.parse(dataset.polygon) ?? proposals[0][dataset.zone]]);
-  let turn = 0;
-  zones.layout = Object.fromEntries(drawn);
-  placeOneByOne(zones);
-  document.getElementById("turn").addEventListener("click", () => {
-    const seated = Object.entries(proposals[++turn % proposals.length]);
-    const fitted = zones.editor.moved ? seated.filter(([name]) => name.startsWith("seat ")) : seated;
-    zones.layout = { ...zones.layout, ...Object.fromEntries(fitted) };
+  const [keep, draft] = [document.getElementById("keep"), JSON.parse(list.dataset.draft)];
+  const zones = new Zones(list, () => {
+    keep.disabled = !zones.complete;
+    keep.textContent = keep.dataset[zones.complete && zones.unplaced.length ? "proposed" : "placed"];
   });
-  document.getElementById("keep").addEventListener("click", async () => goOn(await post(`${game}/zones`, { zones: zones.layout })));
+  let saving = Promise.resolve(); // in order, so that a later layout is never overtaken
+  const save = (layout) => (saving = saving.then(() => post(`${game}/zones`, { zones: layout })));
+  editor = zones.editor;
+  zones.begin(draft);
+  // Each zone of a first set-up is saved as it is placed, so that a reload loses nothing.
+  const isFirst = zones.unplaced.length > 0;
+  placeOneByOne(zones, () => isFirst && save(zones.placedLayout))();
+  zoomable(canvas);
+  document.getElementById("turn").addEventListener("click", () => zones.turnSeats());
+  keep.addEventListener("click", async () => goOn(await save(zones.layout)));
 });
+
+each("[data-find-tags]", () => {
+  const say = ({ error = "" }) => each("#tags", (line) => (line.textContent = error));
+  keepAsking("/camera/tags", CHECK_EVERY, say, () => !editor?.moved);
+});
+
+each("#take-sensors", (button) =>
+  button.addEventListener("click", async () => (await post(`/api${game}/sensors`)) && location.reload()),
+);
 
 each("[data-outlines]", ({ dataset }) => JSON.parse(dataset.outlines).forEach((points) => points && new Outline(points)));
 
 each("#checks", (checks) => {
   const line = (className, textContent) => Object.assign(document.createElement("p"), { className, textContent });
   let said;
-  keepAsking(`${game}/camera/check`, CHECK_EVERY, ({ error, problems = [{ text: error, spots: [] }] }) => {
+  keepAsking(`${game}/camera/check`, CHECK_EVERY, ({ error, advice, problems = [{ text: error, spots: [] }] }) => {
     each(".glare", (shape) => shape.remove());
     for (const [x, y, w, h] of problems.flatMap((problem) => problem.spots)) {
       new Outline([[x, y], [x + w, y], [x + w, y + h], [x, y + h]]).shape.classList.add("glare");
     }
     const lines = problems.map(({ text }) => line("alert question", `⚠ ${text}`));
     // A screen reader would repeat the same words every few seconds.
-    if (said === (said = problems.map(({ text }) => text).join())) return;
-    checks.replaceChildren(...(lines.length ? lines : [line("alert notice", `✓ ${checks.dataset.fine}`)]));
+    if (said === (said = [advice, ...problems.map(({ text }) => text)].join())) return;
+    const { fine } = checks.dataset;
+    if (fine && !lines.length) lines.push(line("alert notice", `✓ ${fine}`));
+    if (fine && advice) lines.push(line("hint", advice));
+    checks.replaceChildren(...lines);
   });
 });
 

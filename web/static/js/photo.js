@@ -5,11 +5,14 @@ import { canvas, put } from "./outlines.js";
 import { placeOneByOne } from "./placing.js";
 import { post, request, toast } from "./send.js";
 import { Zones } from "./zones.js";
+import { zoomable } from "./zoom.js";
 
 const main = document.querySelector("main");
 const byId = (id) => document.getElementById(id);
 const url = (step) => `${main.dataset.game}/photo/${step}`;
-let photo, layouts, turn, zones;
+const zones = new Zones(byId("zones"), () => (byId("count").disabled = !zones.complete));
+const askForTheRest = placeOneByOne(zones);
+let photo;
 
 function show(stage) {
   main.dataset.now = stage;
@@ -24,11 +27,6 @@ async function waitingFor(work) {
   if (main.dataset.now === "check") byId("counted").querySelector("h2").focus();
 }
 
-function lay() {
-  if (!zones) placeOneByOne((zones = new Zones(byId("zones"))));
-  zones.layout = layouts[turn % layouts.length];
-}
-
 async function take(file) {
   const response = await request(url("upright"), file);
   if (!response.ok) return toast((await response.json()).error);
@@ -39,10 +37,11 @@ async function take(file) {
   const sheet = Object.assign(canvas.querySelector("canvas"), { width: picture.width, height: picture.height });
   sheet.getContext("2d").drawImage(picture, 0, 0);
   canvas.style.setProperty("--shape", picture.width / picture.height);
-  [photo, layouts, turn] = [upright, proposed.layouts, 0];
-  lay();
+  photo = upright;
+  zones.begin(proposed);
   show("mark");
-  if (proposed.certain) await count();
+  askForTheRest();
+  if (!zones.unplaced.length) await count();
 }
 
 async function count() {
@@ -52,9 +51,9 @@ async function count() {
   main.dataset.rev = answer.rev;
   byId("counted").innerHTML = answer.html;
   byId("rings").replaceChildren(
-    ...answer.rings.map(({ at, size, doubt }) => {
+    ...answer.rings.map(({ at, size, doubts }) => {
       const ring = Object.assign(document.createElement("i"), { className: "ring" });
-      if (doubt) ring.dataset.doubt = doubt;
+      if (doubts.length) ring.dataset.doubt = doubts.join();
       ring.style.width = `${140 * size}%`;
       put(ring, at);
       return ring;
@@ -63,10 +62,11 @@ async function count() {
   show("check");
 }
 
+zoomable(canvas);
 byId("photo")?.addEventListener("change", async ({ target }) => {
   if (target.files[0]) await waitingFor(() => take(target.files[0]));
   target.value = "";
 });
-byId("turn").addEventListener("click", () => lay((turn += 1)));
+byId("turn").addEventListener("click", () => zones.turnSeats());
 byId("count").addEventListener("click", () => waitingFor(count));
 byId("move").addEventListener("click", () => show("mark"));

@@ -1,67 +1,91 @@
 // Goes through the zones in turn. A dragged box places each one, or a tap on its middle,
-// which gives it the size of the last one of its sort.
+// which gives it the shape of the last one of its sort.
 
-import { canvas, middle, place, within } from "./outlines.js";
+import { Outline, canvas, middle, place, within } from "./outlines.js";
+import { slid } from "./perspective.js";
 
-const TAP = 0.012; // of the picture: a shorter drag is a tap
+const TAP = 6; // pixels of the screen: a shorter drag is a tap
+const DOUBLE_TAP = 500; // ms
 
-const box = ([ax, ay], [bx, by]) => {
-  const [left, right, top, bottom] = [Math.min(ax, bx), Math.max(ax, bx), Math.min(ay, by), Math.max(ay, by)];
-  return [[left, top], [right, top], [right, bottom], [left, bottom]];
-};
-
-function centred(points, [x, y]) {
-  const [mx, my] = middle(points);
-  return points.map(([px, py]) => [within(px - mx + x), within(py - my + y)]);
+/** Square on the table, and clockwise from where the drag began, which says which way a board faces. */
+function box(table, from, to) {
+  const [[ax, ay], [bx, by]] = [from, to].map(table.flat);
+  const [across, down] = [[bx, ay], [ax, by]];
+  const [second, fourth] = (bx - ax) * (by - ay) > 0 ? [across, down] : [down, across];
+  return [[ax, ay], second, [bx, by], fourth].map(table.inPicture);
 }
 
 /** "city 3" is of a sort with "city 12", and "seat 1/base" with "seat 2/base". */
-const sortOf = (button) => button.dataset.zone.replace(/ (\d+|\w)\b/g, "");
+const sortOf = (zone) => zone.name.replace(/ (\d+|\w)\b/g, "");
 
-export function placeOneByOne({ buttons, outlines, editor }) {
+/** Returns the function that asks for whatever is not placed yet. */
+export function placeOneByOne(zones, onPlaced = () => {}) {
   const [toggle, prompt] = ["place", "placing"].map((id) => document.getElementById(id));
   const sheet = Object.assign(document.createElement("div"), { className: "sheet-over", hidden: true });
+  const band = new Outline([[0, 0]]);
   const shapes = new Map();
-  const now = () => outlines.indexOf(editor.chosen);
+  let [toCome, lastUp] = [[], null];
   canvas.append(sheet);
+  band.shape.classList.add("chosen");
 
-  /** With no zone, it ends. Those still to come are hidden, so that the table can be seen. */
-  function ask(n) {
-    const placing = n < outlines.length;
-    sheet.hidden = prompt.hidden = !placing;
-    toggle.setAttribute("aria-pressed", placing);
-    outlines.forEach(({ shape, label }, other) => {
-      for (const part of [shape, label]) part.classList.toggle("to-come", placing && other >= n);
-    });
-    if (!placing) return;
-    editor.choose(outlines[n]);
-    buttons[n].parentElement.scrollTop = buttons[n].offsetTop - buttons[n].offsetHeight;
-    prompt.querySelector("b").textContent = `${n + 1}/${outlines.length} · ${buttons[n].querySelector("bdi").textContent}`;
+  /** Asks for the first of these. With none, it ends. */
+  function ask(wanted) {
+    const [zone] = (toCome = wanted);
+    const isSeat = zones.seatLedBy(zone)?.length > 1;
+    const way = !zone ? "idle" : isSeat ? "seat" : shapes.has(sortOf(zone)) ? "tap" : "drag";
+    sheet.hidden = !zone;
+    toggle.setAttribute("aria-pressed", Boolean(zone));
+    prompt.dataset.way = way;
+    for (const line of prompt.querySelectorAll("small")) line.hidden = line.dataset.way !== way;
+    prompt.querySelector("b").textContent = zone ? `${zones.all.indexOf(zone) + 1}/${zones.all.length} · ${zone.button.querySelector("bdi").textContent}` : "";
+    if (!zone) return;
+    zones.editor.choose(zone.outline);
+    zone.button.parentElement.scrollTop = zone.button.offsetTop - zone.button.offsetHeight;
+  }
+
+  function endDrag() {
+    sheet.onpointermove = sheet.onpointerup = null;
+    band.set([[0, 0]]);
   }
 
   sheet.addEventListener("pointerdown", (down) => {
-    const [from, outline, sort] = [place(down).map(within), editor.chosen, sortOf(buttons[now()])];
-    const like = shapes.get(sort) ?? outline.points;
-    const follow = (event) => {
-      const to = place(event).map(within);
-      const dragged = to.every((part, axis) => Math.abs(part - from[axis]) > TAP);
-      outline.set(dragged ? box(from, to) : centred(like, from));
-      outline.shape.classList.remove("to-come");
-      return dragged;
+    if (!down.isPrimary) return endDrag(); // two fingers zoom
+    const [zone, from] = [toCome[0], place(down).map(within)];
+    const like = shapes.get(sortOf(zone));
+    const apart = (event) => [event.clientX - down.clientX, event.clientY - down.clientY].map(Math.abs);
+    const isRepeat = lastUp && down.timeStamp - lastUp.timeStamp < DOUBLE_TAP && Math.max(...apart(lastUp)) < 2 * TAP;
+    const drawn = (event) => {
+      if (Math.min(...apart(event)) > TAP) return box(zones.table, from, place(event).map(within));
+      const isTap = Math.max(...apart(event)) <= TAP && like && !isRepeat;
+      return isTap ? slid(zones.table, like, middle(like), from) : null;
     };
     sheet.setPointerCapture(down.pointerId);
-    sheet.onpointermove = follow;
-    sheet.onlostpointercapture = () => (sheet.onpointermove = sheet.onpointerup = null);
+    sheet.onpointermove = (event) => band.set(drawn(event) ?? [from]);
+    sheet.onlostpointercapture = endDrag;
     sheet.onpointerup = (up) => {
-      if (follow(up)) shapes.set(sort, outline.points);
-      editor.moved = true;
-      editor.choose(outline);
-      ask(now() + 1);
+      const points = drawn((lastUp = up));
+      if (!points) return;
+      shapes.set(sortOf(zone), points);
+      zones.editor.moved = true;
+      const placed = zones.place(zone, points);
+      ask(toCome.filter((other) => !placed.includes(other)));
+      onPlaced();
     };
   });
   toggle.addEventListener("click", () => {
-    ask(sheet.hidden ? now() : Infinity);
+    const rest = zones.unplaced.length ? zones.unplaced : zones.all.slice(zones.all.indexOf(zones.chosen));
+    ask(sheet.hidden ? rest : []);
     prompt.scrollIntoView({ block: "nearest" });
   });
-  buttons.forEach((button, n) => button.addEventListener("click", () => sheet.hidden || ask(n)));
+  for (const zone of zones.all) {
+    zone.button.addEventListener("click", ({ detail }) => {
+      const byPointer = detail > 0;
+      if (byPointer && (!sheet.hidden || zone.state === "unknown")) {
+        return ask([zone, ...zones.unplaced.filter((other) => other !== zone)]);
+      }
+      ask([]); // a keyboard cannot drag a box, so it gets the handles
+      zones.editor.whole.focus({ preventScroll: true });
+    });
+  }
+  return () => ask(zones.unplaced);
 }

@@ -12,7 +12,7 @@ from companion.rules.farms_race.moves import apply, check
 from companion.rules.farms_race.pieces import SPECIES
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.sight import kinds
-from companion.rules.photo_counts import Counted, Doubt, PhotoCount
+from companion.rules.photo_counts import ON_A_BORDER, UNSURE, Counted, Doubt, PhotoCount
 from vision.sighting import DICE_ZONE, TILE_ZONE, Sighting, Token
 
 _BUILDINGS: dict[do.Counter, str] = {"barns": "barn", "armories": "armory"}
@@ -35,7 +35,8 @@ class FarmsPhoto(PhotoCount[Position]):
         tokens = seen.tokens
         actions: list[Action] = []
         doubts = [Doubt(t("A photo shows no VP spies: add them yourselves."))]
-        counted: list[Token] = []
+        credited: dict[Token, tuple[str, str]] = {}
+        tallies: dict[str, dict[str, int]] = {player: {} for player in position.players}
         for player in position.players:
             if _species(position, player, tokens) is None:
                 what = t(
@@ -45,19 +46,20 @@ class FarmsPhoto(PhotoCount[Position]):
                 )
                 doubts.append(Doubt(what))
             for counter, pieces in _sources(position, player, tokens):
-                counted += pieces
                 tally = do.Tally(player, counter, len(pieces) - position.count(player, counter))
                 if check(position, tally):
-                    doubts.append(
-                        Doubt(t("{name}: that is more than the box has.", name=player), (*pieces,))
-                    )
-                elif tally.by:
-                    actions.append(tally)
+                    what = t("{name}: that is more than the box has.", name=player)
+                    doubts.append(Doubt(what, (*pieces,), (player, counter)))
+                else:
+                    credited |= dict.fromkeys(pieces, (player, counter))
+                    actions += [tally] if tally.by else []
                     position = apply(position, tally)
+                tallies[player][counter] = position.count(player, counter)
         nukes = sorted(position.count(player, "nukes") for player in position.players)
         if nukes[-1] == nukes[-2] > 0:
             doubts.append(Doubt(t("The most nukes are tied: check who has the Nukiest Award.")))
-        return Counted(tuple(actions), (*_unclear(position, tokens, counted), *doubts))
+        unclear = _unclear(position, tokens, [*credited])
+        return Counted(tuple(actions), (*unclear, *doubts), tallies, credited)
 
 
 def _species(position: Position, player: str, tokens: Sequence[Token]) -> str | None:
@@ -80,9 +82,7 @@ def _sources(
 
 def _unclear(position: Position, tokens: Sequence[Token], counted: list[Token]) -> Iterator[Doubt]:
     zones = {TILE_ZONE, *map(fold, position.players)}
-    if unsure := tuple(token for token in tokens if token.zone in zones and not token.sure):
-        yield Doubt(t("I am not sure what these pieces are."), unsure)
-    if astride := tuple(token for token in counted if token.beside):
-        yield Doubt(t("These pieces lie on a border."), astride)
+    yield from (Doubt(UNSURE, (p,)) for p in tokens if p.zone in zones and not p.sure)
+    yield from (Doubt(ON_A_BORDER, (token,)) for token in counted if token.beside)
     if prizes := tuple(token for token in counted if token.kind == kinds.PRIZE):
         yield Doubt(t("If any of these is a stack, it was counted as one."), prizes)

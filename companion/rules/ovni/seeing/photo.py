@@ -12,7 +12,7 @@ from companion.rules.ovni.position import Position
 from companion.rules.ovni.seeing import mismatches, names
 from companion.rules.ovni.seeing.names import CITY_ZONES, family
 from companion.rules.ovni.seeing.stock import zone_of
-from companion.rules.photo_counts import Counted, Doubt, PhotoCount
+from companion.rules.photo_counts import ON_A_BORDER, UNSURE, Counted, Doubt, PhotoCount
 from companion.rules.places import apart
 from vision.sighting import Sighting, Token
 
@@ -32,13 +32,15 @@ class OvniPhoto(PhotoCount[Position]):
         tokens = seen.tokens
         planets, homes = names.planets(position, tokens), names.homes(position)
         placed = [token for token in tokens if zone_of(token) in (*CITY_ZONES, *homes)]
-        found = Counter(filter(None, (_counted(position, planets, token) for token in placed)))
-        wanted = []
+        credited = {p: where for p in placed if (where := _counted(position, planets, p))}
+        found, wanted = Counter(credited.values()), []
+        tallies: dict[str, dict[str, int]] = {colour: {} for colour in position.held}
         for colour, held in position.held.items():
             for counter in _SEEN:
                 count = found[colour, counter]
                 if counter.startswith("mapped"):
                     count = min(count, 1)
+                tallies[colour][counter] = count
                 known = planets or counter.startswith(("aliens", "humans", "platform"))
                 if known and (by := count - held.count(counter)):
                     wanted.append(Count(colour, counter, by))
@@ -49,8 +51,9 @@ class OvniPhoto(PhotoCount[Position]):
                 what = t(
                     "I counted more for {name} than the box holds.", name=called(change.colour)
                 )
-                doubts.append(Doubt(what))
-        return Counted(actions, tuple(dict.fromkeys(doubts)))
+                tallies[change.colour][change.counter] -= change.by  # the form keeps its count
+                doubts.append(Doubt(what, tally=(change.colour, change.counter)))
+        return Counted(actions, tuple(doubts), tallies, credited)
 
 
 def _counted(position: Position, planets: dict[str, str], token: Token) -> tuple[str, str] | None:
@@ -72,11 +75,9 @@ def _doubts(position: Position, planets: dict[str, str], placed: list[Token]) ->
     if not planets:
         yield Doubt(t("I cannot tell whose colour is whose: enter UFOs and mapping yourselves."))
     scoring = [token for token in placed if family(token) not in ("back", "command")]
-    if unsure := tuple(token for token in placed if not token.sure):
-        yield Doubt(t("I am not sure what these pieces are."), unsure)
+    yield from (Doubt(UNSURE, (token,)) for token in placed if not token.sure)
     inner = [token for token in scoring if family(token) == "ufo" or zone_of(token) in CITY_ZONES]
-    if astride := tuple(token for token in inner if token.beside):
-        yield Doubt(t("These pieces lie on a border."), astride)
+    yield from (Doubt(ON_A_BORDER, (token,)) for token in inner if token.beside)
     aliens = [token for token in scoring if family(token) == "alien"]
     if piled := tuple(a for a in aliens if any(0 < apart(a, b) < PILED for b in aliens)):
         yield Doubt(t("These aliens overlap, and may hide others."), piled)
