@@ -8,14 +8,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from basics.errors import BadInput, about
+from basics.errors import Newer, about
 from basics.files import MAX_TEXT_BYTES, decode, parse_document, read_bytes, write_whole
 from basics.typed import convert, fold_keys
 from companion.rules.box_changes import EditBox, difference
 from companion.rules.game import BoxData
 from companion.rules.games import GAMES
 from companion.rules.records import Header
-from companion.storage.database import NEWER
 from companion.table import Table
 
 
@@ -75,7 +74,7 @@ def parse_box(game: str, exported: bytes) -> Any:
     text = unicodedata.normalize("NFC", decode(exported))  # the rules look cities up by name
     keys, newest = fold_keys(parse_document(text)), _rules(game).kind().format
     if convert(keys, _Version).format > newest:  # before any key of that version is misread
-        raise BadInput(NEWER)
+        raise Newer
     return convert(keys, _rules(game).kind)
 
 
