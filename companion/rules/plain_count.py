@@ -30,12 +30,15 @@ class PlainCount(PhotoCount[_Seated]):
     def read(self, position: _Seated, seen: Sighting) -> Counted:
         tallies: dict[str, dict[str, int]] = {}
         doubts: list[Doubt] = []
+        credited: dict[Token, tuple[str, str]] = {}
         for player in position.players:
             zone = self._zone.format(fold(player))
-            counts = Counter(self._key(token) for token in seen.tokens if token.zone == zone)
+            keys = {token: self._key(token) for token in seen.tokens if token.zone == zone}
+            credited |= {token: (player, key) for token, key in keys.items() if key}
+            counts = Counter(keys.values())
             tallies[player] = {key: counts[key] for key in self._keys.values()}
             doubts += self._doubts(player, zone, seen)
-        return Counted((), tuple(doubts), tallies)
+        return Counted((), tuple(doubts), tallies, credited)
 
     def _key(self, token: Token) -> str | None:
         return next(
