@@ -45,6 +45,10 @@ class Inbox:
             self._arrival.notify_all()
             return True
 
+    def clear(self) -> None:
+        with self._arrival:
+            self._newest, self._handed, self._heard = None, None, float("-inf")
+
     def take(self, patience: float, with_picture: bool) -> PhoneFrame | None:
         """What has come since the last time. Each picture is handed on once, unless asked for."""
         with self._arrival:

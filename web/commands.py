@@ -1,14 +1,13 @@
-"""`referee serve` and `referee demo`."""
+"""`referee serve`, `referee demo` and `referee link`."""
 
-import sys
 import tempfile
-import webbrowser
 from contextlib import closing, nullcontext
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
+from click.core import ParameterSource
 
+from basics.errors import BadInput
 from basics.text import t
 from companion.rules.games import game_called
 from web import upkeep
@@ -23,28 +22,69 @@ _port = click.option(
 @_host
 @_port
 @upkeep.data_option
-@click.option("--camera", metavar="INDEX|URL|FILE", help="Instead of the one chosen in the app.")
+@click.option(
+    "--camera", metavar="phone|INDEX|URL|FILE", help="Instead of the one chosen in the app."
+)
 @click.option("--serial", metavar="PORT|URL", multiple=True, help="A board, or a dice tray.")
 @click.option("--name", callback=upkeep.machine_name, help="Also answer at NAME.local.")
+@click.option("--no-browser", is_flag=True, help="Do not open the host’s page.")
+@click.option("--no-secrets", is_flag=True, help="Print no key or camera link, as for a log.")
 def serve(
-    host: str, port: int, data: Path, camera: str | None, serial: tuple[str, ...], name: str | None
+    host: str,
+    port: int,
+    data: Path,
+    camera: str | None,
+    serial: tuple[str, ...],
+    name: str | None,
+    no_browser: bool,
+    no_secrets: bool,
 ) -> None:
     """Start the referee."""
+    from companion.machine import service
     from companion.machine.naming import announced
     from companion.referee import Referee
+    from vision.phone import is_phone
     from web.server import Server
 
     with Server(host, port) as server, closing(Referee(data, serial)) as referee:
         referee.start(camera)
         server.open(referee)
+        if no_secrets or service.prints_to_the_log():
+            server.print_address()
+        else:
+            server.print_link()
+            if camera and is_phone(camera):
+                server.print_camera_link()
+            if not no_browser:
+                server.open_in_browser()
         if referee.eyes.camera is None:
             click.echo(t("No camera is set up, so moves are tapped in."))
         if not serial:
             click.echo(t("A buzzer board is used as soon as one is plugged in."))
         click.echo(t("Games are kept in {folder}.", folder=str(data)))
-        port = urlsplit(server.address).port or port
-        with announced(name, host, port, click.echo) if name else nullcontext():
+        with announced(name, host, server.port, click.echo) if name else nullcontext():
             server.wait()
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), help="If it is not the usual one.")
+@upkeep.data_option
+@click.pass_context
+def link(context: click.Context, port: int | None, data: Path) -> None:
+    """Show the host’s link and code again, as for a referee that runs as a service."""
+    from companion.journal import FILE_NAME, Journal
+    from companion.machine import service
+    from web.access import host_key
+    from web.addresses import origin, own_host
+    from web.server import print_host_link
+
+    if context.get_parameter_source("data") is ParameterSource.DEFAULT:
+        data = Path(service.installed_option("--data") or data)
+    if not (data / FILE_NAME).is_file():
+        raise BadInput(t("No referee has been started in {folder}.", folder=str(data)))
+    with closing(Journal(data)) as journal:
+        address = origin(own_host(journal, ""), port or service.installed_port() or upkeep.PORT)
+        print_host_link(f"{address}/", host_key(journal))
 
 
 @click.command()
@@ -63,12 +103,12 @@ def demo(game: str, host: str, port: int) -> None:
         closing(Demo(game, Path(folder))) as simulated,
     ):
         simulated.start()
-        address = server.open(simulated.referee, f"/games/{simulated.table.id}/tv", demo=True)
-        if sys.stdout.isatty():
-            webbrowser.open(address)
+        server.open(simulated.referee, f"/games/{simulated.table.id}/tv", demo=True)
+        server.print_link()
+        server.open_in_browser()
         click.echo(t("The players, camera and board are simulated. The referee is the real one."))
         simulated.play(click.echo)
         server.wait()
 
 
-COMMANDS: tuple[click.Command, ...] = (serve, demo, upkeep.doctor, upkeep.install_service)
+COMMANDS: tuple[click.Command, ...] = (serve, demo, link, upkeep.doctor, upkeep.install_service)

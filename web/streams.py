@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator
 
-from flask import Response, request, stream_with_context
+from flask import Response, stream_with_context
 
 from basics.text import t
 from companion.table import Table
@@ -28,11 +28,10 @@ def event_stream(
     """
     if not _places.acquire(blocking=False):
         raise Refused(503, t("Too many screens are open: close one."))
-    gone = request.environ.get("waitress.client_disconnected", lambda: False)
 
     def events() -> Iterator[str]:
         sent = state = seen = None
-        while not gone():
+        while True:  # until a heartbeat cannot be delivered
             if (now := version()) != seen or state is None:
                 seen, state = now, json.dumps(current())
             yield keep_alive if state == sent else f"data: {state}\n\n"

@@ -58,7 +58,7 @@ def install(arguments: list[str], language: str) -> None:
     unit = _UNIT.format(
         user=getpass.getuser(),
         groups=" ".join(group for group in GROUPS if group in present),
-        command=" ".join(map(_quoted, [sys.executable, "-m", "web", *arguments])),
+        command=" ".join(map(_quoted, [sys.executable, "-m", "web", *arguments, "--no-secrets"])),
         language=f"LANGUAGE={language}",
     )
     _as_root("tee", str(unit_file()), given=unit)
@@ -88,10 +88,27 @@ def remove() -> None:
 
 
 def installed_port() -> int | None:
+    port = installed_option("--port")
+    return int(port) if port and port.isdecimal() else None
+
+
+def installed_option(option: str) -> str | None:
+    """The value that the service gives `serve` for this option."""
     with suppress(OSError):
-        if found := re.search(r'"--port" "(\d+)"', unit_file().read_text()):
-            return int(found[1])
+        if found := re.search(rf'"{option}" "((?:[^"\\]|\\.)*)"', unit_file().read_text()):
+            return re.sub(r"\\.|%%|\$\$", lambda special: special[0][1], found[1])
     return None
+
+
+def prints_to_the_log() -> bool:
+    """Whether standard output is the system's log, which systemd names in `JOURNAL_STREAM`.
+
+    A desktop's terminal may inherit that variable, so its being set says nothing.
+    """
+    with suppress(OSError, ValueError):
+        output = os.fstat(sys.stdout.fileno())
+        return os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
+    return False
 
 
 def running() -> bool:

@@ -81,6 +81,11 @@ class Cameras:
             if remember:
                 self._saved.change(lambda settings: replace(settings, cameras=chosen))
 
+    def use_phone(self, role: Role, name: str) -> None:
+        """A phone has come. It is remembered, unless `--camera` has only set another aside."""
+        saved = self._saved.now.cameras.get(role)
+        self.choose(role, PHONE, remember=saved is None or is_phone(saved.source), name=name)
+
     def working(self, role: Role = "table") -> Camera:
         camera = self.running.get(role)
         if camera is None or not camera.working:
@@ -107,7 +112,8 @@ class Cameras:
         self.running[role].start()
 
     def _named(self, source: str) -> Device:
-        listed = self.listed() if is_local(source) else []
+        known = self._saved.now.cameras.values() if is_phone(source) else []
+        listed = self.listed() if is_local(source) else known
         return next(
             (d for d in listed if source in (d.source, d.source.removesuffix(":0"))),
             Device(source, ""),

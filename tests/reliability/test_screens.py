@@ -17,9 +17,9 @@ from web.app import create_app
 
 SO_ATTACH_FILTER = 26
 SMALL_SERVER = """
-import web.streams, web.server, web.cli, threading
+import web.streams, web.serving, web.cli, threading
 web.streams._places, web.streams.HEARTBEAT = threading.BoundedSemaphore(5), 0.2
-web.server.VANISHED = 1
+web.serving.VANISHED = 1
 web.cli.main()
 """
 

@@ -1,9 +1,9 @@
 // Round trips to the referee, from which it works out this browser's clock.
 
-import { newId } from "./send.js";
-
 const KEPT = 80; // trips: few enough that the clocks cannot drift far apart over them
 const EVERY = 700; // ms, once that many have been made
+
+const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export function measureClock(url) {
   let trips = [];
@@ -16,7 +16,7 @@ export function measureClock(url) {
   async function trip() {
     const own = trips;
     const sent = performance.now() / 1000;
-    const response = await fetch(url, { signal: AbortSignal.timeout?.(3000) });
+    const response = await fetch(url, { signal: AbortSignal.timeout ? AbortSignal.timeout(3000) : null });
     const received = performance.now() / 1000;
     const answer = await response.json();
     if (own !== trips) return;
