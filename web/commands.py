@@ -71,7 +71,7 @@ def serve(
 @upkeep.data_option
 @click.pass_context
 def link(context: click.Context, port: int | None, data: Path) -> None:
-    """Show the host’s link and code again, as for a referee that runs as a service."""
+    """Show the link and code for the host again, as for a referee that runs as a service."""
     from companion.journal import FILE_NAME, Journal
     from companion.machine import service
     from web.access import host_key
