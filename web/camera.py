@@ -7,7 +7,6 @@ from flask import Blueprint, Response, jsonify, render_template, request, send_f
 from flask.typing import ResponseReturnValue
 from msgspec import Meta, Struct, to_builtins
 
-from basics.errors import BadInput
 from basics.text import t
 from basics.typed import convert
 from calibration.plane import USUAL_WIDTH
@@ -16,13 +15,11 @@ from companion.sensors import uses_camera
 from companion.setup.settings import Role
 from companion.setup.survey import LENS_VIEWS
 from companion.table import Table
-from vision.devices import is_local
-from web import teaching
+from web import choosing, teaching
 from web.access import Refused, require_host, table_called
 from web.context import body, body_as, site
 from web.language import in_words
 
-STREAMS = ("http://", "https://", "rtsp://", "tcp://", "udp://")
 STEPS = {
     "choose": t("Camera"),
     "zones": t("Zones"),
@@ -33,6 +30,7 @@ EXTRAS = ("table", "lens", "dice")
 
 blueprint = Blueprint("camera", __name__)
 blueprint.before_request(require_host)
+blueprint.register_blueprint(choosing.blueprint)
 blueprint.register_blueprint(teaching.blueprint)
 
 _Fraction = Annotated[float, Meta(ge=-1, le=2)]
@@ -82,16 +80,6 @@ def print_kit(game: str) -> ResponseReturnValue:
 
     rules, paper = table_called(game).match.game, convert(request.args.to_dict(), _Paper).paper
     return send_file(BytesIO(kit_pdf(rules, paper)), download_name=f"{rules.id}-kit-{paper}.pdf")
-
-
-@blueprint.post("/camera/source")
-def choose_camera() -> ResponseReturnValue:
-    chosen = body_as(_Source)
-    source = chosen.source
-    if source is not None and not (is_local(source) or source.startswith(STREAMS)):
-        raise BadInput(t("Give a webcam’s number, such as 0, or a stream’s address."))
-    site().referee.eyes.cameras.choose(chosen.role, source)
-    return jsonify(reload=True)
 
 
 @blueprint.post("/camera/pause")
