@@ -17,6 +17,7 @@ from companion.referee import Referee
 from companion.reports import foul_json
 from companion.table import Fouled, Stale
 from web import (
+    addresses,
     api,
     boxes,
     camera,
@@ -33,6 +34,7 @@ from web import (
 )
 from web.access import Refused, accept_key
 from web.context import Site
+from web.file_types import use_standard_types
 from web.language import in_words
 from web.rate import RateLimit
 from web.remembering import RememberingTemplate
@@ -48,6 +50,7 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
 def create_app(referee: Referee, key: str, address: str = "", demo: bool = False) -> Flask:
+    use_standard_types()
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
     app.extensions["site"] = Site(referee, key, address, demo, secrets.token_hex(4))
@@ -63,6 +66,7 @@ def create_app(referee: Referee, key: str, address: str = "", demo: bool = False
         hour=lambda moment: format_time(moment, "short", locale=language.chosen()),
     )
     for routes in (
+        addresses,
         api,
         home,
         pages,

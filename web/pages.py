@@ -1,7 +1,5 @@
 """A game on a phone or a TV: coming in, taking a seat, and going on to the rematch."""
 
-from urllib.parse import urlsplit
-
 import segno
 from flask import Blueprint, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -11,12 +9,13 @@ from werkzeug import Response
 
 from basics.text import t
 from companion import disclosures, evening
-from companion.machine import espeak, network
+from companion.machine import espeak
 from companion.rules.players import named
 from companion.table import Table
 from companion.tables import same_secret
 from web import voice
 from web.access import Refused, Viewer, admit, require_host, table_called, ticket, with_cookie
+from web.addresses import phone_address
 from web.context import body_as, site
 from web.screen import screen
 
@@ -61,7 +60,7 @@ def qr_code(link: str) -> Markup:
 @blueprint.get("/games/<game>", defaults={"tv": False})
 @blueprint.get("/games/<game>/tv", defaults={"tv": True})
 def game_page(game: str, tv: bool) -> ResponseReturnValue:
-    (table, viewer), address = admit(game), _phone_address()
+    (table, viewer), address = admit(game), phone_address()
     join_link = address + url_for("pages.join", game=game, invite=table.invite)
     return render_template(
         "game.html",
@@ -141,14 +140,3 @@ def _ways_in(table: Table) -> dict[str, str]:
 
 def _page(table: Table) -> str:
     return url_for("pages.game_page", game=table.id, tv=False)
-
-
-def _phone_address() -> str:
-    """Guests get numbers in place of a `.local` name, which older phones cannot look up."""
-    asked = urlsplit(request.host_url)
-    name = asked.hostname or ""
-    if name in ("localhost", "127.0.0.1", "::1") and site().address:
-        return site().address
-    if name.endswith(".local") and (own := network.facing(request.remote_addr or "0.0.0.0")):
-        return f"http://{own}:{asked.port or 80}"
-    return request.host_url.rstrip("/")
