@@ -20,6 +20,7 @@ from companion.boxes import parse_box
 from companion.history.summary import in_a_few_words
 from companion.journal import OF_THIS_MACHINE, Journal
 from companion.rules.games import GAMES
+from companion.setup.settings import is_blank
 from companion.storage import backup
 from companion.storage.backup import CONTENTS, FILES, GAMES_FILE, KEPT, Contents, SealedGame
 from companion.storage.checking import check
@@ -210,7 +211,3 @@ def _take_files(
             done.added.append(name)
         else:
             done.kept.append(name)
-
-
-def is_blank(camera: dict[str, Any]) -> bool:
-    return not camera.get("zones")
