@@ -1,27 +1,21 @@
 """Runs the small networks that ship with the package, through ONNX Runtime."""
 
-import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
-
-# Its official builds would otherwise report their use to its makers.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
+from vision import libraries
 from vision.pictures import Picture
 from vision.sighting import Box
 
 Floats: TypeAlias = NDArray[np.float32]
 
 MAX_THREADS = 4
-
-onnxruntime.disable_telemetry_events()
 
 
 def run(path: Path, pictures: Sequence[Picture], outputs: Sequence[str] = ()) -> list[Floats]:
@@ -62,7 +56,9 @@ def boxed(picture: Picture, x: float, y: float, width: float, height: float) -> 
 
 
 @cache
-def _load(path: Path) -> onnxruntime.InferenceSession:
+def _load(path: Path) -> Any:
+    onnxruntime = libraries.onnxruntime()
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(cv2.getNumThreads(), MAX_THREADS)
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from basics.errors import BadInput, about
 from basics.files import read_bytes
 from basics.text import t
+from vision import libraries
 
 Picture: TypeAlias = NDArray[np.uint8]
 """Rows, columns and blue, green, red."""
@@ -22,9 +22,7 @@ MAX_MEGAPIXELS = 120
 JPEG_QUALITY = 85
 
 # Pillow also opens formats that run outside programs, such as EPS.
-_FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "BMP", "TIFF", "GIF", "PPM")
-
-register_heif_opener()
+_FORMATS = ("JPEG", "PNG", "AVIF", "WEBP", "BMP", "TIFF", "GIF", "PPM")
 
 
 def read_photo(path: Path) -> Picture:
@@ -41,14 +39,14 @@ def decode_photo(raw: bytes) -> Picture:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # odd EXIF data, and a pixel limit lower than ours
-            with Image.open(BytesIO(raw), formats=_FORMATS) as image:
+            with Image.open(BytesIO(raw), formats=_formats(raw)) as image:
                 if image.width * image.height > MAX_MEGAPIXELS * 10**6:
                     raise too_large
                 colour = _as_rgb(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        raise BadInput(t("This is not a photo: use JPEG, PNG, HEIC or WebP.")) from None
+        raise BadInput(t("This is not a photo: use JPEG, PNG, HEIC, AVIF or WebP.")) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise BadInput(t("The photo is damaged or cut short.")) from None
     return np.ascontiguousarray(np.asarray(colour)[:, :, ::-1])
@@ -62,6 +60,15 @@ def to_jpeg(picture: Picture, max_width: int | None = None, quality: int = JPEG_
     saved = BytesIO()
     image.save(saved, "JPEG", quality=quality)
     return saved.getvalue()
+
+
+def _formats(raw: bytes) -> tuple[str, ...]:
+    """HEIC and AVIF files begin alike, with a list of their brands. Only HEIC needs a plug-in."""
+    brands = raw[8 : min(int.from_bytes(raw[:4]), 256)] if raw[4:8] == b"ftyp" else b""
+    if b"avi" in brands or not any(brand in brands for brand in (b"hei", b"hev", b"mif1")):
+        return _FORMATS
+    libraries.pi_heif().register_heif_opener()
+    return ("HEIF",)
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

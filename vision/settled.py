@@ -27,6 +27,7 @@ NUDGE = 0.5
 STACKED = 1.9  # a piece this much larger is one to stand on
 CORE = 0.35  # from a piece's centre
 FOOTPRINT = 0.8  # the same, with its shadow
+OVERLAPPING = 2 / 3  # between centres: pieces side by side are further apart, even at a slant
 SHOWS = 0.15  # of its area: a piece that comes changes at least this much
 # In piece areas, of change that no piece explains.
 STRANGE = 0.45  # may be a piece that is not recognised
@@ -177,7 +178,10 @@ class Settled:
         pieces = self.pieces.find(picture, self.size, wanted, self._box(patch), most)
         for new in sorted(map(_token, pieces), key=lambda token: not token.sure):
             alike = [token for token in (*kept, *found) if token.kind == new.kind]
-            if not _beside(new.x, new.y, new.size, alike, CORE):  # a plain face has two centres
+            # A plain face has two centres, and a standing piece shows its foot beside its head.
+            surer = [] if new.sure else [token for token in alike if token.sure]
+            place = new.x, new.y, new.size
+            if not (_beside(*place, alike, CORE) or _beside(*place, surer, OVERLAPPING)):
                 found.append(new)
         # A doubtful piece where the table looks bare is something that is printed on it.
         return [

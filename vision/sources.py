@@ -19,42 +19,20 @@ import numpy as np
 
 from basics import clock
 from basics.errors import BadInput
-from basics.files import read_bytes
 from basics.text import Text, t
 from vision.devices import PI_CAMERA, backend, is_file, pi_program
+from vision.footage import video_frames
 from vision.pictures import Picture
 
 WEBCAM_SIZE = 1920, 1080
 GLANCE_SIZE = 640, 360  # several webcams at full size are too much for one USB port
 PI_RATE = 20
 QUEUED = 4  # frames that a webcam's driver may still hold from its last use
-USUAL_RATE = 25.0  # frames a second, for a file that does not say
 TIMEOUT_MS = 5_000
 STALLED = 10.0  # seconds without a frame, after which a camera is taken to be unplugged
 MAX_JPEG = 16 * 2**20
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-
-
-def video_frames(path: Path) -> Iterator[tuple[Picture, float]]:
-    """Every frame of a file, with its time on the video's clock."""
-    if not path.is_file():
-        read_bytes(path, 0)  # says why it cannot be read
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-    rate, seconds = capture.get(cv2.CAP_PROP_FPS), None
-    is_text = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
-    try:
-        for picture in () if is_text else _frames(capture):
-            stamped = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if seconds is None or stamped > seconds:
-                seconds = max(0.0, stamped)
-            else:
-                seconds += 1 / (rate if 0 < rate < 1000 else USUAL_RATE)
-            yield picture, seconds
-    finally:
-        capture.release()
-    if seconds is None:
-        raise BadInput(t("{file} is not a video that can be read.", file=str(path)))
 
 
 def live_frames(source: str, small: bool = False) -> Iterator[tuple[Picture, float]]:

@@ -18,7 +18,10 @@ TRIES = 3  # readings of dice that are not plain, before the zone is still again
 
 
 class DiceTray:
-    def __init__(self, outline: Polygon) -> None:
+    def __init__(self, outline: Polygon, any_number: bool = False) -> None:
+        """A pair is read as soon as it lies, hands or no hands. With `any_number` of dice there
+        is no telling whether more are rolling, so they are read once the whole zone is still."""
+        self._any_number = any_number
         self.printed: tuple[Die, ...] = ()
         """Those that are known to be on cards, however real they may look."""
         self._lying: list[Die] = []
@@ -46,6 +49,8 @@ class DiceTray:
             return None
         if self._motion.moving(raw, seconds).any():
             self._sentry = None
+            if self._any_number:
+                return None
             return self._glimpse(picture, exposed_like(raw, self._still), seconds)
         if self._sentry:  # only the light has drifted
             self._sentry = Sentry(tray, self._cell)

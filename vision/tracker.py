@@ -88,6 +88,11 @@ class Tracker:
         size, back = (picture.shape[1], picture.shape[0]), cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
         return np.asarray(cv2.warpPerspective(picture, self._bumps, size, flags=back), np.uint8)
 
+    def place_now(self, token: Token) -> tuple[float, float]:
+        """Where a reported token is in the camera's picture, after any bumps."""
+        place = token.x, token.y
+        return place if self._bumps is None else moved(place, self._bumps)
+
     def see(self, picture: Picture, seconds: float) -> Sighting | None:
         """A sighting whenever the table looks different, and every so often while it does not."""
         last = self._last

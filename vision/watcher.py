@@ -1,7 +1,6 @@
 """Frames in; sightings of pieces and throws of dice out."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,7 +14,6 @@ from vision.pictures import Picture, to_jpeg
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import CONVINCING
 from vision.sighting import CARD_ZONE, DICE_ZONE, TILE_ZONE, Photo, Sighting, Throw, Token, bordered
-from vision.sources import video_frames
 from vision.spread import Spread
 from vision.throws import DiceTray
 from vision.tiles import TileWatch
@@ -45,6 +43,9 @@ class Watcher:
         self._pieces = pieces
         if self._tracker:
             self._tracker.pieces = pieces
+
+    def place_now(self, token: Token) -> tuple[float, float]:
+        return self._tracker.place_now(token) if self._tracker else (token.x, token.y)
 
     def see(self, picture: Picture, seconds: float) -> Iterator[Sighting | Throw]:
         if picture.shape != self._shape:
@@ -96,15 +97,23 @@ class Watcher:
         return self._pictured
 
 
-def watch_video(path: Path, zones: Zones, pieces: PieceSet) -> Iterator[Sighting | Throw]:
-    watcher, last = Watcher(zones, pieces), None
-    for frame in video_frames(path):
-        if last is None:
+def watch_frames(
+    frames: Iterable[tuple[Picture, float]], zones: Zones, pieces: PieceSet
+) -> Iterator[Sighting | Throw]:
+    watcher = Watcher(zones, pieces)
+    for number, frame in enumerate(lingering(frames)):
+        if number == 0:
             _check_zones(zones, frame[0])
-        last = frame
         yield from watcher.see(*frame)
-    if last:  # the last move may end with the video
-        yield from watcher.see(last[0], last[1] + 2 * SETTLE)
+
+
+def lingering(frames: Iterable[tuple[Picture, float]]) -> Iterator[tuple[Picture, float]]:
+    """With the last picture once more, a little later: the last move may end with the footage."""
+    last = None
+    for last in frames:
+        yield last
+    if last:
+        yield last[0], last[1] + 2 * SETTLE
 
 
 def _check_zones(zones: Zones, picture: Picture) -> None:

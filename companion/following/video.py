@@ -23,9 +23,10 @@ from companion.rules.records import Header
 from companion.setup.sets import require_taught
 from companion.table import Fouled, Stale, Table
 from companion.tables import Tables
+from vision.footage import video_frames
 from vision.pieces.storage import load
 from vision.sighting import CARD_ZONE, DICE_ZONE, Sighting, Throw
-from vision.watcher import watch_video
+from vision.watcher import watch_frames
 
 CURTAIN = 12.0  # seconds for which the last picture is taken to stay, so that a last round ends
 
@@ -58,7 +59,7 @@ def follow_video(
         text = read_text(taps_file)
         with about(str(taps_file)):
             taps = parse_taps(text, match)
-    return follow(header, watch_video(video, zones, pieces), taps)
+    return follow(header, watch_frames(video_frames(video), zones, pieces), taps)
 
 
 def follow(
