@@ -1,13 +1,20 @@
 """What the referee says when it does not simply act: a question, or a called foul."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from basics.text import Text
-from companion.rules.actions import Action
+from basics.text import Text, t
+from companion.rules.actions import Action, FinalCount
 from companion.rules.fouls import Foul
 from companion.rules.match import Match
+
+FINAL_COUNT = "final count"
+"""The topic of every question about one."""
+
+Why: TypeAlias = Literal["dead heat", "scramble", "lost", "stray", "late", "early", "level buzzes"]
 
 
 class Answer(Struct, frozen=True):
@@ -15,6 +22,8 @@ class Answer(Struct, frozen=True):
     actions: tuple[Action, ...] = ()
     icon: str | None = None
     undo: bool = False
+    reply: str | None = None
+    """For an answer that makes no move: what the asker then finds under the question's topic."""
 
 
 class Row(Struct, frozen=True):
@@ -22,21 +31,24 @@ class Row(Struct, frozen=True):
     label: Text | str = ""
 
 
+class Stake(Struct, frozen=True):
+    """What a question about a race leaves undecided. Its round cannot end while it is open."""
+
+    round: int
+    why: Why
+    candidates: dict[str, tuple[str, ...]]
+    """Who may have each animal."""
+
+
 class Question(Struct, frozen=True):
     """Answered with one pick from each row. Most have one row."""
 
     text: Text
     rows: tuple[Row, ...]
-    holds: Callable[[Match], bool] | None = None
-    """Whether it is still worth asking after another action. By default it is not."""
-
-    def still_open(self, match: Match) -> bool:
-        answers = (answer for row in self.rows for answer in row.answers)
-        return (
-            self.holds is not None
-            and self.holds(match)
-            and all(first_foul(match, answer.actions) is None for answer in answers)
-        )
+    topic: str = ""
+    """If set, it takes the place of an open question on the same topic."""
+    stake: Stake | None = None
+    """Without one, it is about the record as it stands, and any move or undo makes it moot."""
 
 
 class NoMove(Action, frozen=True, tag="no-move"):
@@ -52,9 +64,33 @@ class Call(Struct, frozen=True):
     """Whether a sensor saw it happen, as against a tap that was refused."""
 
 
+UNANSWERED = Foul(
+    "referee.unanswered",
+    t("Table Referee"),
+    (),
+    t("The round cannot end while a question about it is open."),
+    t("Answer it first."),
+)
+
+
 def first_foul(match: Match, actions: Sequence[Action]) -> Foul | None:
     for action in actions:
         if foul := match.check(action):
             return foul
         match = match.apply(action)
     return None
+
+
+def tie_break(count: Action, after: Match) -> Question | None:
+    """What to ask instead of storing this final count, if it ends level and one must win."""
+    level = after.result.winners
+    if not isinstance(count, FinalCount) or after.game.shares_wins or len(level) < 2:
+        return None
+    answers = [
+        Answer(name, (replace(count, tie_break=name),), f"seat-{after.players.index(name)}")
+        for name in level
+    ]
+    text = t("{names} are level. Who won the tie-break?", names=level)
+    if remark := after.result.remark:
+        text = t("{question} {how}", question=text, how=remark)
+    return Question(text, (Row((*answers, Answer(t("Count again")))),), FINAL_COUNT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import IO
@@ -16,12 +16,13 @@ from companion.boxes import Boxes
 from companion.captures.desk import Desk
 from companion.captures.feed import BoardFeed
 from companion.captures.wiring import served
+from companion.following import turns
 from companion.following.feed import CameraFeed
-from companion.following.turns import ending
 from companion.journal import Journal
+from companion.questions import Call
 from companion.rules.actions import Action
 from companion.rules.records import Header
-from companion.storage import backup
+from companion.storage import backup, restoring
 from companion.storage.claim import claimed
 from companion.storage.rescue import open_journal
 from companion.table import UNGUARDED, Fouled, Request, Table
@@ -48,12 +49,13 @@ class Referee:
             self.journal, self.damage = open_journal(folder) if folder else (Journal(None), None)
             held.enter_context(closing(self.journal))
             self.tables = Tables(self.journal)
-            self.tables.sensors.bind_after_upgrade()
             self.boxes = Boxes(self.folder)
             self.desk = Desk(clock)
             self.boards, self.eyes = self._senses(self.tables)
             self.boards.buzzed = self._buzzed
             self.tables.listeners.append(self.desk.wake)
+            self.tables.on_open += [self.desk.resume, turns.resume]
+            self.tables.sensors.bind_after_upgrade()
             self._held = held.pop_all()
 
     def start(self, camera: str | None = None) -> None:
@@ -85,25 +87,30 @@ class Referee:
     ) -> None:
         """A tap, or a script's action."""
         with table.lock:
-            if not table.is_repeat(request) and not self.eyes.relay.turns.holds(table, action):
-                self.desk.before(table, action)
-                table.act(action, Request(id=request.id), with_forced=with_forced)
-                self.desk.rule(table, self.clock())
+            if table.is_repeat(request) or self.eyes.relay.turns.holds(table, action, request):
+                return
+            self.desk.before(table, action)
+            if foul := self.desk.objection(table, action):
+                table.call_foul(Call(foul, action, sensed=False))
+                raise Fouled(foul)
+            table.act(action, Request(id=request.id), with_forced=with_forced)
+            self.desk.rule(table, self.clock())
 
-    def restore(self, file: IO[bytes]) -> backup.Restored:
+    def restore(self, file: IO[bytes], preferred: Collection[str] = ()) -> restoring.Restored:
+        def try_out(trial: Journal) -> object:
+            return self._senses(Tables(trial))
+
         with self._refitting:
-            before = self.journal.settings().keys()
+            before = self.journal.settings()
             try:
-                return backup.restore(
-                    self.journal, self.folder, file, lambda trial: self._senses(Tables(trial))
-                )
+                return restoring.restore(self.journal, self.folder, file, try_out, preferred)
             finally:
                 self.tables.catch_up()
-                added = self.journal.settings().keys() - before
-                if "wiring" in added:
+                after = self.journal.settings()
+                if after.get("wiring") != before.get("wiring"):
                     self.boards.wiring = self._senses(self.tables)[0].wiring
                     self.boards.bridge.set_thresholds(self.boards.wiring.thresholds)
-                if "camera" in added:
+                if preferred or after.get("camera") != before.get("camera"):
                     self.eyes.stop()
                     self._open_eyes()
 
@@ -121,7 +128,7 @@ class Referee:
         if table := self.boards.table:
             with table.lock, suppress(Fouled, BadInput):  # the table has been told
                 who = served(self.boards.wiring.buzzers, buzzer, table.match.players)
-                end = ending(table.match)
+                end = turns.ending(table.match)
                 if end and end.player == who and self.eyes.relay.turns.watches(table):
                     self.act(table, end, UNGUARDED)
 

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import hmac
 import threading
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import Text, t
+from companion import pending
 from companion.box_edits import BoxEdits
+from companion.captures import asking
 from companion.journal import Journal, Line, NotSaved, StoredGame
-from companion.questions import Call, Question
+from companion.pending import Pending, Waiting
+from companion.questions import UNANSWERED, Call, Question, tie_break
 from companion.rules import records
 from companion.rules.actions import Action, as_json
 from companion.rules.box_changes import EditBox
@@ -22,6 +28,8 @@ from companion.rules.fouls import Foul
 from companion.rules.match import Match, played
 from companion.storage.folding import fold, header_of, outcome
 from companion.storage.standings import Reactions, reactions
+
+K = TypeVar("K", bound=Struct)
 
 
 class Fouled(Exception):
@@ -71,17 +79,28 @@ class Table:
         self.tick = 0
         """Rises with anything that a screen might show, stored or not."""
         self.undos = 0
-        self.questions: list[Question] = []
+        self.loads = 0
+        """Rises when the game is read from the journal again, and with it all that is kept."""
         self.call: Call | None = None
         self.notice: Text | None = None
         self._journal, self._on_change = journal, on_change
         self._requests: set[str | None] = set()
+        self._pending = self._saved = Pending()
         self._start, self._box_edits = self.header.start(), BoxEdits()
         self._load(stored)
 
     @property
     def match(self) -> Match:
         return last[0].match if (last := self.entries[-1:]) else self._start  # safe unlocked
+
+    @property
+    def questions(self) -> list[Question]:
+        """Those that are open, oldest first."""
+        return [*self._pending.questions]
+
+    @property
+    def replies(self) -> dict[str, str]:
+        return self._pending.replies
 
     @property
     def before_last(self) -> Match | None:
@@ -107,7 +126,11 @@ class Table:
         reaction: float | None = None,
         sensed: bool = False,
     ) -> None:
-        """Judge the action and journal it, or call its foul and raise `Fouled`."""
+        """Judge the action and journal it, or call its foul and raise `Fouled`.
+
+        `with_forced` is for a screen: what must follow is journalled too, and a move that has to
+        wait for a penalty is kept until then.
+        """
         with self.lock:
             if self.is_repeat(request):
                 return
@@ -115,12 +138,19 @@ class Table:
             action = match.dealt(action, self._chance)
             first = game.implied(match.position, action) if match.refereed else None
             steps, foul = _judged(match, [first, action] if first else [action])
+            if foul and steps and with_forced:  # the round's end has brought out a penalty
+                self._commit(steps, request, then=action)
+                return
+            if foul and steps:  # nobody could have known of it, so nobody is whistled
+                self._commit(steps, UNGUARDED)
+                raise Fouled(foul)
             if foul:
-                if steps:  # the round did end; only what followed must wait
-                    self._commit(steps, UNGUARDED)
                 if not match.hands_used(action):  # else it would tell everyone of a hidden card
                     self.call_foul(Call(foul, action, sensed))
                 raise Fouled(foul)
+            if question := tie_break(*steps[-1]):
+                self.ask(question, request)
+                return
             call, match = None, steps[-1][1]
             while with_forced and match.refereed and (last := game.forced(match.position)):
                 if foul := match.check(last):  # a secret that has just come out
@@ -145,7 +175,7 @@ class Table:
         """Box data is no move: it makes no entry, and no undo takes it back."""
         with self.lock:
             match = self.match.apply(edit)
-            self._save([Line(self.rev + 1, as_json(edit))], match)
+            self._save([Line(self.rev + 1, as_json(edit))], match, self._pending)
             self._box_edits = self._box_edits.plus(len(self.entries), edit)
             self._amend(match)
             self.refresh()
@@ -159,28 +189,27 @@ class Table:
             kept, match = self._before_last_tap(), self.match
             undone = [entry.action for entry in self.entries[kept:]]
             restored = self._box_edits.carried_back(self.after(kept), kept)
-            self._save([Line(self.rev + 1, None, request.id)], restored)
+            left = self._pending.after_undo(self.entries[-1].rev, restored)
+            self._save([Line(self.rev + 1, None, request.id)], restored, left)
             del self.entries[kept:]
             self._box_edits = self._box_edits.undone_to(kept)
             self._amend(restored)
             self.undos += 1
-            self.questions, self.call = [], None
+            self.call = None
             self.notice = t("Undone: {moves}.", moves=tuple(map(match.tell, undone)))
             if any(match.game.reveals(played(action)) for action in undone):
                 self.notice = t("{undone} Everyone has seen that reveal.", undone=self.notice)
             self.refresh()
 
-    def ask(self, question: Question) -> None:
+    def ask(self, question: Question, request: Request = UNGUARDED) -> None:
         with self.lock:
-            self._raise_rev()
-            self.questions.append(question)
+            self._raise_rev(self._pending.asked(question).requested(request.id))
             self.refresh()
 
     def withdraw(self, question: Question) -> None:
         with self.lock:
             if question in self.questions:
-                self._raise_rev()
-                self.questions.remove(question)
+                self._raise_rev(self._pending.without(question))
                 self.refresh()
 
     def answer(self, picks: Sequence[int], request: Request = UNGUARDED) -> None:
@@ -203,17 +232,43 @@ class Table:
                 raise Fouled(foul)
             if any(answer.undo for answer in answers):
                 self.undo(request)
+            elif steps and (further := tie_break(*steps[-1])):
+                self._raise_rev(
+                    self._pending.without(question).asked(further).requested(request.id)
+                )
             elif steps:
-                self._commit(steps, request, settles=question)
+                self._commit(steps, request, answers=question)
             else:
-                self.withdraw(question)
-                self._requests.add(request.id)
+                left = self._pending.answered(question, answers[0].reply)
+                self._raise_rev(left.requested(request.id))
+                self.notice = None if self.notice == UNANSWERED.message else self.notice
+            self.refresh()
+
+    def keep(self, name: str, value: Struct | None, request: Request = UNGUARDED) -> None:
+        """Store something with the game, or with `None` forget it. Give the value a `format`."""
+        with self.lock:
+            changed = self._pending.keeping(name, value).requested(request.id)
+            if changed != self._saved and not self.deleted:
+                with self._telling_if_not_saved():
+                    self._journal.set_pending(self.id, pending.NAME, pending.stored(changed))
+            self._pending = self._saved = changed
+
+    def keep_with_next(self, name: str, value: Struct) -> None:
+        """The same, in one transaction with whatever is stored next."""
+        with self.lock:
+            self._pending = self._pending.keeping(name, value)
+
+    def recall(self, name: str, kind: type[K]) -> K | None:
+        """What was kept under that name, unless it is of a format that `kind` does not read."""
+        with suppress(msgspec.ValidationError, KeyError):
+            return msgspec.convert(self._pending.kept[name], kind, str_keys=True)
+        return None
 
     def call_foul(self, call: Call | None) -> None:
         """Put a foul before the table, or with `None` clear it."""
         with self.lock:
             if any(c and c.sensed for c in (call, self.call)) and call != self.call:
-                self._raise_rev()
+                self._raise_rev(self._pending)
             self.call = call
             self.refresh()
 
@@ -238,7 +293,7 @@ class Table:
                 self._load(stored)
             elif deleted == self.deleted:
                 return
-            self.deleted, self.questions, self.call = deleted, [], None
+            self.deleted, self.call = deleted, None
             self.tell(t("The host has deleted this game.") if deleted else None)
 
     def wait(self, tick: int, timeout: float) -> bool:
@@ -252,7 +307,9 @@ class Table:
 
     def is_repeat(self, request: Request) -> bool:
         """Whether it has been applied already. If not, and its `rev` has passed, it is `Stale`."""
-        if request.id is not None and request.id in self._requests:
+        if request.id is not None and (
+            request.id in self._requests or request.id in self._pending.requests
+        ):
             return True
         if request.rev is not None and request.rev != self.rev:
             raise Stale(t("The game has moved on since then, so nothing was changed."))
@@ -282,35 +339,63 @@ class Table:
         steps: Sequence[_Step],
         request: Request,
         reaction: float | None = None,
-        settles: Question | None = None,
+        answers: Question | None = None,
+        then: Action | None = None,
     ) -> None:
+        """`then` is a move that is to be journalled as soon as the rules allow it."""
+        steps = [*steps, *self._waited_for(steps)]
         rev, match = self.rev + 1, steps[-1][1]
-        self._save([Line(rev, as_json(a), request.id, reaction) for a, _ in steps], match)
+        if any(q != answers and asking.cuts_short(q, match) for q in self.questions):
+            if self.notice != UNANSWERED.message:
+                self.tell(UNANSWERED.message)
+            raise Fouled(UNANSWERED)
+        left, notice = self._pending.after_move(rev, self.match, match, answers), None
+        if then and match.refereed:
+            left = replace(left, waiting=Waiting(then, len(self.entries), rev))
+            notice = t("{move}. That counts once the penalty is paid.", move=match.tell(then))
+        self._save([Line(rev, as_json(a), request.id, reaction) for a, _ in steps], match, left)
         self.entries += [Entry(action, after, rev, reaction) for action, after in steps]
-        self.questions = [q for q in self.questions if q is not settles and q.still_open(match)]
-        self.call = self.notice = None
+        self.call, self.notice = None, notice
         self.refresh()
 
-    def _save(self, lines: Sequence[Line], match: Match) -> None:
+    def _waited_for(self, steps: Sequence[_Step]) -> list[_Step]:
+        """The move that was kept waiting, if these steps clear its way and nobody made it since."""
+        waiting = self._pending.waiting
+        since = self.entries[waiting.entry :] if waiting else []
+        if waiting is None or not since or since[0].rev != waiting.rev:
+            return []
+        actions = [*(entry.action for entry in since), *(action for action, _ in steps)]
+        if any(type(played(action)) is type(waiting.action) for action in actions):
+            return []
+        return _judged(steps[-1][1], [waiting.action])[0]
+
+    def _save(self, lines: Sequence[Line], match: Match, left: Pending) -> None:
         result = outcome(match)
-        self._move_on(lambda: self._journal.append(self.id, self.rev, lines, result))
+        self._move_on(partial(self._journal.append, self.id, self.rev, lines, result), left)
         self.result = result
         self._requests.update(line.request for line in lines)
 
-    def _raise_rev(self) -> None:
-        self._move_on(lambda: self._journal.raise_rev(self.id, self.rev))
+    def _raise_rev(self, left: Pending) -> None:
+        self._move_on(partial(self._journal.raise_rev, self.id, self.rev), left)
 
-    def _move_on(self, write: Callable[[], bool]) -> None:
-        try:
-            written = write()
-        except NotSaved as error:  # a sensor has nobody to answer to, so the table is told
-            if self.notice != error.text:
-                self.tell(error.text)
-            raise
+    def _move_on(self, write: Callable[[dict[str, Any]], bool], left: Pending) -> None:
+        with self._telling_if_not_saved():
+            written = write({} if left == self._saved else {pending.NAME: pending.stored(left)})
         if not written:
             self.catch_up()
             raise Stale(t("The game has moved on since then, so nothing was changed."))
         self.rev += 1
+        self._pending = self._saved = left
+
+    @contextmanager
+    def _telling_if_not_saved(self) -> Iterator[None]:
+        """A sensor has nobody to answer to, so the table is told."""
+        try:
+            yield
+        except NotSaved as error:
+            if self.notice != error.text:
+                self.tell(error.text)
+            raise
 
     def _load(self, stored: StoredGame) -> None:
         lines = self._journal.lines(self.id)
@@ -323,6 +408,10 @@ class Table:
                 self.entries.append(Entry(action, match, line.rev, line.reaction))
         self.rev, self.result = stored.rev, stored.result
         self._requests.update(line.request for line in lines)
+        self.undos = sum(line.action is None for line in lines)
+        row = self._journal.pending(self.id).get(pending.NAME)
+        self._pending = self._saved = pending.loaded(row, self.match)
+        self.loads += 1
 
 
 def _judged(match: Match, actions: Sequence[Action]) -> tuple[list[_Step], Foul | None]:

@@ -28,6 +28,8 @@ class Tables:
         self.journal = journal
         self.listeners: list[Callable[[], None]] = []
         """Called after any change to any game, perhaps under its lock: they must only wake."""
+        self.on_open: list[Callable[[Table], None]] = []
+        """Called with each game that is read from the journal, before anyone else has it."""
         self._lock = threading.Lock()
         self._open = WeakValueDictionary[str, Table]()
         self._recent = OrderedDict[str, Table]()
@@ -55,6 +57,8 @@ class Tables:
             table = self._open.get(game)
             if table is None and (stored := self.journal.game(game)) and stored.deleted is None:
                 table = self._open[game] = Table(self.journal, stored, self._changed)
+                for opened in self.on_open:
+                    opened(table)
             if table is None or table.deleted:
                 return None
             self._recent[game] = table

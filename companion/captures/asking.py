@@ -4,23 +4,25 @@ from collections.abc import Callable
 from itertools import permutations
 from typing import Any
 
+from msgspec.structs import replace
+
 from basics.text import Text, t
-from companion.captures.verdicts import Remark, Unsure
-from companion.questions import Answer, Question, Row
+from companion.captures.verdicts import Remark, Tied
+from companion.questions import Answer, Question, Row, Stake
 from companion.rules.actions import Action
 from companion.rules.match import Match
 from companion.rules.senses import Race
 
 
-def question(doubt: Unsure, match: Match, race: Race[Any]) -> Question | None:
+def who_has(stake: Stake, match: Match, race: Race[Any], topic: str) -> Question | None:
     """`None` if the rules have left nothing to ask."""
     heat = race.heat(match.position)
     candidates = {
         animal: players
-        for animal, players in doubt.candidates.items()
-        if animal not in heat.held or doubt.why in ("lost", "late", "dead heat")
+        for animal, players in stake.candidates.items()
+        if animal not in heat.held or stake.why in ("lost", "late", "dead heat")
     }
-    if not candidates and doubt.why != "lost":
+    if not candidates and stake.why != "lost":
         return None
 
     def give(animal: str, player: str | None) -> tuple[Action, ...]:
@@ -30,25 +32,48 @@ def question(doubt: Unsure, match: Match, race: Race[Any]) -> Question | None:
         drop = (race.drop(holder, animal),) if holder else ()
         return (*drop, race.capture(player, animal)) if player else drop
 
-    def same_round(later: Match) -> bool:
-        now = race.heat(later.position)
-        untouched = all(now.held.get(a) == heat.held.get(a) for a in candidates)
-        return later.refereed and (now.round, now.stage) == (heat.round, "open") and untouched
-
     rows = _swaps(candidates, race, give) or tuple(
         Row(
             (
-                *(Answer(p, give(animal, p), f"seat-{match.players.index(p)}") for p in players),
+                *(Answer(p, give(animal, p), _seat(p, match)) for p in players),
                 Answer(t("Nobody"), give(animal, None)),
             ),
             race.label(animal) if len(candidates) > 1 else "",
         )
         for animal, players in candidates.items()
     )
-    animals = tuple(map(race.label, candidates))
+    stake = replace(stake, candidates=candidates)
     return Question(
-        _wording(doubt, animals), rows or (Row((Answer(t("It is right")),)),), same_round
+        _wording(stake, race), rows or (Row((Answer(t("It is right")),)),), topic, stake
     )
+
+
+def who_was_first(tie: Tied, match: Match, number: int) -> Question:
+    """With no pads, the animal is not known yet. The answer puts the buzzes in order."""
+    answers = [Answer(p, icon=_seat(p, match), reply=p) for p in tie.players]
+    row = Row((*answers, Answer(t("Nobody"), reply="")))
+    stake = Stake(number, "level buzzes", {})
+    return Question(t("Dead heat! Who was first?"), (row,), tie.topic, stake)
+
+
+def left_open(question: Question, before: Match, after: Match) -> Question | None:
+    """What is still to be asked after a move: a move settles the animals that it passes on."""
+    stake, race = question.stake, after.game.race
+    if stake is None or race is None or not after.refereed:
+        return None
+    then, now = race.heat(before.position), race.heat(after.position)
+    if (now.round, now.stage) != (stake.round, "open"):
+        return None
+    if not stake.candidates:
+        return question
+    left = {a: who for a, who in stake.candidates.items() if now.held.get(a) == then.held.get(a)}
+    return who_has(replace(stake, candidates=left), after, race, question.topic) if left else None
+
+
+def cuts_short(question: Question, after: Match) -> bool:
+    """Whether the question's round would be over, and its cards handed out, with no answer."""
+    stake, race = question.stake, after.game.race
+    return bool(stake and race and race.heat(after.position).round > stake.round)
 
 
 def remark(said: Remark, race: Race[Any]) -> Text:
@@ -64,7 +89,12 @@ def remark(said: Remark, race: Race[Any]) -> Text:
     return t("The {animal} left its pad before the roll: put it back. No penalty.", animal=animal)
 
 
-def _wording(doubt: Unsure, animals: tuple[Text | str, ...]) -> Text:
+def _seat(player: str, match: Match) -> str:
+    return f"seat-{match.players.index(player)}"
+
+
+def _wording(stake: Stake, race: Race[Any]) -> Text:
+    animals = tuple(map(race.label, stake.candidates))
     if not animals:
         return t("Signals from the board were lost. Is the list of captures right?")
     return {
@@ -73,7 +103,12 @@ def _wording(doubt: Unsure, animals: tuple[Text | str, ...]) -> Text:
         "lost": t("Signals from the board were lost. Who has the {animal}?", animal=animals),
         "stray": t("Was the {animal} captured, or only out of place?", animal=animals),
         "late": t("An earlier touch came in late. Who gets the {animal}?", animal=animals),
-    }[doubt.why]
+        "early": t(
+            "Nobody touched “Rolled!”, so {name} may have been too early. Who gets the {animal}?",
+            name=next(iter(stake.candidates.values()))[:1],
+            animal=animals,
+        ),
+    }[stake.why]
 
 
 def _swaps(

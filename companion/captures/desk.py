@@ -2,23 +2,38 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from basics.errors import BadInput
+from basics.text import t
 from companion.captures import asking
 from companion.captures.finish import Finish, photo_finish
-from companion.captures.judge import Judge
-from companion.captures.signals import Signal, seconds_between
+from companion.captures.judge import Judge, Notes
+from companion.captures.signals import Signal, Standing, seconds_between
 from companion.captures.verdicts import Captured, Ended, Remark, Rolled, Unsure, Verdict
-from companion.rules.actions import Action
-from companion.rules.senses import Heat, Race
+from companion.journal import NotSaved
+from companion.questions import Stake
+from companion.rules.actions import Action, as_json
+from companion.rules.forms import Form
+from companion.rules.fouls import Foul
+from companion.rules.senses import Race
 from companion.table import Fouled, Table
 
+KEPT_AS = "judge"
+
 _log = logging.getLogger(__name__)
+
+
+class _Seat:
+    """A judge at one table, and what it last showed."""
+
+    def __init__(self, judge: Judge, loads: int) -> None:
+        self.judge, self.loads = judge, loads
+        self.finish = Finish()
 
 
 class Desk:
@@ -26,8 +41,7 @@ class Desk:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._judges: dict[Table, Judge] = {}
-        self._finishes: dict[Table, Finish] = {}
+        self._seats = WeakKeyDictionary[Table, _Seat]()
         self._wake: SimpleQueue[bool] = SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="judge", daemon=True)
 
@@ -35,51 +49,123 @@ class Desk:
         self._thread.start()
 
     def stop(self) -> None:
+        """Signals that are still being held are stored, and judged after the next start."""
         self._wake.put(False)
         if self._thread.is_alive():
             self._thread.join()
+        for table in self._tables():
+            with suppress(NotSaved):
+                if table.match.refereed:
+                    self._keep(table)
 
     def wake(self) -> None:
         if self._wake.empty():
             self._wake.put(True)
 
-    def hear(self, table: Table, signal: Signal) -> None:
+    def resume(self, table: Table) -> None:
+        """Carry on where the judge of a game that has just been opened left off."""
+        with table.lock:
+            if table.match.game.race and table.recall(KEPT_AS, Notes):
+                self._seat(table, catch_up=False)
+                self._rule_safely(table, float("-inf"))
+        self.wake()
+
+    def hear(self, table: Table, signal: Signal, keep: bool = False) -> None:
+        """It is stored with its verdict, a moment later, or with `keep` before this returns."""
         with table.lock:
             if table.match.refereed:
-                if table not in self._judges:
-                    self._judges[table] = Judge(_heat(table))
-                self._judges[table].hear(signal, _heat(table))
+                seat = self._seat(table)
+                seat.judge.hear(signal)
+                if keep:
+                    self._keep(table)
+                    self._show(table, seat)
         self.wake()
 
     def finish(self, table: Table) -> Finish:
-        return self._finishes.get(table, Finish())
+        seat = self._seats.get(table)
+        return seat.finish if seat else Finish()
+
+    def objection(self, table: Table, action: Action) -> Foul | None:
+        """The one foul that the record cannot tell: a touch on a phone cannot be dropped."""
+        for player, animal in self.finish(table).touched:
+            if action == _race(table).drop(player, animal):
+                label = _race(table).label(animal)
+                what = t("{name} took the {animal} on a phone.", name=player, animal=label)
+                fix = t("A touch cannot be dropped.")
+                rule = f"{table.match.game.id}.touch-dropped"
+                return Foul(rule, t("Capturing"), (player,), what, fix, may_stand=True)
+        return None
+
+    def offered(self, table: Table, forms: Iterable[Form]) -> list[Form]:
+        """The forms that meet no `objection`."""
+        barred = [as_json(_race(table).drop(*held)) for held in self.finish(table).touched]
+        return [form for form in forms if form.fixed not in barred]
 
     def before(self, table: Table, action: Action) -> None:
-        """A tap that ends the round must not overtake a buzz that is still being held."""
+        """A tap that ends the round must not overtake a buzz that is still being held.
+
+        Nor may any tap hide from the judge an undo that came just before it.
+        """
         with table.lock:
             match, race = table.match, table.match.game.race
-            if race and race.end() in (action, match.game.implied(match.position, action)):
-                self.rule(table, float("inf"))
+            if race:
+                ends = race.end() in (action, match.game.implied(match.position, action))
+                self.rule(table, float("inf") if ends else float("-inf"))
 
     def rule(self, table: Table, now: float) -> float | None:
         """Deliver the verdicts that are due by `now`, and say when the next may be."""
         with table.lock:
-            judge = self._judges.get(table)
-            if judge is None:
+            if table not in self._seats or not table.match.refereed or table.deleted:
                 return None
-            for verdict in judge.rule(now, partial(_heat, table)):
-                try:
-                    with suppress(Fouled):  # the table has been shown it
-                        _deliver(verdict, table, judge)
-                except BadInput as error:
-                    table.tell(error.text)
-            finish = photo_finish(judge.roll, judge.heard, judge.claims)
-            if finish != self.finish(table):
-                self._finishes[table] = finish
-                table.refresh()
-            if not table.match.refereed:
-                del self._judges[table]
+            seat, changed = self._seat(table, catch_up=False), False
+            judge = seat.judge
+            while True:
+                changed |= table.match.refereed and judge.catch_up(_standing(table), self._clock())
+                verdicts = judge.step(now) if table.match.refereed else None
+                if verdicts is None:
+                    break
+                changed = True
+                if verdicts:
+                    table.keep_with_next(KEPT_AS, judge.notes(self._clock()))
+                for verdict in verdicts:
+                    self._deliver(verdict, table, judge)
+            if changed:
+                with suppress(BadInput):  # the table has been told
+                    _ask_who_was_first(table, judge)
+                    self._keep(table)
+                self._show(table, seat)
             return judge.due()
+
+    def _seat(self, table: Table, catch_up: bool = True) -> _Seat:
+        seat = self._seats.get(table)
+        if seat is None or seat.loads != table.loads:
+            judge = Judge(table.recall(KEPT_AS, Notes) or Notes(), self._clock())
+            seat = self._seats[table] = _Seat(judge, table.loads)
+        if catch_up:
+            self.rule(table, float("-inf"))
+        return seat
+
+    def _keep(self, table: Table) -> None:
+        with table.lock:
+            if (seat := self._seats.get(table)) and seat.loads == table.loads:
+                table.keep(KEPT_AS, seat.judge.notes(self._clock()))
+
+    def _show(self, table: Table, seat: _Seat) -> None:
+        finish = photo_finish(seat.judge, _race(table).label)
+        if finish != seat.finish:
+            seat.finish = finish
+            table.refresh()
+
+    def _deliver(self, verdict: Verdict, table: Table, judge: Judge) -> None:
+        try:
+            with suppress(Fouled):  # the table has been shown it
+                _carry_out(verdict, table, judge)
+        except BadInput as error:
+            table.tell(error.text)
+
+    def _tables(self) -> list[Table]:
+        """Safe while another thread seats a judge, as a loop over the dictionary is not."""
+        return [table for ref in self._seats.keyrefs() if (table := ref())]
 
     def _run(self) -> None:
         wait = None
@@ -88,16 +174,20 @@ class Desk:
                 if not self._wake.get(timeout=wait):
                     return
             dues = [
-                due for table in [*self._judges] if (due := self._rule_safely(table)) is not None
+                due
+                for table in self._tables()
+                if (due := self._rule_safely(table, self._clock())) is not None
             ]
             wait = max(0, min(dues) - self._clock()) if dues else None
 
-    def _rule_safely(self, table: Table) -> float | None:
+    def _rule_safely(self, table: Table, now: float) -> float | None:
         try:
-            return self.rule(table, self._clock())
+            return self.rule(table, now)
         except Exception:
             _log.exception("The judge failed, and starts afresh")
-            self._judges.pop(table, None)
+            with table.lock, suppress(NotSaved):
+                self._seats.pop(table, None)
+                table.keep(KEPT_AS, None)
             return None
 
 
@@ -107,23 +197,41 @@ def _race(table: Table) -> Race[Any]:
     return race
 
 
-def _heat(table: Table) -> Heat:
-    return _race(table).heat(table.match.position)
+def _standing(table: Table) -> Standing:
+    stakes = [question.stake for question in table.questions if question.stake]
+    asked = {animal: who for stake in stakes for animal, who in stake.candidates.items()}
+    return Standing(_race(table).heat(table.match.position), asked, table.replies, table.undos)
 
 
-def _deliver(verdict: Verdict, table: Table, judge: Judge) -> None:
-    race = _race(table)
+def _carry_out(verdict: Verdict, table: Table, judge: Judge) -> None:
+    race, current = _race(table), judge.round
+    heat = race.heat(table.match.position)
     match verdict:
         case Rolled(white, black):
             table.act(race.roll(white, black), sensed=True)
-        case Captured(player, animal, stamp) if _heat(table).held.get(animal) != player:
-            reaction = seconds_between(judge.roll, stamp) if judge.roll else None
-            table.act(race.capture(player, animal), reaction=reaction, sensed=True)
-        case Ended() if not table.questions:
+        case Captured(animal, by) if current and heat.held.get(animal) != by.player:
+            began = current.opening.stamp if current.opening.sensed else None
+            reaction = seconds_between(began, by.stamp) if began else None
+            table.act(race.capture(by.player, animal), reaction=reaction, sensed=True)
+        case Ended():
+            _ask_who_was_first(table, judge)
             table.act(race.end(), sensed=True)
-        case Unsure():
-            question = asking.question(verdict, table.match, race)
-            if question and all(question.text != asked.text for asked in table.questions):
+        case Unsure(why, candidates):
+            stake, topic = Stake(heat.round, why, candidates), f"who has {sorted(candidates)}"
+            question = asking.who_has(stake, table.match, race, topic)
+            if question and question not in table.questions:
                 table.ask(question)
         case Remark():
             table.tell(asking.remark(verdict, race))
+
+
+def _ask_who_was_first(table: Table, judge: Judge) -> None:
+    """That question stands for as long as the judge has level buzzes, once the hands are still."""
+    current = judge.round
+    tie = current.tie(judge.standing) if current and table.match.refereed else None
+    wanted = asking.who_was_first(tie, table.match, current.number) if tie and current else None
+    for question in table.questions:
+        if question.stake and question.stake.why == "level buzzes" and question != wanted:
+            table.withdraw(question)
+    if wanted and current and current.still and wanted not in table.questions:
+        table.ask(wanted)

@@ -13,13 +13,14 @@ from calibration.pads import threshold
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
 from companion.captures.wiring import FORMAT, Wiring, served
-from companion.table import Table
+from companion.table import UNGUARDED, Request, Table
 from companion.tables import Tables
 from firmware_bridge.bridge import Bridge
 from firmware_bridge.events import Buzz, Dice, Event, Hold, Lift, Lost, PutBack
 
 LISTEN_FOR = 20.0  # seconds that the set-up page waits for a press or a lift
 LIT = 1.0  # seconds for which it shows one
+SWAPS = "swapped pads"
 
 
 class Awaited(Struct, frozen=True):
@@ -29,6 +30,12 @@ class Awaited(Struct, frozen=True):
     place: int
     places: int
     until: float = 0.0
+
+
+class _Swaps(Struct, frozen=True):
+    format: Literal[1] = 1
+    animals: dict[str, str] = {}
+    """The animal that stands on each one's own pad, where that is another."""
 
 
 class BoardFeed:
@@ -42,7 +49,6 @@ class BoardFeed:
         self._stirred: dict[tuple[str, int], float] = {}
         self._awaited: Awaited | None = None
         self._loaded: dict[int, list[int]] = {}
-        self._swapped: dict[Table, dict[str, str]] = {}
         self.wiring = msgspec.convert(
             tables.journal.setting("wiring", FORMAT) or {}, Wiring, strict=False
         )
@@ -83,11 +89,18 @@ class BoardFeed:
         others = {n: limits for n, limits in self.wiring.thresholds.items() if n != pad}
         self._rewire(replace(self.wiring, thresholds=others | ({pad: limit} if limit else {})))
 
-    def swap(self, table: Table, one: str, other: str) -> None:
+    def swap(self, table: Table, one: str, other: str, request: Request = UNGUARDED) -> None:
         """Two animals were put back on each other's pads: leave them there for this game."""
-        before, turned = self._swapped.get(table, {}), {one: other, other: one}
-        self._swapped[table] = turned | {pad: turned.get(a, a) for pad, a in before.items()}
-        table.tell(t("The two pads have changed animals."))
+        with table.lock:
+            match = table.match
+            animals = match.game.race.heat(match.position).animals if match.game.race else ()
+            if one == other or not {one, other} <= {*animals}:
+                raise BadInput(t("Pick two different animals of this game."))
+            if not table.is_repeat(Request(id=request.id)):
+                before, turned = _swapped(table), {one: other, other: one}
+                after = turned | {pad: turned.get(a, a) for pad, a in before.items()}
+                table.keep(SWAPS, _Swaps(animals=after), request)
+                table.tell(t("The two pads have changed animals."))
 
     def _rewire(self, wiring: Wiring) -> None:
         self._tables.journal.set_setting("wiring", msgspec.to_builtins(wiring))
@@ -129,10 +142,14 @@ class BoardFeed:
                     return Signal("buzz" if isinstance(event, Buzz) else "hold", stamp, player)
             case Lift(pad, stamp) | PutBack(pad, stamp) if race:
                 if animal := served(self.wiring.pads, pad, race.heat(match.position).animals):
-                    animal = self._swapped.get(table, {}).get(animal, animal)
+                    animal = _swapped(table).get(animal, animal)
                     return Signal("lift" if isinstance(event, Lift) else "back", stamp, "", animal)
             case Dice(white, black, stamp):
                 return Signal("dice", stamp, dice=(white, black))
             case Lost(since, stamp, certain):
                 return Signal("lost" if certain else "gap", stamp, since=since)
         return None
+
+
+def _swapped(table: Table) -> dict[str, str]:
+    return (table.recall(SWAPS, _Swaps) or _Swaps()).animals

@@ -1,12 +1,14 @@
-"""The photo finish: one round's signals on a time line, and who was first."""
+"""The photo finish: one round's signals on a time line, and who was first to each animal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 
 from basics.text import Text, t
-from companion.captures.signals import Kind, Signal, dead_heat, seconds_between
-from firmware_bridge.events import Stamp
+from companion.captures.judge import Judge
+from companion.captures.rounds import Round
+from companion.captures.signals import Kind, Signal, seconds_between
 
 MAX_MARKS = 24
 LEAD_IN = 1.0  # seconds before the roll in which a false start is still drawn
@@ -17,27 +19,47 @@ class Mark(Struct, frozen=True):
     player: str
     animal: str
     seconds: float
-    """From the roll, or from the first mark where the roll was tapped in."""
+    """From the roll, or from the first mark where nothing timed the roll."""
 
 
 class Finish(Struct, frozen=True):
     marks: tuple[Mark, ...] = ()
     from_roll: bool = False
-    headline: Text | None = None
+    headlines: tuple[Text, ...] = ()
+    """A line for each animal's race, as it was judged."""
     claims: tuple[str, ...] = ()
     """Who has buzzed and has no animal yet, in order."""
+    undisputed: tuple[str, ...] = ()
+    """Those of them who come before any dead heat."""
+    opened: bool = False
+    """The race is on, and the roll's values are still to be entered."""
+    touched: tuple[tuple[str, str], ...] = ()
+    """Each player with the animals that they hold by a touch on a phone."""
 
 
-def photo_finish(roll: Stamp | None, heard: Sequence[Signal], claims: Sequence[Signal]) -> Finish:
-    shown = [signal for signal in heard if signal.kind != "back"]
-    if not shown:
-        return Finish()
-    start = roll or shown[0].stamp
+def photo_finish(judge: Judge, label: Callable[[str], Text | str]) -> Finish:
+    """Of the last round that had a roll."""
+    current = judge.round
+    opened = bool(current and current.stage == "ready" and current.opening.stamp)
+    raced = next((each for each in reversed(judge.rounds) if each.stage == "open"), None)
+    shown = [s for s in raced.signals if s.kind in ("buzz", "pick", "lift")] if raced else []
+    if raced is None or not shown:
+        return Finish(opened=opened)
+    start = raced.opening.stamp or shown[0].stamp
     timed = sorted(((seconds_between(start, s.stamp), s) for s in shown), key=lambda pair: pair[0])
     marks = tuple(Mark(s.kind, s.player, s.animal, at) for at, s in timed if at > -LEAD_IN)
-    touches = [s for at, s in timed if s.player and (at >= 0 or roll is None)]
-    waiting = tuple(claim.player for claim in claims)
-    return Finish(marks[:MAX_MARKS], roll is not None, _headline(touches), waiting)
+    claims = raced.mode.claims if raced is current else []
+    alone = takewhile(lambda claim: len(raced.mode.level_with(claim)) == 1, claims)
+    picked = {(s.player, s.animal) for s in raced.counted if s.kind == "pick" and raced is current}
+    return Finish(
+        marks[:MAX_MARKS],
+        raced.opening.stamp is not None,
+        (*_races(raced, label),) or (*_order(raced, claims),),
+        tuple(claim.player for claim in claims),
+        tuple(claim.player for claim in alone),
+        opened,
+        tuple((p, animal) for animal, p in raced.held.items() if (p, animal) in picked),
+    )
 
 
 def milliseconds(seconds: float) -> str:
@@ -46,17 +68,47 @@ def milliseconds(seconds: float) -> str:
     return f"{ms:.0f}" if abs(ms) >= 10 or ms == 0 else f"{ms:.3f}".rstrip("0").rstrip(".")
 
 
-def _headline(touches: list[Signal]) -> Text | None:
-    if not touches:
-        return None
-    first = touches[0]
-    second = next(
-        (s for s in touches if s.player != first.player and s.animal == first.animal), None
-    )
+def _races(raced: Round, label: Callable[[str], Text | str]) -> Iterator[Text]:
+    for animal, players in raced.dead_heats.items():
+        yield t(
+            "For the {animal}: a dead heat between {names}", animal=label(animal), names=players
+        )
+    for animal, first in raced.won.items():
+        race = _ahead(first, _runner_up(raced, first))
+        yield t("For the {animal}: {race}", animal=label(animal), race=race)
+
+
+def _runner_up(raced: Round, first: Signal) -> Signal | None:
+    """A buzz names no animal, so one that won nothing is taken to be for the last that was won."""
+    winners = [(won.player, won.stamp) for won in raced.won.values()]
+    later = [
+        s
+        for s in raced.counted
+        if (s.kind, s.animal) == (first.kind, first.animal)
+        and seconds_between(first.stamp, s.stamp) > 0
+    ]
+    for signal in sorted(later, key=lambda s: seconds_between(first.stamp, s.stamp)):
+        if (signal.player, signal.stamp) in winners:
+            return None
+        if signal.player != first.player:
+            return signal
+    return None
+
+
+def _order(raced: Round, claims: list[Signal]) -> Iterator[Text]:
+    """Before any animal is known."""
+    if not claims:
+        return
+    if len(level := raced.mode.level_with(claims[0])) > 1:
+        yield t("Dead heat between {names}", names=level)
+    else:
+        timed = claims[1:] and claims[0].player not in raced.mode.put_first
+        yield _ahead(claims[0], claims[1] if timed else None)
+
+
+def _ahead(first: Signal, second: Signal | None) -> Text:
     if second is None:
         return t("{name} was first", name=first.player)
-    if dead_heat(first.stamp, second.stamp):
-        return t("Dead heat between {names}", names=(first.player, second.player))
     margin = milliseconds(seconds_between(first.stamp, second.stamp))
     return t(
         "{name} was first, {ms} ms before {other}",

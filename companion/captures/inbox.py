@@ -1,7 +1,7 @@
 """Holds each signal for as long as an earlier one may still be on its way."""
 
 from bisect import insort
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cmp_to_key
 from itertools import takewhile
 
@@ -13,15 +13,25 @@ LOOK_AHEAD = 1.0  # seconds, more than any stamp is unsure by
 
 
 class Inbox:
-    def __init__(self) -> None:
-        self.lag = 0.0
+    def __init__(self, lag: float = 0.0, held: Iterable[Signal] = ()) -> None:
+        self.lag = lag
         """Seconds from a touch until the slowest source can be counted on to have told of it."""
         self._in_order: list[Signal] = []
         self._by_arrival: dict[int, Signal] = {}
+        for signal in held:
+            self.hold(signal)
+
+    @property
+    def held(self) -> list[Signal]:
+        return [*self._by_arrival.values()]
 
     def hold(self, signal: Signal) -> None:
         insort(self._in_order, signal, key=_IN_TIME)
         self._by_arrival[id(signal)] = signal
+
+    def next_arrival(self) -> float:
+        """When the signal that has been held longest arrived."""
+        return next((s.stamp.arrived for s in self._by_arrival.values()), float("inf"))
 
     def due(self) -> float | None:
         """When the next signal is to be released."""

@@ -1,133 +1,150 @@
 """The judge of one game's captures. Pure: it is told the time and where the game stands."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.captures.inbox import Inbox
-from companion.captures.modes import BuzzFirst, GrabFirst, Mode, Picks
-from companion.captures.signals import Signal, seconds_between
-from companion.captures.verdicts import Captured, Ended, Remark, Rolled, Unsure, Verdict
-from companion.rules.senses import Heat
-from firmware_bridge.events import Stamp
+from companion.captures.modes import BuzzFirst, GrabFirst
+from companion.captures.rounds import Opening, Round
+from companion.captures.signals import Signal, Standing
+from companion.captures.verdicts import Remark, Rolled, Verdict
 
-SCRAMBLE_QUIET = 0.6  # seconds without a signal that end a scramble
-CHATTER = 12  # signals from one input in a second: faster than a hand
-PHONE_LAG = 0.35  # seconds that a touch may take to cross slow Wi-Fi
-MAX_SIGNALS = 400  # kept for one round
+PHONE_LAG = 0.5  # seconds that a finger may take to lift, and its touch to cross slow Wi-Fi
+ROUNDS_KEPT = 2  # so that the end of a round can be undone, and its roll corrected
+MAX_TOUCHES = 40  # that are recognised when they are sent again
+RESTART = 1.0  # seconds that a restart is taken to have lasted, if the host's clock began again
+
+
+class Notes(Struct):
+    """All that a judge knows, as it is stored. Its times are the host's clock plus `offset`."""
+
+    format: Literal[1] = 1
+    run: int = 0
+    """How often it has been read back. A board's clock does not outlast a run."""
+    offset: float = 0.0
+    written: float | None = None
+    rounds: list[Round] = []
+    inbox: list[Signal] = []
+    lag: float = 0.0
+    pads: bool = False
+    undos: int = 0
+    touches: list[str] = []
+    """The latest from browsers, which send a touch again when no answer reaches them."""
 
 
 class Judge:
-    def __init__(self, heat: Heat) -> None:
-        self.roll: Stamp | None = None
-        """When the dice of the last round came to rest, unless they were tapped in."""
-        self.heard: list[Signal] = []
-        """That round's signals, for the photo finish."""
-        self._inbox = Inbox()
-        self._pads = False
-        self._last_arrival = float("-inf")
-        self._begin(heat)
+    def __init__(self, notes: Notes, now: float) -> None:
+        self._notes = notes
+        self._inbox = Inbox(notes.lag, notes.inbox)
+        self._table: Standing | None = None
+        notes.run += 1
+        if notes.written is not None and now + notes.offset < notes.written:
+            notes.offset = notes.written + RESTART - now
+
+    def notes(self, now: float) -> Notes:
+        written = now + self._notes.offset
+        return replace(self._notes, written=written, inbox=self._inbox.held, lag=self._inbox.lag)
 
     @property
-    def claims(self) -> list[Signal]:
-        return self._mode.claims
+    def rounds(self) -> list[Round]:
+        return self._notes.rounds
 
-    def hear(self, signal: Signal, heat: Heat) -> None:
-        self._pads |= signal.kind in ("lift", "back")
+    @property
+    def round(self) -> Round | None:
+        """The one that is being played, from its draw on."""
+        last = self.rounds[-1] if self.rounds else None
+        return last if last and self._table and last.number == self._table.heat.round else None
+
+    @property
+    def standing(self) -> Standing:
+        assert self._table is not None, "`catch_up` comes before anything else"
+        return replace(self._table, pads=self._notes.pads)
+
+    def catch_up(self, table: Standing, now: float) -> bool:
+        """Take in what taps, answers and undos have done. Returns whether they did anything."""
+        if table == self._table:
+            return False
+        notes, heat, self._table = self._notes, table.heat, table
+        newest = heat.round - (heat.stage == "idle")  # a draw that is undone makes its round moot
+        notes.rounds = [each for each in notes.rounds if each.number <= newest]
+        if heat.stage != "idle":
+            current = self.round
+            if current is None or current.stage != heat.stage:
+                current = self._begin(heat.stage, current, now + notes.offset)
+            if heat.stage == "open":
+                current.take_in(self.standing, undone=table.undos != notes.undos)
+        notes.undos = table.undos
+        return True
+
+    def hear(self, signal: Signal) -> None:
+        notes, current = self._notes, self.round
         if signal.stamp.clock.startswith("phone"):
+            what = signal.kind, signal.player, signal.animal
+            touch = f"{self.standing.heat.round} {what} {signal.stamp.clock} {signal.stamp.micros}"
+            if touch in notes.touches:
+                return
+            notes.touches = [*notes.touches, touch][-MAX_TOUCHES:]
             self._inbox.lag = PHONE_LAG
-        if heat.stage != "idle" or signal.kind == "dice":
-            self._inbox.hold(signal)
+        signal = self._on_own_clock(signal)
+        notes.pads |= signal.kind in ("lift", "back")
+        if signal.kind != "rolled":
+            if current or signal.kind == "dice":
+                self._inbox.hold(signal)
+        elif current and current.opening.stamp is None:  # at once: it bears on what is held
+            current.opening = replace(current.opening, stamp=signal.stamp)
 
     def due(self) -> float | None:
-        """When `rule` next has something to do."""
-        settles = self._last_arrival + SCRAMBLE_QUIET if self._mode.unsettled() else None
-        return min((at for at in (self._inbox.due(), settles) if at is not None), default=None)
+        """When `step` next has something to do, on the host's clock."""
+        settles = self.round.settles_at() if self.round else None
+        due = min((at for at in (self._inbox.due(), settles) if at is not None), default=None)
+        return None if due is None else due - self._notes.offset
 
-    def rule(self, now: float, heat: Callable[[], Heat]) -> Iterator[Verdict]:
-        """The verdicts that are due. Apply each before taking the next, as `heat` must show it."""
-        while True:
-            self._catch_up(heat())
-            signal = self._inbox.release(now, self._mode.first_of_a_tie)
-            if signal is None:
-                break
-            self._last_arrival = max(self._last_arrival, signal.stamp.arrived)
-            yield from self._weigh(signal, heat())
-        if now >= self._last_arrival + SCRAMBLE_QUIET:
-            yield from self._own(self._mode.settle())
+    def step(self, now: float) -> list[Verdict] | None:
+        """The verdicts on the next thing that is due, or `None` if nothing is.
 
-    def _begin(self, heat: Heat) -> None:
-        self._round, self._stage, self._held = heat.round, heat.stage, dict(heat.held)
-        self._mode: Mode = BuzzFirst() if heat.buzz_first else GrabFirst(self._pads)
-        self._picks = Picks()
-        self._early: deque[Signal] = deque(maxlen=MAX_SIGNALS)
-        self._recent: dict[tuple[str, str], deque[Stamp]] = {}
-        self._chattering: set[tuple[str, str]] = set()
-        self._captures: list[Captured] = []
-        self._rolling: Stamp | None = None
-        if heat.stage == "open":
-            self.roll, self.heard = None, []
+        Apply them, and `catch_up`, before taking another step.
+        """
+        now, current = now + self._notes.offset, self.round
+        settles = current.settles_at() if current else None
+        if current and settles is not None and settles <= min(now, self._inbox.next_arrival()):
+            return [*current.settle()]
+        first_of_a_tie = current.mode.first_of_a_tie if current else "dice"
+        signal = self._inbox.release(now, first_of_a_tie)
+        return None if signal is None else self._weigh(signal, current)
 
-    def _catch_up(self, heat: Heat) -> None:
-        """Take in what taps, answers and undos have done."""
-        opened = (heat.round, self._stage, heat.stage) == (self._round, "ready", "open")
-        if (heat.round, heat.stage) != (self._round, self._stage):
-            early, roll = self._early, self._rolling
-            self._begin(heat)
-            if opened:
-                self.roll = roll
-                for signal in early:  # the players saw the dice before the referee did
-                    self._inbox.hold(signal)
-        for animal, player in heat.held.items() - self._held.items():
-            self._mode.credited(player, animal)
-            self._picks.credited(animal)
-        self._held = dict(heat.held)
-
-    def _weigh(self, signal: Signal, heat: Heat) -> Iterator[Verdict]:
+    def _weigh(self, signal: Signal, current: Round | None) -> list[Verdict]:
+        if current is None:
+            return [Remark("no card")] if signal.kind == "dice" else []
         if signal.kind == "dice":
-            if heat.stage == "idle":
-                yield Remark("no card")
-            elif heat.stage == "ready":  # after the roll, dice only get knocked about
-                self._rolling = signal.stamp
-                yield Rolled(*signal.dice)
-        elif heat.stage == "ready":
-            self._early.append(signal)
-        elif heat.stage == "open":
-            yield from self._race(signal, heat)
+            if current.stage == "open":
+                return []  # after the roll, dice only get knocked about
+            current.opening = Opening(signal.stamp, sensed=True)
+            return [Rolled(*signal.dice)]
+        if current.stage == "ready":
+            current.note(signal)
+            return []
+        return [*current.race(signal, self._inbox.level_with(signal), self.standing)]
 
-    def _race(self, signal: Signal, heat: Heat) -> Iterator[Verdict]:
-        if signal.kind in ("buzz", "lift") and self._chatters(signal):
-            if (source := (signal.player, signal.animal)) not in self._chattering:
-                self._chattering.add(source)
-                yield Remark("chatter", *source)
-            return
-        if signal.kind in ("buzz", "pick", "lift", "back") and len(self.heard) < MAX_SIGNALS:
-            self.heard.append(signal)
-        if self.roll and seconds_between(self.roll, signal.stamp) < 0:
-            if signal.kind in ("lift", "pick") or (signal.kind == "buzz" and heat.buzz_first):
-                yield Remark("false start", signal.player, signal.animal)
-        elif signal.kind == "hold":
-            if signal.player == heat.closer:
-                yield from self._own(self._mode.settle())
-                yield Ended()
-        elif not signal.player or signal.player in heat.racers:
-            level = [s for s in self._inbox.level_with(signal) if s.player in heat.racers]
-            level = [s for s in level if (s.player, "") not in self._chattering]
-            judge = self._picks if signal.kind == "pick" else self._mode
-            yield from self._own(judge.hear(signal, level, heat))
-            if signal.kind == "lost":
-                since = [c for c in self._captures if c.stamp.at >= signal.since]
-                self._captures = [c for c in self._captures if c not in since]
-                yield Unsure("lost", {capture.animal: heat.racers for capture in since})
+    def _begin(self, stage: Literal["ready", "open"], before: Round | None, now: float) -> Round:
+        """A roll, and the undoing of one, start the round afresh with the same signals."""
+        heat, notes = self.standing.heat, self._notes
+        begun = Round(heat.round, stage, BuzzFirst() if heat.buzz_first else GrabFirst())
+        if before:
+            begun.opening, begun.signals = before.opening, before.signals
+            notes.rounds.pop()
+        if stage == "open":
+            if begun.opening.entered is None:
+                begun.opening = replace(begun.opening, entered=now)
+            early, begun.signals = begun.signals, []  # the players saw the dice before we did
+            self._inbox = Inbox(self._inbox.lag, [*early, *self._inbox.held])
+        notes.rounds = [*notes.rounds, begun][-ROUNDS_KEPT:]
+        return begun
 
-    def _own(self, verdicts: Iterator[Verdict]) -> Iterator[Verdict]:
-        """Note the judge's own captures, so that they are not taken for taps."""
-        for verdict in verdicts:
-            if isinstance(verdict, Captured):
-                self._captures.append(verdict)
-                self._held.setdefault(verdict.animal, verdict.player)
-            yield verdict
-
-    def _chatters(self, signal: Signal) -> bool:
-        recent = self._recent.setdefault((signal.player, signal.animal), deque(maxlen=CHATTER))
-        recent.append(signal.stamp)
-        return len(recent) == CHATTER and abs(seconds_between(recent[0], signal.stamp)) < 1
+    def _on_own_clock(self, signal: Signal) -> Signal:
+        stamp, offset = signal.stamp, self._notes.offset
+        outlasts_us = stamp.clock.startswith("phone")
+        clock = stamp.clock if outlasts_us else f"{stamp.clock}, run {self._notes.run}"
+        stamp = replace(stamp, clock=clock, at=stamp.at + offset, arrived=stamp.arrived + offset)
+        return replace(signal, stamp=stamp, since=signal.since and signal.since + offset)

@@ -1,16 +1,19 @@
 """What the judge hears, in the table's own names, and how two signals compare in time."""
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from companion.rules.senses import Heat
 from firmware_bridge.events import Stamp
 
-Kind: TypeAlias = Literal["dice", "lift", "buzz", "pick", "back", "hold", "lost", "gap"]
-"""A `pick` is a touch on an animal on a phone. Signals were `lost`, or may be after a `gap`."""
+Kind: TypeAlias = Literal["dice", "lift", "buzz", "pick", "back", "hold", "lost", "gap", "rolled"]
+"""A `pick` is a touch on an animal on a phone, and `rolled` the Farmer's touch that opens the race.
+Signals were `lost`, or may be after a `gap`."""
 
 
-class Signal(Struct, frozen=True, eq=False):
+class Signal(Struct, frozen=True, eq=False, omit_defaults=True):
     kind: Kind
     stamp: Stamp
     player: str = ""
@@ -18,6 +21,23 @@ class Signal(Struct, frozen=True, eq=False):
     dice: tuple[int, int] = (0, 0)
     since: float = 0.0
     """From when signals are missing, on the host's clock."""
+
+
+class Standing(Struct, frozen=True):
+    """Where the table stands, as far as the judge needs to know."""
+
+    heat: Heat
+    asked: dict[str, tuple[str, ...]] = {}
+    """The animals that await the table's word, each with its candidates."""
+    replies: dict[str, str] = {}
+    """Who the table has said was first, by each tie's topic."""
+    undos: int = 0
+    pads: bool = False
+    """Whether a pad has been heard from in this game."""
+
+
+def players_of(signals: Iterable[Signal]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(signal.player for signal in signals))
 
 
 def seconds_between(first: Stamp, second: Stamp) -> float:

@@ -4,7 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from firmware_bridge.events import Stamp
+from companion.captures.signals import Signal
+from companion.questions import Why
 
 
 class Rolled(Struct, frozen=True):
@@ -13,9 +14,9 @@ class Rolled(Struct, frozen=True):
 
 
 class Captured(Struct, frozen=True):
-    player: str
     animal: str
-    stamp: Stamp
+    by: Signal
+    """The buzz or the touch."""
 
 
 class Ended(Struct, frozen=True):
@@ -25,9 +26,17 @@ class Ended(Struct, frozen=True):
 class Unsure(Struct, frozen=True):
     """The table must say who has these animals."""
 
-    why: Literal["dead heat", "scramble", "lost", "stray", "late"]
+    why: Why
     candidates: dict[str, tuple[str, ...]]
     """By animal. Empty when signals were lost and nothing was at stake that the judge knows of."""
+
+
+class Tied(Struct, frozen=True):
+    """Buzzes that cannot be put in order, where no pad tells which animal they are for."""
+
+    players: tuple[str, ...]
+    topic: str
+    """Names this one tie, so that the table's reply is not taken for another's."""
 
 
 class Remark(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -12,9 +13,9 @@ from basics.text import Text, t
 from basics.typed import convert, fold_keys
 from companion.rules import records
 from companion.rules.actions import Action, Move
-from companion.rules.match import Match
+from companion.rules.match import Match, played
 from companion.rules.turns import Attended, TurnEyes
-from companion.table import Fouled, Table
+from companion.table import UNGUARDED, Fouled, Request, Table
 from vision.sighting import Sighting
 
 # In seconds.
@@ -24,15 +25,20 @@ HANDS = 1.5  # after which hidden pieces are worth a word
 
 _HANDS_AWAY = t("Take hands away so that I can check the turn, or end it again to go on unchecked.")
 AT_A_LOSS = t("I cannot make this turn out. Tidy the pieces, or end it again to go on unchecked.")
-_NOTICES = _HANDS_AWAY, AT_A_LOSS
+_NO_PICTURE = t("I am waiting for the camera to check the turn. End it again to go on unchecked.")
+_NOTICES = _HANDS_AWAY, AT_A_LOSS, _NO_PICTURE
+
+HELD = "end of turn"
 
 
 class _Held(Struct, frozen=True):
-    action: Move
+    """An End turn that waits for the camera. It is kept with the game."""
+
+    player: str
     at: float
     entries: int
     undos: int
-    said: Text | None = None
+    format: Literal[1] = 1
 
 
 class TurnEnds:
@@ -42,45 +48,60 @@ class TurnEnds:
         self._clock = clock
         self._table: Table | None = None
         self._seen_at = 0.0
-        self._held: _Held | None = None
+        self._said: Text | None = None
 
     def watches(self, table: Table) -> bool:
         return table is self._table and self._clock() - self._seen_at <= WATCHING
 
-    def holds(self, table: Table, action: Action) -> bool:
+    def holds(self, table: Table, action: Action, request: Request = UNGUARDED) -> bool:
         """Whether the camera takes this tap over. If not, it is the caller's to journal."""
         now = self._clock()
         end = ending(table.match)
         if end is None or action != end or not self.watches(table):
             return False
-        if held := self._waiting(table):
-            return now - held.at < INSIST
-        self._held = _Held(end, now, len(table.entries), table.undos)
+        held = _waiting(table)
+        if held and not 0 <= now - held.at < INSIST:
+            return False
+        if held is None:
+            held, self._said = _Held(end.player, now, len(table.entries), table.undos), None
+        table.keep(HELD, held, request)  # with its id, so that a retry is not taken for insisting
         return True
 
     def marked(self, table: Table, seen: Sighting) -> Sighting:
         """The sighting, with word of whether the turn is over."""
         if not isinstance(table.match.game.eyes, TurnEyes):
             return seen
-        held, now = self._waiting(table) if table is self._table else None, self._clock()
-        self._table, self._seen_at, said = table, now, held.said if held else None
+        held, now = _waiting(table), self._clock()
+        said = self._said if held and table is self._table else None
+        self._table, self._seen_at = table, now
         if seen.hidden and said == AT_A_LOSS:
             held = None  # the players have gone back to their pieces, and will tap again
+        if held and held.at > now:  # the clock began again with the machine
+            held = replace(held, at=now)
         waited = now - held.at if held and not (table.call or table.questions) else 0
         why = _HANDS_AWAY if seen.hidden else AT_A_LOSS
         notice = why if waited >= (HANDS if seen.hidden else INSIST) else None
         if (notice and notice != said) or (not notice and table.notice in _NOTICES):
             table.tell(notice)
-        self._held = replace(held, said=notice) if held else None
-        return Attended(**asdict(seen), ended=held.action.player if held else None)
+        self._said = notice
+        table.keep(HELD, held)
+        return Attended(**asdict(seen), ended=held.player if held else None)
 
-    def _waiting(self, table: Table) -> _Held | None:
-        held, eyes = self._held, table.match.game.eyes
-        if held is None or held.undos != table.undos or not isinstance(eyes, TurnEyes):
-            return None
-        done = any(entry.action == held.action for entry in table.entries[held.entries :])
-        fouled = table.call and table.call.sensed and table.call.foul.rule not in eyes.reminders
-        return None if done or fouled else held
+
+def resume(table: Table) -> None:
+    """A tap that was held at a restart still is, and the camera may be slow to come back."""
+    if _waiting(table):
+        table.tell(_NO_PICTURE)
+
+
+def _waiting(table: Table) -> _Held | None:
+    held, eyes = table.recall(HELD, _Held), table.match.game.eyes
+    if held is None or held.undos != table.undos or not isinstance(eyes, TurnEyes):
+        return None
+    end = ending(table.after(min(held.entries, len(table.entries))))
+    done = any(played(entry.action) == end for entry in table.entries[held.entries :])
+    fouled = table.call and table.call.sensed and table.call.foul.rule not in eyes.reminders
+    return None if done or fouled or not table.match.refereed else held
 
 
 class Tap(Struct, frozen=True):
@@ -102,7 +123,7 @@ class TapsOnFile(TurnEnds):
 
     def marked(self, table: Table, seen: Sighting) -> Sighting:
         while self.left and self.left[0].seconds <= seen.seconds:
-            if table.match.check(action := self.left[0].action) or self._waiting(table):
+            if table.match.check(action := self.left[0].action) or _waiting(table):
                 break
             del self.left[0]
             if not self.holds(table, action):
@@ -110,7 +131,8 @@ class TapsOnFile(TurnEnds):
                     table.act(action)
         marked, end = super().marked(table, seen), type(ending(table.match))
         ends = sum(isinstance(tap.action, end) for tap in self.left)
-        return marked if self._held or ends > 1 else seen  # a game's last turn has no next move
+        held = table.recall(HELD, _Held)
+        return marked if held or ends > 1 else seen  # a game's last turn has no next move
 
 
 def ending(match: Match) -> Move | None:

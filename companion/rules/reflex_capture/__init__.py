@@ -8,7 +8,7 @@ from basics.typed import convert, fold
 from companion.rules.actions import Action
 from companion.rules.forms import Choice, Field, Form, Prompt
 from companion.rules.fouls import Foul
-from companion.rules.game import Game
+from companion.rules.game import Chance, Game
 from companion.rules.plain_count import PlainCount
 from companion.rules.reflex_capture import checks, prompts, scoring
 from companion.rules.reflex_capture.actions import (
@@ -25,7 +25,11 @@ from companion.rules.reflex_capture.actions import (
     Roll,
     SetCards,
     SetDeck,
+    SetRoll,
+    Waive,
 )
+from companion.rules.reflex_capture.consequences import consequences
+from companion.rules.reflex_capture.earlier import EarlierCapture
 from companion.rules.reflex_capture.eyes import CaptureEyes
 from companion.rules.reflex_capture.guide import CaptureGuide
 from companion.rules.reflex_capture.position import Position, apply, set_up
@@ -53,11 +57,13 @@ class ReflexCapture(Game[Position]):
     )
     piece_names = ("animals", t("The six animals in your box"), Options().animals)
     moves = (Draw, Roll, Capture, Drop, EndRound, Forfeit)
-    corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread)
+    corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread, SetRoll, Waive)
     guide = CaptureGuide()
     eyes = CaptureEyes()
     photo_count = PlainCount("{}", {"* card": "cards"})
     race = CaptureRace()
+    earlier = EarlierCapture()
+    shares_wins = False
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:
         return set_up(players, options)
@@ -85,6 +91,14 @@ class ReflexCapture(Game[Position]):
     def apply(self, position: Position, action: Action) -> Position:
         return apply(position, action)
 
+    def consequences(self, before: Position, action: Action, after: Position) -> tuple[Text, ...]:
+        return (*consequences(before, action, after),)
+
+    def dealt(self, position: Position, action: Action, chance: Chance) -> Action:
+        """Letting an early draw stand does not let anyone off. A record's draw says so itself."""
+        early = isinstance(action, Draw) and position.phase == "forfeit"
+        return replace(action, owing=True) if early else action
+
     def implied(self, position: Position, action: Action) -> Action | None:
         """The next Farmer ends the round by drawing."""
         draws = isinstance(action, Draw) and action.player == position.next_farmer
@@ -101,6 +115,9 @@ class ReflexCapture(Game[Position]):
 
     def tallies(self, position: Position) -> tuple[Tally, ...]:
         return (Tally("cards", t("cards"), "deck", CARDS, scoring.result(position).scores),)
+
+    def doubt(self, position: Position, table: object | None) -> Text | None:
+        return scoring.doubt(self.result(position) if table is None else self.score(table))
 
     def score(self, table: object, position: Position | None = None) -> Result:
         return scoring.score_file(convert(table, scoring.ScoreFile))

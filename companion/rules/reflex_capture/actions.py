@@ -52,6 +52,8 @@ class Card(Struct, frozen=True, forbid_unknown_fields=True, order=True):
 
 class Draw(Move, frozen=True, tag="draw"):
     card: Card
+    owing: bool = False
+    """It was let stand before a penalty was paid, which is still owed."""
 
 
 class Roll(Action, frozen=True, tag="roll"):
@@ -89,6 +91,17 @@ class Reread(Action, frozen=True, tag="reread"):
     @property
     def face(self) -> Card:
         return Card(self.animal, self.white or self.card.white, self.black or self.card.black)
+
+
+class SetRoll(Action, frozen=True, tag="set-roll"):
+    """The open round's dice show other pips than the record says. Its captures stay."""
+
+    white: Pips
+    black: Pips
+
+
+class Waive(Move, frozen=True, tag="waive"):
+    """The player need not put back the cards that they owe."""
 
 
 class SetCards(Move, frozen=True, tag="set-cards"):

@@ -12,6 +12,8 @@ from companion.rules.reflex_capture.actions import (
     RemoveCard,
     Reread,
     Roll,
+    SetRoll,
+    Waive,
     animal_name,
 )
 from companion.rules.reflex_capture.position import Position
@@ -36,6 +38,13 @@ def check(position: Position, action: Action) -> Foul | None:
         case EndRound() if position.phase != "capture":
             what = t("No round is open.")
             return _foul("phase", _PLAY, (position.farmer,), what, whose_move(position))
+        case SetRoll() if position.phase != "capture":
+            what = t("No round is open.")
+            fix = t("Undo the end of the round first, to correct its roll.")
+            return _foul("phase", _PLAY, (), what, fix)
+        case Waive(player) if player not in position.owed:
+            what = t("{name} owes no card.", name=player)
+            return _foul("nothing-owed", _ERRORS, (), what, whose_move(position))
         case Forfeit():
             return _forfeit(position, action)
         case RemoveCard(card) | Reread(card) if card not in position.circle:

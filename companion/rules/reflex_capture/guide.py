@@ -29,11 +29,17 @@ class CaptureGuide(Guide[Position]):
     def step_at(self, position: Position) -> int:
         return 0
 
+    def ended(self, position: Position, step: int) -> bool:
+        return _cards_left(position, step) < 0 or position.main_scores is not None
+
     def prompt(self, position: Position, step: int) -> Prompt:
         order = clockwise(position.players, position.farmer)
-        farmer = order[step % len(order)]
-        left = position.deck - step - (position.phase in ("draw", "forfeit"))
-        if left < 0 or position.main_scores is not None:
+        farmer, left = order[step % len(order)], _cards_left(position, step)
+        if position.main_scores is not None:
+            text = t("{names}: play on until one of you is ahead.", names=position.racers)
+            hint = t("The final count keeps the cards from before, and asks who won.")
+            return Prompt(t("Tie-break"), position.racers, text, hint)
+        if left < 0:
             text = t("Everyone: pay any penalty, then count your cards.")
             hint = t("Level? Shuffle the claimed cards and play on until one of you is ahead.")
             return Prompt(t("End of the game"), position.players, text, hint)
@@ -41,6 +47,12 @@ class CaptureGuide(Guide[Position]):
         if step == 0 and position.round == 1:
             hint = t("{set_up} {rule}", set_up=prompts.SET_UP, rule=hint)
         phase = tn("{n} card to go", "{n} cards to go", left) if left else t("Last card")
+        if step == 0 and position.phase in ("roll", "capture"):
+            return Prompt(
+                phase, prompts.prompt(position).players, prompts.whose_move(position), hint
+            )
+        if step == 0 and position.owed:
+            hint = prompts.whose_move(position)
         return Prompt(phase, (farmer,), t("{name}: draw a card, then roll.", name=farmer), hint)
 
     def helpers(self, position: Position) -> tuple[Form, ...]:
@@ -57,3 +69,8 @@ class CaptureGuide(Guide[Position]):
         if card.activated_by(pair.roll.white, pair.roll.black):
             return t("Yes: whoever captured its animal wins this card.")
         return t("No: white must match white, or black must match black.")
+
+
+def _cards_left(position: Position, step: int) -> int:
+    """In the deck, once that step's card is drawn."""
+    return position.deck - step - (position.phase in ("draw", "forfeit"))

@@ -24,6 +24,8 @@ from companion.rules.reflex_capture.actions import (
     Roll,
     SetCards,
     SetDeck,
+    SetRoll,
+    Waive,
 )
 from companion.rules.results import leaders
 
@@ -55,6 +57,8 @@ class Position(Struct, frozen=True):
     last: Outcome = Outcome()
     main_scores: dict[str, int] | None = None
     """Set when a tie-break begins."""
+    tie_from: int = 0
+    """The tie-break's first round."""
 
     @property
     def racers(self) -> tuple[str, ...]:
@@ -74,6 +78,12 @@ class Position(Struct, frozen=True):
         outside = (p for p in clockwise(self.players, self.farmer) if p not in self.racers)
         return next(outside, self.farmer)
 
+    @property
+    def tie_break_due(self) -> bool:
+        """Whether a tie-break has been called for, and nothing of it has been played."""
+        opening = "draw" if sum((self.main_scores or {}).values()) else "roll"
+        return (self.round, self.phase) == (self.tie_from, opening)
+
     def forfeitable(self, player: str) -> tuple[Card | None, ...]:
         """Cards from earlier rounds: those just won are safe."""
         pile = self.piles[player]
@@ -86,9 +96,12 @@ def set_up(players: tuple[str, ...], options: Options) -> Position:
 
 def apply(position: Position, action: Action) -> Position:
     match action:
-        case Draw(player, card):
+        case Draw(player, card, owing):
             circle, deck = (*position.circle, card), max(0, position.deck - 1)
-            return replace(position, phase="roll", farmer=player, circle=circle, deck=deck, owed={})
+            owed = position.owed if owing else {}
+            return replace(
+                position, phase="roll", farmer=player, circle=circle, deck=deck, owed=owed
+            )
         case Roll(white, black):
             return replace(position, phase="capture", dice=(white, black), last=Outcome())
         case Capture(player, animal):
@@ -99,8 +112,14 @@ def apply(position: Position, action: Action) -> Position:
             return _settled(_collected(position))
         case Forfeit():
             return _settled(_forfeited(position, action))
+        case SetRoll(white, black):
+            return replace(position, dice=(white, black))
+        case Waive(player):
+            return _settled(replace(position, owed={**position.owed, player: 0}))
+        case SetCards(player, cards) if corrects_the_main_game(position, player):
+            return _main_game_recounted(position, player, cards)
         case SetCards(player, cards):
-            return _settled(_recounted(position, player, cards))
+            return recounted(position, player, cards)
         case SetDeck(cards):
             return _settled(replace(position, deck=cards))
         case AddCard(card):
@@ -122,7 +141,8 @@ def _collected(position: Position) -> Position:
         animals = [animal for animal, holder in held.items() if holder == player]
         if misses := tuple(a for a in animals if all(card.animal != a for card in active)):
             wrong[player] = misses
-            owed[player] = min(len(misses), len(piles[player]))
+        if due := len(misses) + position.owed.get(player, 0):
+            owed[player] = min(due, len(piles[player]))
         if cards := tuple(card for card in active if card.animal in animals):
             won[player] = cards
             piles[player] += cards
@@ -152,19 +172,35 @@ def _forfeited(position: Position, forfeit: Forfeit) -> Position:
     )
 
 
-def _recounted(position: Position, player: str, cards: int) -> Position:
+def recounted(position: Position, player: str, cards: int) -> Position:
     """Which cards the pile now holds is unknown, unless it only grew."""
     pile = position.piles[player]
     pile = (None,) * (cards - len(pile)) + pile if cards >= len(pile) else (None,) * cards
-    return replace(position, piles={**position.piles, player: pile})
+    return _settled(replace(position, piles={**position.piles, player: pile}))
+
+
+def corrects_the_main_game(position: Position, player: str) -> bool:
+    """Whether a count of this player's cards, made in a tie-break, can only be of the main game."""
+    in_tie_break = position.main_scores is not None
+    return in_tie_break and (position.tie_break_due or player not in position.racers)
+
+
+def _main_game_recounted(position: Position, player: str, cards: int) -> Position:
+    """If that changes who is level at the top, the main game's end is worked out again."""
+    scores = {**(position.main_scores or {}), player: cards}
+    if leaders(scores) == position.racers and not position.tie_break_due:
+        return replace(position, main_scores=scores)
+    piles: dict[str, tuple[Card | None, ...]] = {p: (None,) * n for p, n in scores.items()}
+    ended = replace(position, phase="draw", deck=0, dice=None, held={}, owed={}, last=Outcome())
+    return _settled(replace(ended, piles=piles, main_scores=None, tie_from=0))
 
 
 def _settled(position: Position) -> Position:
     """Between rounds: penalties first, then the end test, then the next round."""
-    if position.phase in ("roll", "capture"):
-        return position
     owed = {p: min(n, len(position.forfeitable(p))) for p, n in position.owed.items()}
     position = replace(position, owed={player: n for player, n in owed.items() if n > 0})
+    if position.phase in ("roll", "capture"):
+        return position
     if position.owed:
         return replace(position, phase="forfeit")
     if position.main_scores is None and position.deck:
@@ -175,6 +211,7 @@ def _settled(position: Position) -> Position:
         position = replace(
             position,
             main_scores=position.counts,
+            tie_from=position.round,
             deck=sum(position.counts.values()),
             piles=dict.fromkeys(position.players, ()),
         )

@@ -22,6 +22,8 @@ from companion.rules.reflex_capture.actions import (
     Roll,
     SetCards,
     SetDeck,
+    SetRoll,
+    Waive,
     animal_name,
 )
 from companion.rules.reflex_capture.position import Position
@@ -69,10 +71,11 @@ def whose_move(position: Position) -> Text:
 def forms(position: Position) -> tuple[Form, ...]:
     if position.phase == "draw":
         return (_draw_form(position, position.farmer, t("The card that was drawn")),)
-    if position.phase == "roll":
-        return (Form(t("The roll"), {"do": "roll"}, dice_fields(""), position.players),)
+    forfeits = tuple(_forfeit_form(position, player) for player in position.owed)
     if position.phase == "forfeit":
-        return tuple(_forfeit_form(position, player) for player in position.owed)
+        return forfeits
+    if position.phase == "roll":
+        return (Form(t("The roll"), {"do": "roll"}, dice_fields(""), position.players), *forfeits)
     free = _animals(a for a in position.options.animals if a not in position.held)
     who = Field("player", t("Who"), seats(position.players, position.racers))
     captures = Form(t("A capture"), {"do": "capture"}, (who, Field("animal", t("Animal"), free)))
@@ -89,15 +92,27 @@ def forms(position: Position) -> tuple[Form, ...]:
     end = Form(t("End the round"), {"do": "end-round"}, seats=(closer,))
     label = t("Or the next card, drawn by {name}", name=closer)
     draws = (_draw_form(position, closer, label),) if _draws_next(position) else ()
-    return (*([captures] if free else []), end, *draws, *drops)
+    return (*([captures] if free else []), end, *draws, *drops, *forfeits)
 
 
 def correction_forms(position: Position) -> tuple[Form, ...]:
-    who = Field("player", t("Player"), seats(position.players, position.racers))
+    who = Field("player", t("Player"), seats(position.players))
     count = Field("cards", t("Cards"), numbers(range(CARDS + 1)))
     circle = Field("card", t("Card"), _cards(position.circle))
     remove = Form(t("Take a card out of the circle"), {"do": "remove-card"}, (circle,))
+    animal = Field("animal", t("It really shows"), _animals(position.options.animals))
+    reread = Form(
+        t("Correct a card in the circle"), {"do": "reread"}, (circle, animal, *dice_fields(""))
+    )
+    roll = Form(t("Correct the roll"), {"do": "set-roll"}, dice_fields(""))
+    waivers = (
+        Form(t("Let {name} off the penalty", name=p), {"do": "waive", "player": p}, aside=True)
+        for p in position.owed
+    )
     return (
+        *([roll] if position.phase == "capture" else []),
+        *([reread] if position.circle else []),
+        *waivers,
         Form(t("Correct a player’s cards"), {"do": "set-cards"}, (who, count)),
         Form(t("Correct the cards left in the deck"), {"do": "set-deck"}, (count,)),
         Form(t("Add a card to the circle"), {"do": "add-card"}, _card_fields(position)),
@@ -130,6 +145,10 @@ def tell(action: Action) -> Text:
             return t("The round ended")
         case Forfeit(player, card):
             return t("{name} put back {card}", name=player, card=card_name(card))
+        case SetRoll(white, black):
+            return t("The roll was really white {white}, black {black}", white=white, black=black)
+        case Waive(player):
+            return t("The host let {name} off the penalty", name=player)
         case SetCards(player):
             return t("The host corrected the cards of {name}", name=player)
         case SetDeck():
@@ -181,4 +200,10 @@ def _forfeit_form(position: Position, player: str) -> Form:
     if None not in earlier:
         fields = (Field("card", t("Card"), _cards(card for card in earlier if card)),)
     label = t("The card that {name} puts back", name=player)
-    return Form(label, {"do": "forfeit", "player": player}, fields, (player,))
+    return Form(
+        label,
+        {"do": "forfeit", "player": player},
+        fields,
+        (player,),
+        aside=position.phase != "forfeit",
+    )

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from basics.errors import BadInput
-from basics.text import t, tn
-from companion.rules.players import seated
+from basics.text import Text, t, tn
+from companion.rules.players import named, seated
 from companion.rules.reflex_capture.actions import CARDS
 from companion.rules.reflex_capture.position import Position
-from companion.rules.results import Result, Sum, leaders
+from companion.rules.results import Result, Sum, after_tie_break, leaders
 
 PLAYER_COUNTS = range(2, 9)
 
@@ -21,6 +21,8 @@ class _Pile(Struct, forbid_unknown_fields=True):
 
 class ScoreFile(Struct, forbid_unknown_fields=True):
     players: dict[str, _Pile]
+    tie_break: str | None = None
+    """Who won it."""
     format: Annotated[int, Meta(ge=1, le=1)] = 1
     game: Literal["reflex-capture"] = "reflex-capture"
 
@@ -44,7 +46,14 @@ def score_file(file: ScoreFile) -> Result:
         )
     winners = leaders(counts)
     remark = t("To break the tie, shuffle the claimed cards and play on until one is ahead.")
-    return Result(_sums(counts), winners, remark if len(winners) > 1 else None)
+    counted = Result(_sums(counts), winners, remark if len(winners) > 1 else None)
+    return after_tie_break(
+        counted, None if file.tie_break is None else named(file.tie_break, names)
+    )
+
+
+def doubt(counted: Result) -> Text | None:
+    return None if any(counted.scores.values()) else t("Nobody has a single card. Is that right?")
 
 
 def _sums(counts: Mapping[str, int]) -> dict[str, tuple[Sum, ...]]:

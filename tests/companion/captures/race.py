@@ -47,3 +47,7 @@ class Race:
     @property
     def finish(self):
         return self.referee.desk.finish(self.table)
+
+    @property
+    def headlines(self):
+        return [*map(str, self.finish.headlines)]

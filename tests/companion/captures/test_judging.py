@@ -31,7 +31,7 @@ def test_board_time_orders_events_and_20_microseconds_is_no_dead_heat(race, line
         race.say(line, then=0.024)
     race.wait(0.06)
     assert (race.held, race.question) == ({"pig": "blue"}, None)
-    assert str(race.finish.headline) == "blue was first, 0.02 ms before red"
+    assert race.headlines == ["For the pig: blue was first, 0.02 ms before red"]
 
 
 def test_the_clock_may_wrap_between_two_buzzes():
@@ -208,7 +208,7 @@ def test_with_buzzers_alone_the_order_is_shown_and_the_animal_is_tapped(judge):
     race = rolled(judge)
     race.say("BUZZ 3 2000", "BUZZ 1 14000")
     assert race.finish.claims == ("green", "red")
-    assert str(race.finish.headline) == "green was first, 12 ms before red"
+    assert race.headlines == ["green was first, 12 ms before red"]
     race.tap(capture("green", "pig"))
     assert race.finish.claims == ("red",)
 

@@ -5,7 +5,7 @@ const POLL = 4; // ms
 const STORED = "referee-keys-1";
 
 export function seatKeys() {
-  return JSON.parse(localStorage.getItem(STORED)) ?? [...USUAL];
+  return JSON.parse(localStorage.getItem(STORED)) || [...USUAL];
 }
 
 /** Whoever had that key gets the one that is set free. */
@@ -30,7 +30,7 @@ export function onButtons(listener) {
     for (const pad of navigator.getGamepads().filter(Boolean)) {
       pad.buttons.forEach(({ pressed }, index) => {
         const code = `Pad${pad.index + 1}.${index + 1}`;
-        if (pressed !== (down.get(code) ?? false)) listener(code, pressed, now);
+        if (pressed !== Boolean(down.get(code))) listener(code, pressed, now);
         down.set(code, pressed);
       });
     }

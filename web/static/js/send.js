@@ -11,10 +11,17 @@ let toastTimer;
 
 export function toast(text) {
   const element = document.getElementById("toast");
-  element.textContent = text ?? element.dataset.unreachable;
+  element.textContent = text || element.dataset.unreachable;
   element.hidden = false;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (element.hidden = true), 4000 + 40 * element.textContent.length);
+}
+
+/** A signal for `fetch`. Old TVs have no `AbortSignal.timeout`. */
+export function givingUpAfter(milliseconds) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
 }
 
 export function request(url, body, signal) {
@@ -25,8 +32,8 @@ export function request(url, body, signal) {
 /** Resolves to the answer, or to null once the user has been told why not. */
 export async function post(url, body = {}, tries = body.id ? TRIES : 1) {
   try {
-    const response = await request(url, body, body.id || tries > 1 ? AbortSignal.timeout?.(TIMEOUT) : null);
-    const answer = (await response.json()) ?? {};
+    const response = await request(url, body, body.id || tries > 1 ? givingUpAfter(TIMEOUT) : null);
+    const answer = (await response.json()) || {};
     if (answer.reload) location.reload();
     if (answer.error) toast(answer.error); // a foul shows itself, on every screen
     return response.ok ? answer : null;
