@@ -79,6 +79,7 @@ def teach(
     lessons: Sequence[Lesson],
     start: PieceSet | None = None,
     pixels: int = PRACTICE_PIXELS,
+    *,
     progress: Callable[[float], None] = lambda share: None,
 ) -> PieceSet:
     """With a `start` of the same kinds, far fewer pixels of practice are enough.
