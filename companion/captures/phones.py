@@ -11,6 +11,8 @@ Trip: TypeAlias = tuple[float, float, float]
 TOUCH_SLACK = 0.004  # seconds: a touch screen is read 120 times a second at best
 QUICKEST = 5  # trips each way whose spread shows how well the quickest is known
 UNMEASURED_SLACK = 0.15  # seconds, for a browser that has made no trip yet
+BEHIND_ITS_TRIPS = 1.0  # seconds: a touch is stamped after its trips, so this is a clock at fault
+SLOWEST = 1.0  # seconds on its way, beyond which a touch may be late or its stamp may be wrong
 
 
 def stamp(clock: str, touched: float, trips: Sequence[Trip], arrived: float) -> Stamp:
@@ -22,10 +24,14 @@ def stamp(clock: str, touched: float, trips: Sequence[Trip], arrived: float) -> 
     out = sorted(answered - sent for sent, answered, _ in trips)
     back = sorted(received - answered for _, answered, received in trips)
     at, slack = arrived - UNMEASURED_SLACK, UNMEASURED_SLACK
-    if trips:
-        at, slack = touched + (out[0] - back[0]) / 2, abs(out[0] + back[0]) / 2
-    if len(trips) >= 4 * QUICKEST:
-        slack = min(slack, max(out[QUICKEST] - out[0], back[QUICKEST] - back[0]) / 2)
+    if trips and touched > max(received for _, _, received in trips) - BEHIND_ITS_TRIPS:
+        claimed = touched + (out[0] - back[0]) / 2
+        if arrived - claimed > SLOWEST:  # it beats nobody, and is level with whoever it would have
+            slack = arrived - claimed
+        else:
+            at, slack = claimed, abs(out[0] + back[0]) / 2
+            if len(trips) >= 4 * QUICKEST:
+                slack = min(slack, max(out[QUICKEST] - out[0], back[QUICKEST] - back[0]) / 2)
     return Stamp(
         f"phone {clock}",
         round(touched * 1e6),
