@@ -3,7 +3,7 @@
 from basics.text import t
 from basics.typed import convert, fold_keys
 from companion import counts, disclosures
-from companion.questions import Answer, Call, Question, Row
+from companion.questions import FINAL_COUNT, Answer, Call, Question, Row
 from companion.rules.actions import Action, FinalCount
 from companion.table import Fouled, Request, Table
 from web import refusals
@@ -37,9 +37,7 @@ def on_screen(table: Table, viewer: Viewer, action: Action, guard: Request) -> N
         if match.check(action) is None and (doubt := match.doubt(action)):
             _keep_counts(table, action)
             answers = Answer(t("Yes, that is right"), (action,)), Answer(t("No, let us look again"))
-            for question in [q for q in table.questions if _is_about_a_count(q)]:
-                table.withdraw(question)
-            table.ask(Question(doubt, (Row(answers),)))
+            table.ask(Question(doubt, (Row(answers),), FINAL_COUNT), guard)
             return
         try:
             _act(table, action, guard, with_forced=True)
@@ -65,8 +63,3 @@ def _keep_counts(table: Table, action: Action) -> None:
             for name, own in action.players.items()
         }
         counts.keep(site().referee.journal, table, given)
-
-
-def _is_about_a_count(question: Question) -> bool:
-    actions = (action for row in question.rows for each in row.answers for action in each.actions)
-    return any(isinstance(action, FinalCount) for action in actions)

@@ -36,7 +36,7 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
         match, call, journal = table.match, table.call, referee.journal
         shown = match_shown(match, viewer)
         return shown | {
-            "forms": _dated(shown["forms"], table),
+            "forms": _dated(referee.desk.offered(table, shown["forms"]), table),
             "counting": _dated(shown["counting"], table),
             "tallies": counts.kept(journal, table, shown["tallies"]),
             "id": table.id,

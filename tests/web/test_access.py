@@ -15,7 +15,7 @@ from web.access import ticket
 from web.guesses import ALLOWED, WINDOW, Guesses
 
 # A new route belongs in one of these only if it shows no picture and changes no game.
-OPEN_TO_ALL = {"static", "api.health", "taps.time", "pages.join"}
+OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join"}
 OPEN_TO_SPECTATORS = {"pages.game_page", "pages.follow", "pages.voice.speech", "live.live"}
 OPEN_TO_THE_INVITED = {"pages.take_seat", "pages.voice.ask_for_the_floor"}
 
