@@ -5,8 +5,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from basics.errors import BadInput
-from basics.text import t
+from basics.errors import Newer
 from basics.typed import convert
 
 
@@ -17,7 +16,7 @@ class VersionedBox(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if self.format > self.NEWEST:
-            raise BadInput(t("It was saved by a newer version: update Table Referee."))
+            raise Newer
 
 
 B = TypeVar("B", bound=VersionedBox)

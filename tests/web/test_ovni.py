@@ -166,6 +166,8 @@ def test_each_player_fills_in_their_own_part_and_the_result_counts_up(served, sc
     tap(guest, "Failed")
     until(lambda: served.state(game)["scores"] == {"red": 6, "blue": 16})
     tap(host, "Who won?")
+    expect(host.locator(".question")).to_contain_text("No mission is entered for red")
+    tap(host, "Yes, that is right")
     expect(guest.locator(".final.counting .uncounted").first).to_be_attached()
     expect(guest.locator(".final:not(.counting) .score")).to_have_text(["16", "6"])
 

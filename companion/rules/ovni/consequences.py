@@ -52,23 +52,32 @@ def _areas(before: Position, after: Position) -> Iterator[Text]:
     """All winners are named at once. Their aliens may wait for a pick in an earlier area."""
     now = after.round
     for index, (area, winner) in enumerate(zip(after.area_letters, now.winners, strict=True)):
-        if not before.round.winners and winner:
-            yield t("Area {area} goes to {name}.", area=area, name=called(winner))
+        if winner and before.round.awarded <= index < now.awarded and _takes_card(after, index):
+            yield from _recruits(before, after, winner, now.cards[index], area)
+        elif winner and not before.round.winners:
+            yield t("{name} wins area {area}.", name=called(winner), area=area)
         elif not before.round.winners:
             yield t("Nobody wins area {area}.", area=area)
-        if winner and before.round.awarded <= index < now.awarded:
-            picks = winner != DUMMY and now.winners.count(winner) > 1
-            if index == now.winners.index(winner) and not picks:
-                yield from _recruits(before, after, winner, now.cards[index])
+
+
+def _takes_card(position: Position, index: int) -> bool:
+    """A player with several wins picks instead, and the dummy takes only its first."""
+    winners = position.round.winners
+    if winners[index] == DUMMY:
+        return winners.index(DUMMY) == index
+    return winners.count(winners[index]) == 1
 
 
 def _recruits(
-    before: Position, after: Position, colour: str, due: tuple[Alien, ...]
+    before: Position, after: Position, colour: str, due: tuple[Alien, ...], area: str = ""
 ) -> Iterator[Text]:
     name, got = called(colour), Counter(after.held[colour].aliens)
     got.subtract(before.held[colour].aliens)
-    if got.total():
-        yield t("{name} takes {aliens}.", name=name, aliens=kinds_in_words(sorted(got.elements())))
+    aliens = kinds_in_words(sorted(got.elements())) or t("nothing")
+    if area:
+        yield t("{name} wins area {area} and takes {aliens}.", name=name, area=area, aliens=aliens)
+    else:
+        yield t("{name} takes {aliens}.", name=name, aliens=aliens)
     if lost := kinds_in_words((Counter(due) - got).elements()):
         yield t("The stock is short, so {name} goes without {aliens}.", name=name, aliens=lost)
     yield from _builds(before, after, colour)

@@ -1,8 +1,12 @@
 """Ovni positions to start a test from."""
 
+import json
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from basics.typed import convert
+from companion.rules import records
 from companion.rules.ovni.flow import advanced
 from companion.rules.ovni.holdings import Holdings
 from companion.rules.ovni.pieces import ALIENS, CITIES
@@ -62,6 +66,17 @@ def resolved(match, *areas):
 
 def do(action, player, **keys):
     return {"do": action, "player": player, **keys}
+
+
+def count(colour, counter, by=1):
+    return {"do": "count", "colour": colour, "counter": counter, "by": by}
+
+
+def case(name):
+    """The start of a record in `cases`, and its lines."""
+    text = (Path(__file__).parent / "cases" / f"ovni-{name}.jsonl").read_text("utf-8")
+    header, *lines = map(json.loads, text.splitlines())
+    return records.parse_header(header).start(), lines
 
 
 def held(match, colour):
