@@ -1,17 +1,20 @@
 """Sets a real referee at a simulated table, and plays a script in front of it."""
 
 import threading
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
+from basics import clock
+from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.zones import parse_zones
-from companion import reports
+from companion import evening, reports
 from companion.referee import Referee
 from companion.rules import records
+from companion.rules.actions import FinalCount
+from companion.setup.layout import slots_of
 from companion.simulator.casts import CASTS
 from companion.simulator.devices import SimulatedBoard, SimulatedCamera
 from companion.simulator.film import Film
@@ -21,11 +24,15 @@ from companion.table import UNGUARDED, Fouled
 from vision.pieces import storage
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import teach
-from vision.sighting import DICE_ZONE
 
 PATIENCE = 10.0  # seconds that the players wait for the referee
 UNFOLLOWED = 4  # moves in a row, after which they give up. A later move often explains a doubt
+ASTRAY = 2  # the same, where the record holds something that never happened
+READING = 4.0  # seconds for which a notice is left up, or a wait goes unexplained
 FIRST_LOOK = 60.0  # seconds at most for the camera to take in the table before anything moves
+
+WAITING = t("The simulated players are waiting for the referee…")
+OFF_SCRIPT = t("The game has left the script, so the simulated players start again.")
 
 
 def filmed_lessons(script: Script, film: Film) -> list[Lesson]:
@@ -40,23 +47,21 @@ def filmed_lessons(script: Script, film: Film) -> list[Lesson]:
 
 class Demo:
     def __init__(self, game: str, folder: Path) -> None:
-        self._script = CASTS[game].script()
+        self._cast = CASTS[game]
+        self._script = self._cast.script()
         self._film = Film()
         self._camera = SimulatedCamera(self._script.scene, self._film)
         self._board = SimulatedBoard()
         self._stopped = threading.Event()
         self.referee = Referee(folder, [self._board.url])
         self.table = self.referee.new_game(records.parse_header(self._script.header))
-        self._told = self._unfollowed = 0
+        self._told = self._unfollowed = self._undos = 0
 
     def start(self) -> None:
-        eyes = self.referee.eyes
         match, outlines = self.table.match, self._film.zones(self._script.scene)
         drawn = parse_zones({"zones": outlines}).stretched(1 / WIDTH, 1 / HEIGHT).zones
-        names = [DICE_ZONE] if match.game.race else []
-        names += match.game.eyes.zones(match.players) if match.game.eyes else ()
-        slots = dict(zip(eyes.zones(self.table), map(drawn.get, names), strict=True))
-        eyes.draw(self.table, parse_zones({"zones": slots}))
+        slots = {slot.stored: drawn[slot.name] for slot in slots_of(match.game, match.players)}
+        self.referee.eyes.draw(self.table, parse_zones({"zones": slots}))
         self.referee.start(self._camera.url)
 
     def stop(self) -> None:
@@ -70,54 +75,107 @@ class Demo:
         self._board.close()
 
     def play(self, say: Callable[[Text], None], pace: float = 1.0) -> None:
+        """Until one game has been played to its end."""
         self._teach(say)
-        for beat in self._script.play():
-            if self._stopped.is_set():
+        while not self._stopped.is_set():
+            self._wait_for_the_camera()
+            if all(self._act(beat, say, pace) for beat in self._script.play()):
+                for line in reports.match_in_words(self.table.match):
+                    say(line)
                 return
-            if not self._act(beat, say, pace) and not self._stopped.is_set():
-                say(t("The game has left the script, so the simulated players stop here."))
-                return
-        for line in reports.match_in_words(self.table.match):
-            say(line)
+            if not self._stopped.is_set():
+                self._start_again(say, pace)
 
     def _teach(self, say: Callable[[Text], None]) -> None:
         say(notice := t("Teaching the camera the pieces, which takes a moment…"))
         self.table.tell(notice)
         file = self.referee.eyes.pieces_file(self.table.match.game)
         storage.save(teach(filmed_lessons(self._script, self._film)), file)
-        deadline = time.monotonic() + FIRST_LOOK
-        while not self.referee.eyes.relay.following(self.table) and time.monotonic() < deadline:
+
+    def _wait_for_the_camera(self) -> None:
+        deadline = clock.now() + FIRST_LOOK
+        while not self.referee.eyes.relay.following(self.table) and clock.now() < deadline:
             if self._stopped.wait(0.1):
                 return
         self.table.tell(None)
 
+    def _start_again(self, say: Callable[[Text], None], pace: float) -> None:
+        """As a rematch, since every screen follows one by itself."""
+        say(OFF_SCRIPT)
+        self.table.tell(OFF_SCRIPT)
+        self._stopped.wait(READING * pace)
+        self._script = self._cast.script()
+        with self.table.lock:
+            if self.table.deleted:
+                self.table = self.referee.new_game(self.table.header)
+            else:
+                if not self.table.match.over:
+                    self.table.act(FinalCount())
+                self.table = evening.rematch(self.referee, self.table)
+        self.referee.take_sensors(self.table)
+        self._camera.show(self._script.scene)
+        self._told = self._unfollowed = self._undos = 0
+        self.table.tell(OFF_SCRIPT)
+
     def _act(self, beat: Beat, say: Callable[[Text], None], pace: float) -> bool:
-        table, started = self.table, time.monotonic()
+        """False if the players cannot go on."""
+        table, started = self.table, clock.now()
+        if self._stopped.is_set() or self._interrupted:
+            return False
         self._board.send(beat.lines)
         if beat.seconds:
             self._camera.show(self._script.scene)
-        if beat.tap:
-            try:
+        try:
+            if beat.tap:
                 self.referee.act(table, records.parse_action(beat.tap, table.match), UNGUARDED)
-            except Fouled:
-                return False
+            followed = self._wait_for_the_referee(beat)
+        except (Fouled, BadInput):
+            return False
         with table.lock:
-            followed = table.lock.wait_for(lambda: self._followed(beat), PATIENCE)
             said = [table.match.tell(entry.action) for entry in table.entries[self._told :]]
             self._told = len(table.entries)
             if beat.foul and table.call:
                 said.append(t("FOUL! {what}", what=table.call.foul.message))
         for line in said:
             say(line)
-        self._stopped.wait(started + beat.seconds * pace - time.monotonic())
+        self._stopped.wait(started + beat.seconds * pace - clock.now())
         if beat.progress or beat.foul:
             self._unfollowed = 0 if followed else self._unfollowed + 1
-        return self._unfollowed < UNFOLLOWED
+        astray = self._unfollowed >= ASTRAY and not self._script.has_been(table.match)
+        return not astray and self._unfollowed < UNFOLLOWED
+
+    @property
+    def _interrupted(self) -> bool:
+        """Whether a visitor has undone a move, or ended the game."""
+        table = self.table
+        ended = not (table.match.refereed or self._script.match.over)
+        return table.undos != self._undos or table.deleted or ended
+
+    def _wait_for_the_referee(self, beat: Beat) -> bool:
+        """Whether it has caught up. A long wait is explained, so that no screen seems frozen."""
+        table = self.table
+
+        def done() -> bool:
+            return self._interrupted or self._followed(beat)
+
+        with table.lock:
+            if table.lock.wait_for(done, READING):
+                return True
+            if table.notice is None:
+                table.tell(WAITING)
+            followed = table.lock.wait_for(done, PATIENCE - READING)
+            if table.notice == WAITING:
+                table.tell(None)
+            return followed
 
     def _followed(self, beat: Beat) -> bool:
         """The players wait for a slow referee, and answer its questions."""
         table, script = self.table, self._script
         if beat.progress and table.questions:
             table.answer([script.answer(table.questions[0], table.match)])
+            self._undos = table.undos
+        follower = self.referee.eyes.relay.following(table)
+        if follower and follower.lacks and self._unfollowed:  # a piece is misread, as a host sees
+            follower.begin()
         behind = beat.progress is not None and script.progress(table.match) < beat.progress
         return not behind and (table.call is not None or not beat.foul)

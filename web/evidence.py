@@ -11,10 +11,12 @@ from basics.typed import convert
 from companion.following.follower import Follower
 from companion.table import Stale, Table
 from vision.sighting import Sighting, Token
+from web import set_up
 from web.access import Refused, require_host, require_seat, table_called
 from web.context import guarded_body, site
 
 blueprint = Blueprint("evidence", __name__, url_prefix="/games/<game>")
+blueprint.register_blueprint(set_up.blueprint)
 
 
 class _Verdict(Struct):

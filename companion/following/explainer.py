@@ -1,6 +1,7 @@
 """Asks the rules which legal actions would explain a sighting. Pure, and knows no game."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,10 +9,13 @@ from msgspec.structs import replace
 from companion.rules.actions import Action
 from companion.rules.fouls import Foul
 from companion.rules.match import Match
-from companion.rules.senses import Candidate, Eyes
+from companion.rules.senses import Candidate
 from vision.sighting import Sighting
 
 MAX_POSITIONS = 400  # tried for one sighting; past that the referee waits
+
+Propose: TypeAlias = Callable[[Any, Any, Sighting], Iterable[Candidate[Any]]]
+"""As `Eyes.propose`."""
 
 
 class Explanation(Struct, frozen=True):
@@ -34,7 +38,7 @@ class Explanation(Struct, frozen=True):
         return replace(self, steps=tuple(replace(step, sure=True) for step in self.steps))
 
 
-def explain(eyes: Eyes[Any, Any], match: Match, memory: Any, seen: Sighting) -> list[Explanation]:
+def explain(propose: Propose, match: Match, memory: Any, seen: Sighting) -> list[Explanation]:
     """One explanation for each position that the table may have reached.
 
     Never empty: where nothing has happened, the explanation has no steps. A doubtful step ends
@@ -49,7 +53,7 @@ def explain(eyes: Eyes[Any, Any], match: Match, memory: Any, seen: Sighting) -> 
         further, foul = False, None
         known = here.steps[-1].memory if here.steps else memory
         open_ended = here.sure and here.match.refereed
-        for candidate in eyes.propose(here.match.position, known, seen) if open_ended else ():
+        for candidate in propose(here.match.position, known, seen) if open_ended else ():
             if broken := here.match.check(candidate.action):
                 foul = foul or ((broken, candidate) if candidate.sure else None)
                 continue

@@ -7,7 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from basics.text import Text, t
-from companion.following.explainer import Explanation, agreed, explain
+from companion.following.blind_spots import BlindSpots
+from companion.following.explainer import Explanation, Propose, agreed, explain
+from companion.following.set_up import LIVE, SetUp, Start, has_begun
 from companion.following.whistle import Charge, Whistle
 from companion.questions import Answer, Call, NoMove, Question, Row
 from companion.rules.actions import Action, Overrule
@@ -23,6 +25,7 @@ FORGOTTEN_AFTER = 3.0  # a table with nothing to ask, before a declined question
 
 TAKEN_BACK = 3  # actions: how far back a table that was put back is recognised
 
+TOPIC = "camera"  # of its questions, so that a new one replaces any from before a restart
 TAP_IT_IN = t("If I have missed a move, tap it in.")
 FALLEN_BEHIND = t("I have fallen behind. Tap in the move that I am waiting for.")
 
@@ -58,7 +61,13 @@ class _Doubt(Struct, frozen=True):
 
 
 class Follower:
-    def __init__(self, table: Table, eyes: Eyes[Any, Any], helpers: Helpers | None = None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        eyes: Eyes[Any, Any],
+        helpers: Helpers | None = None,
+        start: Start = LIVE,
+    ) -> None:
         self.table, self.eyes, self._helpers = table, eyes, helpers or Helpers()
         self.whistle = Whistle(table)
         self.seen: Sighting | None = None
@@ -66,6 +75,16 @@ class Follower:
         """Those that have lasted, or that go with a call."""
         self.compared: Sighting | None = None
         """The picture that they are from."""
+        self.lacks: tuple[Text, ...] = ()
+        """What is still missing, until the game has begun."""
+        self.unseen: tuple[Text, ...] = ()
+        """What the camera has been unable to see for some time."""
+        self._set_up = SetUp(table, eyes, start)
+        self._zones = eyes.zones(table.match.players)
+        self._blind_spots = BlindSpots(self._zones)
+        self._shown_begun: bool | None = None
+        self._refused: Text | None = None
+        """What is wrong with a set-up choice. It is no foul yet."""
         self._memory = eyes.blank
         self._memories: dict[int, Any] = {}
         """As they last were at each length of the record, for an undo to go back to."""
@@ -86,11 +105,44 @@ class Follower:
     def see(self, seen: Sighting) -> None:
         with self.table.lock:
             self._note_replies()
-            self.seen = seen
-            if self.table.match.refereed and _layout(seen) != self._overruled:
+            if not self.begun and has_begun(self.table):
+                self._set_up.end()
+            if not self.begun:
+                self._set_up.count(seen)
+            self.seen = self._set_up.without_spares(seen)
+            if not self.begun and self._set_up.is_due(seen):
+                self.begin()
+            if self.table.match.refereed and _layout(self.seen) != self._overruled:
                 self._overruled = None
                 with suppress(Fouled):  # another sensor got in first, and the table has been told
-                    self._follow(seen)
+                    self._follow(self.seen) if self.begun else self._hold(seen)
+            self._report(seen)
+
+    @property
+    def begun(self) -> bool:
+        """Until then, set-up choices are all that is recorded, and nobody is accused."""
+        return self._set_up.over
+
+    @property
+    def never_seen(self) -> tuple[Text, ...]:
+        """Why the game has not begun, going by the picture that came nearest to it."""
+        table = self.table
+        lacks = tuple(lack.what for lack in self._set_up.nearest.lacks)
+        asked = tuple(question.text for question in table.questions)
+        refused = (self._refused,) if self._refused else ()
+        return refused or lacks or asked or self.unseen or (table.match.prompt.text,)
+
+    def begin(self) -> None:
+        """The host's word: the game begins with the table as it is."""
+        with self.table.lock:
+            if self.begun:
+                return
+            self._set_up.end()
+            if self.seen and self.table.match.refereed:
+                self._memory = self.eyes.begin(self.table.match.position, self._memory, self.seen)
+                self._borne = {difference.what for difference in self.compare()}
+            self.lacks = ()
+            self.table.refresh()
 
     def compare(self) -> tuple[Difference, ...]:
         """How the last picture differs from the record."""
@@ -128,9 +180,13 @@ class Follower:
         seen, match = self.seen, self.table.match
         if seen is None or seen.hidden or not match.refereed:
             return False
+        if not (self.begun or self.in_doubt):
+            return False
         return self.eyes.played_on(match.position, self._memory, seen)
 
     def _plain_sight(self) -> Sighting:
+        if not self.begun:
+            raise Stale(t("The game has not begun yet."))
         if self.seen is None or self.seen.hidden or not self.table.match.refereed:
             raise Stale(t("I cannot see the whole table just now. Take hands away and try again."))
         return self.seen
@@ -142,6 +198,41 @@ class Follower:
         self.whistle.waive()
         self._ask(None, seen)
         self._wonder(())
+
+    def _hold(self, whole: Sighting) -> None:
+        """The set-up phase. `whole` has the spare pieces in it too."""
+        set_up, length = self._set_up, len(self.table.entries)
+        seen = set_up.without_spares(whole)
+        if set_up.opening.tidy:
+            self._follow(seen)
+        else:  # a heap of pieces leaves nothing worth remembering
+            self._memory, self._doubt, self._refused = self.eyes.blank, None, None
+            self._ask(None, seen)
+        if len(self.table.entries) != length:
+            set_up.count(whole)
+        if first := set_up.beginning(self._memory, seen):
+            set_up.end()
+            if first is not seen:
+                self._explain(first)
+            self._follow(seen)
+
+    def _report(self, seen: Sighting) -> None:
+        """Wakes the screens if what is missing, or what cannot be seen, has changed."""
+        table, lacks, unseen = self.table, tuple[Text, ...](), tuple[Text, ...]()
+        if table.match.refereed:
+            quiet = self.begun and not (table.questions or table.call or table.notice)
+            awaited = self.eyes.awaited_in(table.match.position) or self._zones
+            unseen = self._blind_spots.see(seen, len(table.entries), awaited if quiet else ())
+        if table.match.refereed and not self.begun:
+            lacks = tuple(lack.what for lack in self._set_up.opening.lacks)
+            lacks = (self._refused, *lacks) if self._refused else lacks
+        if (lacks, unseen, self.begun) != (self.lacks, self.unseen, self._shown_begun):
+            self.lacks, self.unseen, self._shown_begun = lacks, unseen, self.begun
+            table.refresh()
+
+    @property
+    def _propose(self) -> Propose:
+        return self.eyes.propose if self.begun else self._set_up.choices
 
     def _follow(self, seen: Sighting) -> None:
         table = self.table
@@ -155,6 +246,8 @@ class Follower:
         differences = self.compare()
         undone = any(difference.undoes for difference in differences)
         charge = self._charge(explanations, seen)
+        if not self.begun:
+            self._refused, charge = charge.call.foul.what if charge else None, None
         self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
         if explanations[0].steps:
             due = seen.seconds - self._in_doubt_since(seen, explanations) >= self.eyes.patience
@@ -168,7 +261,7 @@ class Follower:
         if not seen.hidden:
             self._borne &= {difference.what for difference in differences}
             self.compared = seen
-            worth = tuple(d for d in differences if self._worth_a_word(d, seen))
+            worth = tuple(d for d in differences if self.begun and self._worth_a_word(d, seen))
             self._wonder(worth, self._behind_for(seen) >= BEHIND_AFTER)
 
     def _behind_for(self, seen: Sighting) -> float:
@@ -184,7 +277,7 @@ class Follower:
         """Applies what is beyond doubt, and gives the explanations of the rest."""
         table = self.table
         while True:
-            explanations = self._claimed(explain(self.eyes, table.match, self._memory, seen))
+            explanations = self._claimed(explain(self._propose, table.match, self._memory, seen))
             steps = agreed(explanations)
             for step in steps:
                 self._memories[len(table.entries)], rev = self._memory, table.rev
@@ -239,7 +332,7 @@ class Follower:
         for length in range(len(entries) - 1, max(-1, len(entries) - 1 - TAKEN_BACK), -1):
             match = self.table.after(length)
             memory = self._memories.get(length, self._memory)
-            instead = explain(self.eyes, match, memory, seen)[0]
+            instead = explain(self._propose, match, memory, seen)[0]
             if instead.foul or not instead.sure or entries[length].action in instead.actions:
                 continue
             position = instead.match.position
@@ -291,8 +384,9 @@ class Follower:
             self._asked = None
         if question is None and not answers and not seen.hidden and seen.lasted >= FORGOTTEN_AFTER:
             self._declined = None
-        if question and question != self._declined and question not in self.table.questions:
-            self.table.ask(question)
+        if question and question != self._declined and self._asked is None:
+            if question not in self.table.questions:  # else it was asked before a restart
+                self.table.ask(question)
             self._asked = _Asked(question, [*answers], seen.hidden, len(self.table.entries))
 
     def _worth_a_word(self, difference: Difference, seen: Sighting) -> bool:
@@ -324,10 +418,12 @@ def _which(explanations: list[Explanation]) -> Question:
         Answer(t("{moves}", moves=tuple(map(e.match.tell, e.actions))), e.actions)
         for e in explanations
     ]
-    return Question(t("I am not sure. What happened?"), (Row((*answers, Answer(t("Not that")))),))
+    return Question(
+        t("I am not sure. What happened?"), (Row((*answers, Answer(t("Not that")))),), TOPIC
+    )
 
 
 def _undo_offer(table: Table) -> Question:
     move = table.match.tell(table.entries[-1].action)
     answers = (Answer(t("Undo it"), undo=True), Answer(t("No, it stands")))
-    return Question(t("Was this taken back? {move}.", move=move), (Row(answers),))
+    return Question(t("Was this taken back? {move}.", move=move), (Row(answers),), TOPIC)

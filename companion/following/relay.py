@@ -10,6 +10,7 @@ from basics.text import t
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
 from companion.following.follower import Follower, Helpers
+from companion.following.set_up import LIVE, Start, has_begun
 from companion.following.turns import TurnEnds
 from companion.journal import NotSaved
 from companion.questions import Answer, Question, Row
@@ -22,11 +23,11 @@ SCATTERED = 1.5  # seconds after a throw, in which dice are only knocked about b
 
 
 class Relay:
-    def __init__(self, desk: Desk, clock: Callable[[], float]) -> None:
+    def __init__(self, desk: Desk, clock: Callable[[], float], start: Start = LIVE) -> None:
         self.confirmed: Callable[[list[Token]], None] = lambda tokens: None
         """Hears what doubtful pieces really were, under the table's lock: it must not block."""
         self.turns = TurnEnds(clock)
-        self._desk, self._clock = desk, clock
+        self._desk, self._clock, self._start = desk, clock, start
         self._follower: Follower | None = None
         self._throw: Throw | None = None
         self._round = 0
@@ -44,15 +45,20 @@ class Relay:
             elif eyes := table.match.game.eyes:
                 helpers = Helpers(
                     partial(self._desk.before, table),
-                    lambda: self._desk.finish(table).claims,
+                    lambda: self._desk.finish(table).undisputed,
                     lambda tokens: self.confirmed(tokens),
                 )
-                self._follower = self.following(table) or Follower(table, eyes, helpers)
+                self._follower = self.following(table) or Follower(
+                    table, eyes, helpers, self._start
+                )
                 printed = (die for face in seen.faces for die in face.dice)
                 if self._throw and any(a.lies_as(b) for a in printed for b in self._throw.dice):
                     self._throw = None  # it was a card being laid
+                seen = replace(seen, throw=self._throw)
                 with table.lock:
-                    self._follower.see(self.turns.marked(table, replace(seen, throw=self._throw)))
+                    # Until then a buzzer ends no turn. A video's taps include its set-up choices.
+                    attended = self._start.filmed or has_begun(table)
+                    self._follower.see(self.turns.marked(table, seen) if attended else seen)
 
     def _thrown(self, table: Table, throw: Throw) -> None:
         race = table.match.game.race
@@ -69,7 +75,7 @@ class Relay:
             behind = follower is not None and follower.in_doubt
             self._throw, self._round = Throw((*white, *black), throw.rested), heat.round + behind
             dice, at = (white[0].value, black[0].value), throw.rested - READABLE_EARLY
-            if behind or (follower and stage == "idle"):
+            if behind or (stage == "idle" and (follower or not has_begun(table))):
                 return  # the follower takes it up, once it has read the card
             if white[0].sure and black[0].sure:
                 stamp = Stamp("camera", round(at * 1e6), at, self._clock())

@@ -1,7 +1,7 @@
 """What a game tells the referee so that a camera and a board can follow it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from basics.text import Text
 from companion.rules.actions import Action
 from companion.rules.fouls import Foul
+from companion.rules.opening import Opening, Stage
 from vision.sighting import Sighting, Token
 
 P = TypeVar("P")
@@ -81,6 +82,17 @@ class Eyes(ABC, Generic[P, M]):
         """The zones that the camera needs, by folded name, each with its label."""
 
     @abstractmethod
+    def stage(self, position: P) -> Stage:
+        """How far the record is from the first move of play."""
+
+    @abstractmethod
+    def opening(self, position: P, seen: Sighting, last: Opening) -> Opening:
+        """The table against a position of the set-up, or of the first few moves after it.
+
+        `last` is the answer for the picture before.
+        """
+
+    @abstractmethod
     def propose(self, position: P, memory: M, seen: Sighting) -> Iterable[Candidate[M]]:
         """Candidates for the next action. A half-finished move has none."""
 
@@ -103,6 +115,14 @@ class Eyes(ABC, Generic[P, M]):
     @abstractmethod
     def played_on(self, position: P, memory: M, seen: Sighting) -> bool:
         """Whether the players have evidently gone on to a later round without the referee."""
+
+    def begin(self, position: P, memory: M, seen: Sighting) -> M:
+        """The memory once the host has said to begin with the table as it is."""
+        return memory
+
+    def awaited_in(self, position: P) -> Collection[str] | None:
+        """The zones in which the next move will show, if not in any."""
+        return None
 
     def taken_back(self, position: P, memory: M, seen: Sighting) -> bool:
         """Whether an undo is worth considering. A game that can tell a take-back says so."""

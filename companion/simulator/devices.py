@@ -2,12 +2,12 @@
 
 import socket
 import threading
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
 from io import BytesIO
 
+from basics import clock
 from companion.simulator.film import Film
 from companion.simulator.scene import Scene
 from firmware_bridge.protocol import WRAP, with_sum
@@ -54,7 +54,7 @@ class SimulatedCamera(_Device):
         jpeg = BytesIO()
         if self._film:
             self._film.aim(scene)
-        picture = self._film.frame(time.monotonic()) if self._film else scene.picture()
+        picture = self._film.frame(clock.now()) if self._film else scene.picture()
         picture.save(jpeg, "JPEG", quality=85)
         self._jpeg = jpeg.getvalue()
 
@@ -78,7 +78,7 @@ class SimulatedBoard(_Device):
         self.url = f"socket://{self._address}"
 
     def send(self, lines: Iterable[tuple[str, float]]) -> None:
-        now = time.monotonic()
+        now = clock.now()
         with self._lock, suppress(OSError):
             for line, ago in lines:
                 self._events += 1
@@ -89,7 +89,7 @@ class SimulatedBoard(_Device):
         self._client = client
         while not self._closed.wait(HEARTBEAT):
             with self._lock:
-                client.sendall(with_sum(f"TICK {_micros(time.monotonic())} {self._events}"))
+                client.sendall(with_sum(f"TICK {_micros(clock.now())} {self._events}"))
 
 
 def _micros(seconds: float) -> int:

@@ -8,6 +8,7 @@ from companion.rules.actions import Action, as_json
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import combat
 from companion.rules.farms_race.mutations import mutation_of
+from companion.rules.farms_race.pieces import SPECIES
 from companion.rules.farms_race.position import Herd, Position
 from companion.rules.match import Match
 from companion.rules.players import left_of
@@ -51,6 +52,10 @@ class FarmsScript(Script):
         self._forgot: Planted | None = None
         self._withdrawn: do.March | None = None
         self._shown = 0
+        self._does(do.UseMap(self._layout), do.LeaveHands())
+        for place, kind in self._wanted().elements():
+            self._pieces.lying[thing := self._pieces.new(kind)] = place
+            thing.at = self._pieces.spot(place)
 
     @property
     def position(self) -> Position:
@@ -63,6 +68,12 @@ class FarmsScript(Script):
 
     def lessons(self) -> list[Scene]:
         return [farms_table.lesson(self.scene, self._random)]
+
+    def box(self) -> list[Thing]:
+        kinds = ["humans", "humans 2", "turmoil", "vp token", "nuke", "wheat die", "gun die"] * 4
+        forms = ("armory", "barn", "injured", "herd", "herd", "herd") * 2
+        kinds += [f"{species} {form}" for species in SPECIES for form in forms]
+        return [farms_table.piece(kind, OFF_TABLE) for kind in kinds]
 
     def progress(self, match: Match) -> Progress:
         if self._compared is None or self._compared[0] is not match:
@@ -104,10 +115,6 @@ class FarmsScript(Script):
         yield Beat(1)
 
     def _set_up(self) -> Iterator[Beat]:
-        self._does(do.UseMap(self._layout), do.LeaveHands())
-        for place, kind in self._wanted().elements():
-            self._pieces.lying[thing := self._pieces.new(kind)] = place
-            thing.at = self._pieces.spot(place)
         yield Beat(7 if self.messy else 1, progress=None if self.messy else self._now)
         terrains = dict.fromkeys(tile.terrain for tile in self._layout.regions.values())
         for terrain in () if self._layout.stand_in else terrains:

@@ -13,12 +13,13 @@ from companion.rules.actions import Action, as_json
 from companion.rules.match import Match, played
 from companion.rules.ovni import actions as do
 from companion.rules.ovni.holdings import COUNTERS
-from companion.rules.ovni.pieces import DUMMY, HUMANS
+from companion.rules.ovni.pieces import ALIENS, DUMMY, HUMANS
 from companion.rules.ovni.position import Phase, Position, Token
+from companion.simulator.ovni_art import piece
 from companion.simulator.ovni_players import DEED_FOULS, Players
 from companion.simulator.ovni_table import LINKS, Lot, Tabletop
-from companion.simulator.scene import HEIGHT, WIDTH, Scene
-from companion.simulator.script import Beat, Planted, Progress, Script
+from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
+from companion.simulator.script import OFF_TABLE, Beat, Planted, Progress, Script
 
 _SLIPS = ("three-in-a-row", "area-full", "six-spent", "not-on-the-cards")
 _FORGOTTEN = ("unmapped", "unbuilt", "unrefilled")
@@ -71,6 +72,13 @@ class OvniScript(Script):
 
     def lessons(self) -> list[Scene]:
         return self.table.lessons()
+
+    def box(self) -> list[Thing]:
+        planets = self.table.planets.values()
+        kinds = [f"{kind} {p}" for p in planets for kind in ("ufo", "mapping", "back") * 5]
+        kinds += [f"human {kind}" for kind in HUMANS] * 3
+        kinds += [f"alien {kind}" for kind in ALIENS] * 8
+        return [piece(kind, OFF_TABLE, 0) for kind in kinds]
 
     def progress(self, match: Match) -> Progress:
         position = match.position

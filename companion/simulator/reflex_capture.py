@@ -73,6 +73,10 @@ class CaptureScript(Script):
             scenes.append(Scene(self.scene.mats, things))
         return scenes
 
+    def box(self) -> list[Thing]:
+        cards = [Thing(_face(card), OFF_TABLE) for card in sorted(self._cards)]
+        return [*self._dice, *self._animals.values(), *cards]
+
     def progress(self, match: Match) -> Progress:
         position: Position = match.position
         moves = len(position.held) - sum(position.owed.values())

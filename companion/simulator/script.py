@@ -74,6 +74,10 @@ class Script(ABC):
         """Tables from which the camera is taught the pieces."""
 
     @abstractmethod
+    def box(self) -> list[Thing]:
+        """The pieces that come out of the box, needed or not."""
+
+    @abstractmethod
     def play(self) -> Iterator[Beat]: ...
 
     @abstractmethod

@@ -9,7 +9,14 @@ from companion.rules.actions import Action
 from companion.rules.match import Match
 from companion.rules.players import clockwise
 from companion.rules.ufo_farmer.actions import Capture, Cover, Keep, Reveal, SetBase
-from companion.rules.ufo_farmer.pieces import ANIMALS, SHIPS_EACH, Animal, prizes, starting_animals
+from companion.rules.ufo_farmer.pieces import (
+    ANIMALS,
+    SHIPS,
+    SHIPS_EACH,
+    Animal,
+    prizes,
+    starting_animals,
+)
 from companion.simulator.scene import HEIGHT, SHIP, WIDTH, Point, Rectangle, Scene, Thing
 from companion.simulator.script import OFF_TABLE, Beat, Errand, Planted, Progress, Script
 
@@ -56,6 +63,10 @@ class UfoScript(Script):
     def lessons(self) -> list[Scene]:
         return [self.lesson()]
 
+    def box(self) -> list[Thing]:
+        kinds = [*starting_animals(4).elements(), *["ship"] * SHIPS]
+        return [Thing(kind, OFF_TABLE) for kind in kinds]
+
     def progress(self, match: Match) -> Progress:
         turns = match.position.turns.values()
         moves = sum(t.covered + t.captured + bool(t.revealed) + (t.kept is not None) for t in turns)
@@ -72,13 +83,10 @@ class UfoScript(Script):
         return super().answer(question, match)
 
     def play(self) -> Iterator[Beat]:
-        if self._plants("set-up", 1):
-            left_out, self.planted = self._animals[0], Planted("set-up", self._players[0])
-            place, left_out.at = left_out.at, OFF_TABLE
-            yield Beat(_NOTICED, foul=self.planted)
-            yield from self._reach((self._players[0], [(left_out, place)]))
         yield Beat(1.5)
-        self.planted = None
+        if self._plants("set-up", 1):  # an animal goes back in the box, once the table was right
+            boxed = [(self._animals[0], OFF_TABLE)]
+            yield from self._offend(Planted("set-up", self._players[0]), boxed, _NOTICED)
         while not self.match.over:
             order = clockwise(self._players, self.match.position.starter)
             under: dict[Thing, Thing] = {}

@@ -1,14 +1,15 @@
 """The capture game under the camera: what would explain the table, and what to remember of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from basics.text import Text, t
 from basics.typed import fold
 from companion.rules.actions import Action
+from companion.rules.opening import Opening, Stage
 from companion.rules.places import near
-from companion.rules.reflex_capture import guesses, moves
+from companion.rules.reflex_capture import guesses, moves, set_up
 from companion.rules.reflex_capture.actions import (
     NAMES,
     AddCard,
@@ -17,7 +18,7 @@ from companion.rules.reflex_capture.actions import (
     SetCards,
     animal_name,
 )
-from companion.rules.reflex_capture.look import Grab, Look, Memory, Shown, card_kind
+from companion.rules.reflex_capture.look import CIRCLE, Grab, Look, Memory, Shown, card_kind
 from companion.rules.reflex_capture.position import Position
 from companion.rules.reflex_capture.prompts import card_name
 from companion.rules.senses import Candidate, Difference, Eyes
@@ -45,6 +46,20 @@ class CaptureEyes(Eyes[Position, Memory]):
     def zones(self, players: tuple[str, ...]) -> dict[str, Text]:
         zones = {CARD_ZONE: t("The circle, around the animals and the cards")}
         return zones | {fold(p): t("In front of {name}", name=p) for p in players}
+
+    def stage(self, position: Position) -> Stage:
+        return set_up.stage(position)
+
+    def opening(self, position: Position, seen: Sighting, last: Opening) -> Opening:
+        return set_up.opening(Look(position, self.blank, seen))
+
+    def begin(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        """One card in the circle is the first draw. Several are left over."""
+        one = len(Look(position, memory, seen).new) == 1
+        return memory if one else self.excuse(position, memory, seen)
+
+    def awaited_in(self, position: Position) -> Collection[str] | None:
+        return CIRCLE  # a pile of won cards is never made out, and need not be
 
     def propose(
         self, position: Position, memory: Memory, seen: Sighting

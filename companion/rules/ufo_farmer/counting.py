@@ -22,7 +22,7 @@ from companion.rules.ufo_farmer.pieces import (
     Prize,
     starting_animals,
 )
-from companion.rules.ufo_farmer.position import apply
+from companion.rules.ufo_farmer.position import Position, apply
 from companion.rules.ufo_farmer.prompts import set_up_advice
 from companion.rules.ufo_farmer.ships import covering
 from vision.sighting import Token
@@ -38,9 +38,13 @@ NEARLY_LAID = 4  # animals too many or too few: with more, people are still coun
 _PREPARATION = t("Game Preparation")
 
 
+def unplayed(position: Position) -> bool:
+    untouched = not position.ships and position.phase == "cover"
+    return position.round == 1 and untouched and not any(position.bases.values())
+
+
 def setting_up(look: Look) -> bool:
-    position = look.position
-    return position.round == 1 and not position.ships and not any(position.bases.values())
+    return unplayed(look.position)
 
 
 def lapse(look: Look) -> Lapse | None:

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from basics.text import Text, t
 from basics.typed import fold
 from companion.rules.actions import Action
+from companion.rules.opening import Opening, Stage
 from companion.rules.places import near
 from companion.rules.senses import Candidate, Difference, Eyes, Lapse, Veil
-from companion.rules.ufo_farmer import counting, keeps, ships
+from companion.rules.ufo_farmer import counting, keeps, set_up, ships
 from companion.rules.ufo_farmer.actions import SetBase
 from companion.rules.ufo_farmer.look import FIELD, SHIP, SPECIES, Look, base_zone, herd
 from companion.rules.ufo_farmer.memory import Memory, Round, Spot
@@ -34,6 +35,15 @@ class UfoEyes(Eyes[Position, Memory]):
             zones[fold(player)] = t("In front of {name}, where the ships wait", name=player)
             zones[base_zone(player)] = t("The base of {name}", name=player)
         return zones
+
+    def stage(self, position: Position) -> Stage:
+        return "opening" if counting.unplayed(position) else "playing"
+
+    def opening(self, position: Position, seen: Sighting, last: Opening) -> Opening:
+        return set_up.opening(position, seen, last)
+
+    def begin(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
+        return self.excuse(position, memory, seen)
 
     def propose(
         self, position: Position, memory: Memory, seen: Sighting

@@ -43,7 +43,7 @@ class NoisyCamera:
     def aim(self):
         """The scene has changed."""
         things = [thing for thing in self._scene.things if min(thing.at) > 0]
-        places = np.array([thing.at for thing in things])
+        places = np.array([thing.at for thing in things]).reshape(-1, 2)
         close = np.triu(np.linalg.norm(places[:, None] - places, axis=2) < HIDES, 1)
         under = {things[a] for a, b in np.argwhere(close) if things[b].scale >= things[a].scale}
         self._visible = {(thing, thing.at, thing.kind) for thing in things if thing not in under}

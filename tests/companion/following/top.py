@@ -16,7 +16,7 @@ HAULS = {"red": "cow cow cow", "blue": "horse sheep wolf", "green": "rabbit rabb
 class Top:
     """A table top, and a perfect camera above it."""
 
-    def __init__(self, referee):
+    def __init__(self, referee, look=True):
         header = records.parse_header({"game": "ufo-farmer", "players": PLAYERS})
         self.table = referee.tables.start(header)
         self.relay, self.photo = referee.eyes.relay, lambda tokens: None
@@ -27,7 +27,8 @@ class Top:
             self.put(kind, "field")
         for player in PLAYERS * 3:
             self.put("ship", player)
-        self.look()
+        if look:
+            self.look()
 
     def put(self, kind, zone, x=None, sure=True):
         number = next(self.ids)

@@ -35,6 +35,7 @@ class Trial:
         self._frames, self._awaited, self._foul, self._standing = 0, [], None, None
         self._behind, self._agreed, self._taps = 0.0, 0.0, deque()
         self._plea = None, 0.0
+        self._playing, self._content = False, 0.0
         self._desk = Desk(lambda: self.seconds)
         self.relay = Relay(self._desk, lambda: self.seconds)
 
@@ -42,11 +43,15 @@ class Trial:
     def seconds(self):
         return self._frames * FRAME
 
-    def run(self, until=lambda match: False):
-        """`until` stops it early, once it holds of the record."""
+    def run(self, until=lambda match: False, before=()):
+        """`until` stops it early, once it holds of the record. The beats `before` set it up."""
         script = self._script
         with closing(Journal(None)) as journal:
             self.table = Tables(journal).start(records.parse_header(script.header))
+            for beat in before:
+                self._camera.aim()
+                self._wait(beat.seconds)
+            self.set_up, self._playing = [entry.action for entry in self.table.entries], True
             for beat in script.play():
                 self._camera.aim()
                 if beat.tap:
@@ -131,8 +136,20 @@ class Trial:
         if table.questions:
             self.counts["questions"] += 1
             self._answer(table.questions[0])
+        self._begin()
         self._reconcile()
         self._help_out()
+
+    def _begin(self):
+        """A host who is told for long of a lack, at a table that is right, says to begin."""
+        follower = self.relay.following(self.table)
+        lacks = follower and not follower.begun and self._playing and follower.lacks
+        if not lacks:
+            self._content = self.seconds
+        elif self.seconds - self._content >= HEEDED:
+            self._log(self.seconds, "CORRECTED", "begin", *lacks)
+            self.counts["questions"] += 1
+            follower.begin()
 
     def _help_out(self):
         """A host whom the referee has asked for help taps in the move that it is waiting for."""

@@ -20,10 +20,12 @@ from companion.rules.farms_race.sight import (
     mending,
     noting,
     remarks,
+    set_up,
     works,
 )
 from companion.rules.farms_race.sight.look import Look, Step
 from companion.rules.farms_race.sight.memory import Memory
+from companion.rules.opening import Opening, Stage
 from companion.rules.senses import Difference, Lapse
 from companion.rules.turns import TurnEyes, turn_ended
 from vision.sighting import DICE_ZONE, Sighting
@@ -45,6 +47,12 @@ class FarmsEyes(TurnEyes[Position, Memory]):
 
     def zones(self, players: tuple[str, ...]) -> dict[str, Text]:
         return kinds.zones(players)
+
+    def stage(self, position: Position) -> Stage:
+        return set_up.stage(position)
+
+    def opening(self, position: Position, seen: Sighting, last: Opening) -> Opening:
+        return set_up.opening(Look(position, self.blank, seen), last)
 
     def propose(self, position: Position, memory: Memory, seen: Sighting) -> list[Step]:
         return _steps(self._look(position, memory, seen))

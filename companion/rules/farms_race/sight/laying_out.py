@@ -11,8 +11,9 @@ from companion.rules.farms_race.sight.look import Look, Step
 from companion.rules.turns import turn_ended
 from vision.sighting import DICE_ZONE, TILE_ZONE, Sighting, Tile, Token
 
-LAID_AFTER = 5.0  # seconds: a map with a start to spare may only lack its last human token
+LAID_AFTER = 5.0  # seconds: until then, an unknown map may only lack its last tiles or humans
 MIN_TILES = 7
+MOST_STARTS = 4
 OVERLOOKED = 2  # tiles that the camera may have wrong, once somebody has settled
 SETTLEMENT = 3  # pieces: a building and two herds
 
@@ -22,7 +23,7 @@ def maps(look: Look) -> Iterator[Step]:
     position, seen = look.position, look.seen
     if len(seen.tiles) < MIN_TILES or TILE_ZONE in seen.hidden:
         return
-    on = _things_on(seen)
+    on = things_on(seen)
     starts = {tile for tile, things in on.items() if _may_be_start(things)}
     settled = any(on[tile] for tile in starts)
     for layout in (*position.options.box.maps, *STAND_IN_MAPS):
@@ -34,9 +35,9 @@ def maps(look: Look) -> Iterator[Step]:
             if odd <= OVERLOOKED * settled and not grid.mislaid(layout, fit):
                 yield look.step(do.UseMap(layout))
                 return
-    complete = len(starts) == len(position.players) or (
-        len(starts) == 4 and seen.lasted >= LAID_AFTER
-    )
+    seats = len(position.players)
+    waited = len(starts) in (seats, MOST_STARTS) and seen.lasted >= LAID_AFTER
+    complete = waited or (settled and len(starts) == seats)
     if complete and (drawn := grid.drawn(seen.tiles, starts, "📷")):
         yield look.step(do.Survey(drawn))
 
@@ -79,10 +80,12 @@ def _settlers(look: Look, place: str) -> str | None:
     tokens = {*look.patches[place].tokens, *look.extra(place)}
     seen = Counter(token.kind.split()[0] for token in tokens if token.sure)
     likeliest = max(SPECIES, key=seen.__getitem__)
+    if any(token.sure and token.kind == f"{likeliest} barn" for token in tokens):
+        tokens |= {t for t in look.raw if t.kind == f"{likeliest} herd"}  # they may have marched
     return likeliest if seen[likeliest] and len(tokens) >= SETTLEMENT - 1 else None
 
 
-def _things_on(seen: Sighting) -> dict[Tile, list[Token]]:
+def things_on(seen: Sighting) -> dict[Tile, list[Token]]:
     """A token on a border goes to the tile that would else be bare."""
     tiles = grid.of_tiles(seen.tiles)
     on: dict[str, list[Token]] = {name: [] for name in tiles.tiles}

@@ -23,7 +23,11 @@ from vision.sighting import Token
 _FACES = "back", "command"  # of the first and third tokens, and of the second and fourth
 _UNCALLED = "ovni.face", "ovni.token-twice"  # they rest on one reading of one small face
 _BY_PLACE = "ovni.area-full", "ovni.three-in-a-row"
-_FACE_GRACE = 1.0  # seconds
+
+# In seconds.
+_FACE_GRACE = 1.0
+_UNREAD_GRACE = 3.0
+_UNDEALT_GRACE = 20.0  # a card that the camera does not find at all looks like no card
 
 
 def deal(look: Look) -> list[Step]:
@@ -47,6 +51,23 @@ def deal(look: Look) -> list[Step]:
     steps = likeliest(look, fits)
     legal = [found for found in steps if moves.check(position, found.action) is None]
     return legal if len(legal) == len(steps) else [replace(each, sure=False) for each in legal]
+
+
+def unread_card(look: Look) -> Iterator[Difference]:
+    """While a card is awaited. The follower says this only if no deal explains the table."""
+    position = look.position
+    if position.phase != "deal":
+        return
+    area = AREAS[len(position.round.cards)]
+    zone = names.area_zone(area)
+    if not look.clear(zone) or deal(look):
+        return
+    if new := look.new(zone):
+        what = t("I cannot read the alien card in area {area}. Tap it in.", area=area)
+        yield Difference(what, tuple(new), _UNREAD_GRACE, undoes=False)
+    else:
+        what = t("I see no new alien card in area {area}. If it is there, tap it in.", area=area)
+        yield Difference(what, (), _UNDEALT_GRACE, undoes=False)
 
 
 def dealt(look: Look) -> bool:

@@ -1,12 +1,13 @@
 """Ovni's `Eyes`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from basics.text import Text, t
 from companion.rules.actions import Action, Overrule
+from companion.rules.opening import Opening, Stage
 from companion.rules.ovni.actions import EndTurn, Recount
 from companion.rules.ovni.position import Phase, Position
 from companion.rules.ovni.seeing import (
@@ -18,6 +19,7 @@ from companion.rules.ovni.seeing import (
     names,
     picks,
     recounts,
+    set_up,
 )
 from companion.rules.ovni.seeing.look import Look, Memory, Step
 from companion.rules.ovni.seeing.turn import Turn
@@ -111,7 +113,12 @@ class _Study:
         if not look.planets or (look.turn and look.seen.hidden):
             return []
         called = [Difference(self.lapse.foul.what, undoes=False)] if self.lapse else []
-        return [*called, *areas.remarks(look), *mismatches.differences(self.ahead)]
+        return [
+            *called,
+            *areas.remarks(look),
+            *areas.unread_card(look),
+            *mismatches.differences(self.ahead),
+        ]
 
 
 class OvniEyes(TurnEyes[Position, Memory]):
@@ -131,6 +138,15 @@ class OvniEyes(TurnEyes[Position, Memory]):
 
     def ending(self, position: Position) -> EndTurn | None:
         return EndTurn(position.mover) if position.phase == "act" else None
+
+    def stage(self, position: Position) -> Stage:
+        return set_up.stage(position)
+
+    def opening(self, position: Position, seen: Sighting, last: Opening) -> Opening:
+        return set_up.opening(Look(position, self.blank, seen))
+
+    def awaited_in(self, position: Position) -> Collection[str] | None:
+        return names.AREA_ZONES if position.phase in ("deal", "command", "show") else None
 
     def propose(self, position: Position, memory: Memory, seen: Sighting) -> list[Step]:
         return self._study(position, memory, seen).steps

@@ -63,12 +63,14 @@ class Look:
         self.told = turn_ended(seen, position.mover)
         self._homes = names.homes(position)
         laid = setting_up.lay_out(position, LayOut()) if position.phase == "lay-out" else position
+        self.laid = laid
+        """The position, with the board laid out if it is yet to be."""
         self.planets = memory.planets or names.planets(laid, seen.tokens)
         self._usual = median([token.size for token in seen.tokens] or [0])
         filed = (self._filed(token) for token in seen.tokens if token.zone or token.beside)
         self.tokens = [replace(t, sure=True) if t in memory.vouched else t for t in filed]
-        expected = self._expected(laid) if self.planets else Counter[Slot]()
-        self.stock = take_stock(expected, self.tokens, memory.ledger)
+        self.expected = self._expected(laid) if self.planets else Counter[Slot]()
+        self.stock = take_stock(self.expected, self.tokens, memory.ledger)
         self.missing = self.stock.gone + self.stock.owed
 
     @property

@@ -30,7 +30,7 @@ def differences(look: Look) -> Iterator[Difference]:
         if look.clear(zone) and not (
             kind.startswith("mapping") and CITY_ZONES[zone] in turn.mapping
         ):
-            words = {"place": _place(look.position, zone), "piece": _piece(kind)}
+            words = {"place": place_name(look.position, zone), "piece": piece_name(kind)}
             what = tn(
                 "{place}: I miss {n} piece ({piece}).",
                 "{place}: I miss {n} pieces ({piece}).",
@@ -45,7 +45,10 @@ def differences(look: Look) -> Iterator[Difference]:
             yield Difference(what, (), grace, undoes=gone and not look.turn)
     for token in extra:
         if look.clear(zone_of(token)):
-            words = {"place": _place(look.position, zone_of(token)), "piece": _piece(token.kind)}
+            words = {
+                "place": place_name(look.position, zone_of(token)),
+                "piece": piece_name(token.kind),
+            }
             what = t("{place}: I see a piece that the record lacks ({piece}).", **words)
             yield Difference(what, (token,), undoes=False)
 
@@ -114,12 +117,13 @@ def _matters(look: Look, zone: str, kind: str, extra: bool = False) -> bool:
     return first in ("back", "command") and phase in ("command", "show") and not extra
 
 
-def _place(position: Position, zone: str) -> Text | str:
+def place_name(position: Position, zone: str) -> Text | str:
     if zone in CITY_ZONES:
         return position.box.numbered(CITY_ZONES[zone])
     owners = [called(colour) for colour in position.held if fold(colour) == zone]
     return owners[0] if owners else t("Area {area}", area=zone[-1].upper())
 
 
-def _piece(kind: str) -> Text:
-    return names.KINDS.get(kind) or t("human")
+def piece_name(kind: str) -> Text:
+    families = {"human": t("human"), "ufo": t("UFO"), "mapping": t("mapping token")}
+    return names.KINDS.get(kind) or families[kind]

@@ -1,0 +1,125 @@
+"""Counts a table that is being set up against what should lie on it. Knows no game."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from basics.text import Text, t, tn
+from vision.sighting import Token
+
+Stage: TypeAlias = Literal["choosing", "opening", "playing"]
+"""Set-up choices are still to be made; or the first move is awaited; or it has been made."""
+Slot: TypeAlias = tuple[str, str]
+"""A zone and a kind. The first word of a kind, such as `human`, stands for any that has it."""
+Name: TypeAlias = Callable[[str], Text | str]
+
+MISREAD = 2  # pieces that the camera may take for others, on a table that is right
+DOUBTFUL = 0.25  # share of a table's pieces that may be counted without being made out
+FEW_DOUBTFUL = 3  # pieces, which may be so on the smallest table too
+
+
+class Lack(Struct, frozen=True):
+    """One thing that is still to be done, in public facts."""
+
+    what: Text
+    slight: bool = False
+    """True if the camera may be at fault: a legal first move then begins the game all the same."""
+
+
+class Opening(Struct, frozen=True):
+    """How far a table is from a position at the start of the game."""
+
+    lacks: tuple[Lack, ...] = ()
+    off: int = 0
+    """By how many pieces."""
+    spare: tuple[Token, ...] = ()
+    """Pieces beside the zones that the game does not need."""
+    tidy: bool = False
+    """True if set-up choices may be read from it, since nothing lies about that could fake one."""
+    counted: tuple[Token, ...] = ()
+    """Pieces that the game wants to compare its next picture with."""
+    discreet: bool = False
+    """True if the players may have hidden pieces already, so that missing ones go unnamed."""
+
+
+class Inventory(Struct, frozen=True):
+    missing: Counter[Slot]
+    surplus: list[Token]
+    """Read for sure, and inside a zone that should not hold them."""
+    spare: tuple[Token, ...] = ()
+    unread: int = 0
+    """How many doubtful things were counted as pieces, if that is too many to go by."""
+
+    @property
+    def off(self) -> int:
+        return self.missing.total() + len(self.surplus)
+
+    @property
+    def misread(self) -> bool:
+        """True if each zone has the right number of pieces, and few are of the wrong kind."""
+        short = Counter(zone for zone, _ in self.missing.elements())
+        over = Counter(token.zone for token in self.surplus)
+        return short == over and len(self.surplus) <= MISREAD
+
+
+def take_inventory(wanted: Counter[Slot], tokens: Iterable[Token]) -> Inventory:
+    """A piece on or beside a border, or a doubtful one, counts only where one is missing."""
+    missing = wanted.copy()
+
+    def fills(token: Token, zones: tuple[str | None, ...], any_kind: bool = False) -> bool:
+        kinds = token.kind, token.kind.partition(" ")[0]
+        fitting = (s for s in +missing if s[0] in zones and (any_kind or s[1] in kinds))
+        if slot := next(fitting, None):
+            missing[slot] -= 1
+        return slot is not None
+
+    rest = sorted(tokens, key=lambda token: token.beside is not None)
+    rest = [token for token in rest if not (token.sure and fills(token, (token.zone,)))]
+    rest = [token for token in rest if not (token.sure and fills(token, (token.beside,)))]
+    unsure = missing.total()
+    rest = [token for token in rest if token.sure or not fills(token, (token.zone, token.beside))]
+    rest = [token for token in rest if token.sure or not fills(token, (token.zone,), True)]
+    guessed = unsure - missing.total()
+    return Inventory(
+        +missing,
+        [token for token in rest if token.sure and token.zone],
+        tuple(token for token in rest if token.zone is None),
+        guessed if guessed > max(FEW_DOUBTFUL, DOUBTFUL * wanted.total()) else 0,
+    )
+
+
+def lacks_of(inventory: Inventory, place: Name, piece: Name) -> Iterator[Lack]:
+    """What is to go, and then what is to come, with one line for each kind of piece."""
+    slight = inventory.misread
+    over = Counter((token.zone or "", token.kind) for token in inventory.surplus)
+    kinds = dict.fromkeys(kind for _, kind in over)
+    if len(kinds) > MISREAD + 1:
+        places = tuple(map(place, dict.fromkeys(zone for zone, _ in over)))
+        yield Lack(t("Clear away what is left over: {places}", places=places))
+    else:
+        for kind, n, places in _by_kind(over, place):
+            what = t("Take away {n} × {piece}: {places}", n=n, piece=piece(kind), places=places)
+            yield Lack(what, slight)
+    for kind, n, places in _by_kind(inventory.missing, place):
+        yield Lack(t("Add {n} × {piece}: {places}", n=n, piece=piece(kind), places=places), slight)
+    yield from unread(inventory)
+
+
+def unread(inventory: Inventory) -> Iterator[Lack]:
+    if inventory.unread:
+        what = tn(
+            "I cannot make out {n} piece. Lay it apart, or teach it to me.",
+            "I cannot make out {n} pieces. Lay them apart, or teach them to me.",
+            inventory.unread,
+        )
+        yield Lack(what, slight=True)
+
+
+def _by_kind(
+    slots: Counter[Slot], place: Name
+) -> Iterator[tuple[str, int, tuple[Text | str, ...]]]:
+    for kind in dict.fromkeys(kind for _, kind in slots):
+        zones = {zone: n for (zone, other), n in slots.items() if other == kind}
+        yield kind, sum(zones.values()), tuple(map(place, zones))

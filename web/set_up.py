@@ -1,0 +1,46 @@
+"""What the camera is waiting to see, and the host's word to begin."""
+
+from flask import Blueprint, jsonify
+from flask.typing import ResponseReturnValue
+from msgspec import Struct
+
+from basics.text import Text
+from companion.following.set_up import begin
+from web.access import require_host, table_called
+from web.context import site
+
+blueprint = Blueprint("set_up", __name__)
+
+
+class _Awaited(Struct, frozen=True):
+    setting_up: bool
+    lacks: tuple[Text, ...]
+    unseen: tuple[Text, ...]
+
+
+@blueprint.app_template_global()
+def awaited(game: str) -> _Awaited | None:
+    """Nothing while the camera is not looking, since its last picture is then out of date."""
+    eyes, table = site().referee.eyes, site().referee.tables.get(game)
+    if table is None or eyes.paused:
+        return None
+    if (camera := eyes.camera) and (not camera.working or eyes.lacks(table)):
+        return None
+    with table.lock:
+        follower = eyes.relay.following(table)
+        if follower is None or not table.match.refereed:
+            return None
+        return _Awaited(not follower.begun, follower.lacks, follower.unseen)
+
+
+@blueprint.post("/begin")
+def begin_game(game: str) -> ResponseReturnValue:
+    require_host()
+    table = table_called(game)
+    with table.lock:
+        follower = site().referee.eyes.relay.following(table)
+        if follower:
+            follower.begin()
+        else:
+            begin(table)
+    return jsonify()
