@@ -21,6 +21,7 @@ from vision.pieces.kept import opened
 from vision.recorded import Frame
 from vision.sighting import Sighting, Throw
 from vision.sources import live_frames
+from vision.steadiness import Steadiness
 from vision.watcher import Watcher
 
 ASK_EVERY = 0.15  # seconds
@@ -35,7 +36,7 @@ class Shift:
         self._begun, self._latest = Task(), Task()
         self._watcher: Watcher | None = None
         self._size, self._edition = (0, 0), 0
-        self._encoder = Encoder()
+        self._encoder, self._steadiness = Encoder(), Steadiness()
         self._aside = ThreadPoolExecutor(1)
         self._starting: Future[tuple[Watcher, list[Sighting | Throw]]] | None = None
         """The first look at a table takes seconds, in which previews must go on."""
@@ -87,6 +88,8 @@ class Shift:
             self._watcher.relearn(opened(task.pieces))
             self._edition = task.edition
         self._latest = task
+        if task.plane and not self._steadiness.at_rest(picture, seconds):
+            return  # a phone that is picked up must not drag the table's place along with it
         plane = task.plane and self._lookout.see(task.plane, self._identity, picture, seconds)
         if task.plane and plane and plane != task.plane:
             self._pipe.send(Mended(task.plane, plane))

@@ -18,7 +18,7 @@ from basics import clock
 from basics.errors import BadInput
 from basics.languages import translations
 from basics.text import Text, reader, t
-from companion.captures.phones import Trip, stamp
+from companion.captures.phones import UNMEASURED_SLACK, Trip, offset
 from companion.referee import Referee
 from companion.setup.phone_cameras import ROLES, NotWanted, PhoneCameras, Sender
 from companion.setup.settings import Role
@@ -32,7 +32,7 @@ MAX_FRAME = 2 * 2**20
 FRAMES_A_SECOND, FRAME_BURST = 30, 60
 MAX_CONNECTIONS = 64
 PORTS_TRIED = 10  # after the usual one
-LATEST = 10.0  # seconds by which a frame's time may be before its arrival
+LATEST = 10.0  # seconds on a frame's way, beyond which it is the phone's clock that is wrong
 
 FILES = (
     "icon.svg",
@@ -52,6 +52,14 @@ class _Frame(Struct):
     run: str
     angle: int = 0
     """Of its screen, in degrees."""
+
+    def taken(self, run: str, arrived: float) -> float:
+        """On the referee's clock. Trips from before a restart were made to another one."""
+        if self.trips and self.run == run:
+            taken = self.at + offset(self.trips)
+            if taken > arrived - LATEST:
+                return min(taken, arrived)
+        return arrived - UNMEASURED_SLACK
 
 
 class CameraPort:
@@ -148,11 +156,9 @@ def camera_app(phones: PhoneCameras, run: str) -> Flask:
         frames.count(secret)
         try:
             told = msgspec.json.decode(request.headers.get("X-Frame", ""), type=_Frame)
-            trips = told.trips if told.run == run else []  # the others were to another clock
-            taken = stamp(sender.browser, told.at, trips, arrived).at
-        except (msgspec.DecodeError, OverflowError):
+        except msgspec.DecodeError:
             raise BadInput(t("The request could not be read.")) from None
-        taken = taken if taken > arrived - LATEST else arrived - LATEST
+        taken = told.taken(run, arrived)
         kept = phones.receive(sender, request.get_data(), taken, told.angle // 90 % 4)
         return jsonify(needs_picture=not kept)
 

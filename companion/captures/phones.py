@@ -1,4 +1,4 @@
-"""Puts a touch that a browser stamped onto the host's clock."""
+"""Puts a touch or a frame that a browser stamped onto the host's clock."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -15,17 +15,24 @@ BEHIND_ITS_TRIPS = 1.0  # seconds: a touch is stamped after its trips, so this i
 SLOWEST = 1.0  # seconds on its way, beyond which a touch may be late or its stamp may be wrong
 
 
-def stamp(clock: str, touched: float, trips: Sequence[Trip], arrived: float) -> Stamp:
-    """Stamps of one browser are compared directly, and others' within their `slack`.
+def offset(trips: Sequence[Trip]) -> float:
+    """What to add to a time on the browser's clock, to have it on the host's.
 
     A message cannot arrive before it is sent, so the quickest trip out and the quickest trip back
     bound the offset from both sides; its middle is right if the network's best is alike both ways.
     """
+    out = min(answered - sent for sent, answered, _ in trips)
+    back = min(received - answered for _, answered, received in trips)
+    return (out - back) / 2
+
+
+def stamp(clock: str, touched: float, trips: Sequence[Trip], arrived: float) -> Stamp:
+    """Stamps of one browser are compared directly, and others' within their `slack`."""
     out = sorted(answered - sent for sent, answered, _ in trips)
     back = sorted(received - answered for _, answered, received in trips)
     at, slack = arrived - UNMEASURED_SLACK, UNMEASURED_SLACK
     if trips and touched > max(received for _, _, received in trips) - BEHIND_ITS_TRIPS:
-        claimed = touched + (out[0] - back[0]) / 2
+        claimed = touched + offset(trips)
         if arrived - claimed > SLOWEST:  # it beats nobody, and is level with whoever it would have
             slack = arrived - claimed
         else:

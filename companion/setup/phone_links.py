@@ -13,11 +13,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from basics.errors import BadInput
+from basics.errors import BadInput, Newer
 from basics.files import write_whole
 from basics.text import t
 from companion.setup.settings import Role
-from companion.storage.database import NEWER
 from vision.turning import Attitude
 
 FORMAT = 1
@@ -55,7 +54,7 @@ class PhoneLinks:
         with suppress(OSError, msgspec.DecodeError):  # if it is damaged, the phone scans a new code
             self._now = msgspec.json.decode(self._file.read_bytes(), type=_Stored)
         if self._now.format > FORMAT:
-            raise BadInput(NEWER).within(str(self._file))
+            raise Newer().within(str(self._file))
 
     @property
     def port(self) -> int | None:

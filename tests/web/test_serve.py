@@ -1,7 +1,11 @@
 import json
+import os
+import re
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -63,3 +67,58 @@ def test_the_wheel_holds_everything_and_serves_from_outside_the_checkout(tmp_pat
         served.open(f"/games/{served.new_game('ufo-farmer')}") as page,
     ):
         assert b"art-wolf" in page.read()
+
+
+@pytest.mark.parametrize("told_by", ["the unit", "systemd"])
+def test_a_service_logs_no_secret_and_link_shows_the_key(tmp_path, monkeypatch, run, told_by):
+    served = Served(tmp_path, "--camera", "phone", *["--no-secrets"] * (told_by == "the unit"))
+    if told_by == "systemd":  # a unit that an earlier release wrote
+        served.log.touch()
+        log = served.log.stat()
+        monkeypatch.setenv("JOURNAL_STREAM", f"{log.st_dev}:{log.st_ino}")
+    with served:
+        until(lambda: "Ctrl+C" in served.log.read_text())
+        printed = served.log.read_text()
+        assert served.url in printed and "start.py link" in printed
+        assert not any(secret in printed for secret in (KEY, "https://", "█"))
+        monkeypatch.setenv("REFEREE_KEY", KEY)
+        shown = run("link", "--data", tmp_path / "data", "--port", served.port)
+        assert f":{served.port}/?key={KEY}" in shown.stdout
+
+
+def test_on_a_desktop_serve_opens_the_hosts_page(tmp_path, terminal):
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
+    browser.chmod(0o755)
+    desktop = {"BROWSER": str(browser), "DISPLAY": ":9", "SSH_CONNECTION": "", "SSH_TTY": ""}
+    command = [*REFEREE, "serve", "--host", "127.0.0.1", "--port", "0", "--data", tmp_path / "data"]
+    env = os.environ | desktop | {"REFEREE_KEY": KEY}
+    with subprocess.Popen(command, env=env, stdout=terminal.port) as server:
+        try:
+            opened = until(lambda: "".join(f.read_text() for f in tmp_path.glob("opened")), 60)
+        finally:
+            server.terminate()
+    assert re.fullmatch(rf"http://127.0.0.1:\d+/\?key={KEY}\n", opened) and server.returncode == 0
+
+
+def test_slow_clients_hold_nobody_up_and_bodies_are_whole_and_limited(served):
+    key, game = {"Authorization": f"Bearer {KEY}"}, b'{"game": "ufo-farmer", "players": ["a", "b"]}'
+
+    def posted(body, headers=key):
+        with closing(HTTPConnection("127.0.0.1", served.port, timeout=30)) as connection:
+            connection.request("POST", "/api/games", body, headers)
+            return connection.getresponse().status
+
+    with ExitStack() as held:
+        slow = [
+            held.enter_context(socket.create_connection(("127.0.0.1", served.port), 30))
+            for _ in range(300)
+        ]
+        head = f"POST /api/games HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {KEY}\r\n"
+        for client in slow:
+            client.sendall(head.encode())
+        assert posted(game) == posted(iter([game[:9], game[9:]])) == 201
+        assert posted(bytes(20 * 2**20)) == posted(iter([game, b" " * 2**20])) == 413
+        assert posted(bytes(20 * 2**20), {}) == 401
+        slow[0].sendall(b"Content-Length: 999\r\n\r\n" + game)
+        slow[0].shutdown(socket.SHUT_WR)
+        assert b" 400 " in slow[0].recv(99), "a body that was cut short is not acted on"

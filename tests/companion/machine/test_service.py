@@ -44,6 +44,9 @@ def test_one_command_installs_it_and_prints_the_link_and_another_takes_it_away(
     assert command[:4] == [sys.executable, "-m", "web", "serve"]
     given = serve.make_context("serve", command[4:]).params
     assert (given["data"], given["port"], given["name"]) == (data, 80, "farm")
+    assert given["no_secrets"], "the service's output is the system's log"
+    with closing(Referee(data)) as referee:
+        assert f":80/?key={host_key(referee.journal)}" in run("link").stdout
     if ANALYZE:
         checked = subprocess.run([ANALYZE, "verify", service.unit_file()], capture_output=True)
         assert checked.returncode == 0 and b"table-referee" not in checked.stderr
