@@ -61,6 +61,12 @@ def score(game: str, file: Path, as_json: bool) -> None:
 @click.option("--out", metavar="RECORD", required=True, type=_path, help="The record to write.")
 @click.option("--option", "options", metavar="KEY=VALUE", multiple=True, help="A game's option.")
 @click.option("--taps", metavar="FILE", type=_path, help="What no camera sees, an action a line.")
+@click.option(
+    "--begin",
+    metavar="SECONDS",
+    type=click.FloatRange(min=0),
+    help="When the game begins, if not at its opening position.",
+)
 @_as_json
 def watch(
     video: Path,
@@ -71,6 +77,7 @@ def watch(
     out: Path,
     options: tuple[str, ...],
     taps: Path | None,
+    begin: float | None,
     as_json: bool,
 ) -> None:
     """Referee a game from a video. Exits 1 if it holds a foul."""
@@ -86,7 +93,7 @@ def watch(
         raise BadInput(
             t("Cannot write {file}: name a file in a folder that exists.", file=str(out))
         )
-    watched = follow_video(video, header, pieces, zones, taps)
+    watched = follow_video(video, header, pieces, zones, taps, begin)
     table = watched.table
     write_whole(out, records.write(header, (entry.action for entry in table.entries)).encode())
     if as_json:

@@ -14,6 +14,7 @@ from calibration.zones import Zones, read_zones
 from companion.captures.desk import Desk
 from companion.following.follower import Follower
 from companion.following.relay import Relay
+from companion.following.set_up import Start, has_begun
 from companion.following.turns import Tap, TapsOnFile, parse_taps
 from companion.journal import Journal
 from companion.questions import Question
@@ -46,7 +47,12 @@ class Watched(Struct, frozen=True):
 
 
 def follow_video(
-    video: Path, header: Header, pieces_file: Path, zones_file: Path, taps_file: Path | None = None
+    video: Path,
+    header: Header,
+    pieces_file: Path,
+    zones_file: Path,
+    taps_file: Path | None = None,
+    begin: float | None = None,
 ) -> Watched:
     match = header.start()
     drawn = read_zones(zones_file)
@@ -59,17 +65,20 @@ def follow_video(
         text = read_text(taps_file)
         with about(str(taps_file)):
             taps = parse_taps(text, match)
-    return follow(header, watch_frames(video_frames(video), zones, pieces), taps)
+    return follow(header, watch_frames(video_frames(video), zones, pieces), taps, begin)
 
 
 def follow(
-    header: Header, sightings: Iterable[Sighting | Throw], taps: Sequence[Tap] = ()
+    header: Header,
+    sightings: Iterable[Sighting | Throw],
+    taps: Sequence[Tap] = (),
+    begin: float | None = None,
 ) -> Watched:
     """Where the players go on without a word from the referee, the table is taken to be right."""
     watched = Watched(Tables(Journal(None)).start(header), [], [], [])
     table, now, last = watched.table, 0.0, None
     desk = Desk(lambda: now)
-    relay = Relay(desk, lambda: now)
+    relay = Relay(desk, lambda: now, Start(filmed=True, at=begin))
     relay.turns = TapsOnFile(lambda: now, taps)
     for seen in sightings:
         now = max(now, seen.seconds if isinstance(seen, Sighting) else seen.rested)
@@ -85,7 +94,20 @@ def follow(
         last = seen if isinstance(seen, Sighting) else last
     if last and not table.call:
         relay.see(table, replace(last, seconds=last.seconds + CURTAIN))
+    if not has_begun(table):
+        raise BadInput(_never_began(relay.following(table), begin))
     return watched
+
+
+def _never_began(follower: Follower | None, begin: float | None) -> Text:
+    if begin is not None:
+        return t("The video ends before second {n}, when the game was to begin.", n=f"{begin:g}")
+    if follower is None:
+        return t("The game never began: the video shows no table.")
+    return t(
+        "The game never began. Still missing: {lacks}. To begin regardless, give --begin SECONDS.",
+        lacks="; ".join(str(lack).rstrip(".") for lack in follower.never_seen),
+    )
 
 
 def _note_call(watched: Watched, follower: Follower) -> None:

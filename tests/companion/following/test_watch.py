@@ -26,9 +26,8 @@ def test_watch_follows_a_round_to_the_last_frame_and_calls_its_foul(run, taught,
     report, scores = json.loads(done.stdout), {p: len(base) for p, base in script.bases.items()}
     assert (done.exit_code, report["scores"], report["questions"]) == (1, scores, [])
     assert any(scores.values()) and len((tmp_path / "out").read_text().splitlines()) == 25
-    assert [(foul["rule"], foul["seconds"]) for foul in report["fouls"]] == [
-        ("ufo-farmer.set-up", 0)
-    ]
+    (foul,) = report["fouls"]  # an animal goes back in the box at 1.5 s, after the opening
+    assert foul["rule"] == "ufo-farmer.set-up" and 1.5 <= foul["seconds"] < 2.5
     replayed = run("replay", tmp_path / "out", "--json")
     assert (replayed.exit_code, json.loads(replayed.stdout)["scores"]) == (0, scores)
 
