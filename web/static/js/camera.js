@@ -37,13 +37,6 @@ each("#canvas img", (image) => {
   fit();
 });
 
-each("#stream", (form) =>
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    post("/camera/source", { source: form.elements.source.value, role: form.dataset.role });
-  }),
-);
-
 each("#corners", (form) => {
   const marked = JSON.parse(form.dataset.corners);
   editor = new Editor([new Outline(marked ?? FIRST_CORNERS)]);

@@ -62,11 +62,16 @@ async function count() {
   show("check");
 }
 
+async function takeChosen() {
+  const input = byId("photo");
+  if (!input?.files[0]) return;
+  await waitingFor(() => take(input.files[0]));
+  input.value = "";
+}
+
 zoomable(canvas);
-byId("photo")?.addEventListener("change", async ({ target }) => {
-  if (target.files[0]) await waitingFor(() => take(target.files[0]));
-  target.value = "";
-});
+byId("photo")?.addEventListener("change", takeChosen);
+takeChosen(); // one may have been chosen before this script ran
 byId("turn").addEventListener("click", () => zones.turnSeats());
 byId("count").addEventListener("click", () => waitingFor(count));
 byId("move").addEventListener("click", () => show("mark"));
