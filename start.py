@@ -1,8 +1,9 @@
 """Installs Table Referee beside this file, and runs it. Needs only Python 3.11 or later, and pip.
 
 python3 start.py            start the referee
-python3 start.py demo       or any other `referee` command
+python3 start.py demo       or any other of its commands: see --help
 python3 start.py test       run the tests, with any further arguments for pytest
+python3 start.py -m MODULE  run a benchmark or another of the developers' modules
 """
 
 import hashlib
@@ -15,6 +16,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = "{}.{}".format(*sys.version_info)
+
+# These lack a wheel on some machines, where pyproject.toml leaves them out. They are tried there
+# all the same, since one may have appeared. Whatever needs one says so, and the cure.
+WHERE_POSSIBLE = ("onnxruntime", "pi-heif", "zeroconf")
 
 # Each Debian package that the tests use, and a program or file that shows it to be there.
 TEST_TOOLS = {
@@ -39,27 +45,50 @@ def main(arguments: "list[str]") -> None:
         if arguments[0] == "test":
             os.chdir(ROOT)
             run("-m", "pytest", "-n", "2", *arguments[1:])
+    elif arguments[:1] == ["-m"]:
+        install("[dev]")
+        os.chdir(ROOT)
+        run(*arguments)
     else:
         install("")
+        os.environ["REFEREE_COMMAND"] = ("py" if os.name == "nt" else "python3") + " start.py"
         serves = not arguments or (arguments[0].startswith("--") and arguments[0] != "--help")
         run("-m", "web", *(["serve"] if serves else []), *arguments)
 
 
 def install(extras: str) -> None:
     """Only when the requirements have changed, so that later starts need no network."""
-    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()[:16]
+    given = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT) + VERSION.encode()
+    recipe = hashlib.sha256(given).hexdigest()[:16]
     done = HOME / f"installed-{recipe}{extras}"
     if done.exists() or (HOME / f"installed-{recipe}[dev]").exists():
         return
     print("Installing Table Referee. This happens once, and needs the internet.", file=sys.stderr)
-    make = [sys.executable, "-m", "venv", HOME]
-    if not PYTHON.exists() and subprocess.run(make, capture_output=True).returncode:
-        subprocess.call([*make, "--clear", "--without-pip"])  # Debian ships ensurepip apart
+    make = [sys.executable, "-m", "venv", "--clear", HOME]
+    if not made_by_this_python() and subprocess.run(make, capture_output=True).returncode:
+        subprocess.call([*make, "--without-pip"])  # Debian ships ensurepip apart
     has_pip = not subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode
     pip = [PYTHON, "-m", "pip"] if has_pip else [sys.executable, "-m", "pip", "--python", PYTHON]
-    if subprocess.call([*pip, "install", "-q", "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
-        sys.exit("The installation failed: see above. Is this machine online?")
+    # Wheels alone: pip would rather build the newest OpenCV for hours than take an older wheel.
+    pip += ["install", "--quiet", "--only-binary", ":all:"]
+    if subprocess.call([*pip, "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
+        sys.exit(
+            "The installation failed: see above. Either this machine is offline, or a package "
+            f"has no wheel for Python {VERSION} on it. A 64-bit Python 3.13 has them all."
+        )
+    for package in WHERE_POSSIBLE:
+        if subprocess.run([*pip, package], capture_output=True).returncode:
+            print(f"There is no {package} for this Python: going on without it.", file=sys.stderr)
     done.touch()
+
+
+def made_by_this_python() -> bool:
+    """Running this file with another Python is the cure for a missing wheel, so that must tell."""
+    try:
+        answer = subprocess.run([PYTHON, "-V"], capture_output=True, text=True).stdout
+    except OSError:
+        return False
+    return answer.startswith(f"Python {VERSION}.")
 
 
 def fetch_test_tools() -> None:

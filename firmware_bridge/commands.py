@@ -14,11 +14,14 @@ def flash(port: str | None, yes: bool) -> None:
     flashing.require_tools()
     if port is None:
         port = flashing.only_board()
-        if not yes:  # many 3D printers look just like a Nano
-            question = t("Replace the program on the board at {port}?", port=port)
-            click.confirm(str(question), abort=True)
+    else:
+        yes = True
+    flashing.require_right_chip(port)
+    if not yes:  # many 3D printers look just like a Nano
+        question = t("Replace the program on the board at {port}?", port=port)
+        click.confirm(str(question), abort=True)
     flashing.flash(port)
-    click.echo(t("The board on {port} is ready. Start the referee with: referee serve", port=port))
+    click.echo(t("The board on {port} is ready.", port=port))
 
 
 COMMANDS: tuple[click.Command, ...] = (flash,)

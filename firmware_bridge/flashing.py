@@ -14,6 +14,7 @@ FIRMWARE = Path(__file__).with_name("firmware")
 SKETCH = FIRMWARE / "referee_board" / "referee_board.ino"
 UPLOAD_BAUDS = (115_200, 57_600)  # an Uno or new Nano, then a Nano with the old bootloader
 TIMEOUT = 90  # seconds
+RIGHT_BOARDS = t("Use an Uno R3, a classic Nano, or a clone of either.")
 
 _INSTALL = {
     "darwin": "brew tap osx-cross/avr && brew install avr-gcc avrdude",
@@ -49,8 +50,24 @@ def require_tools() -> None:
         raise BadInput(t("Flashing needs {tools}. {cure}", tools=missing, cure=_cure()))
 
 
+def require_right_chip(port: str) -> None:
+    if name := ports.other_chip(port):
+        raise BadInput(t("{cause} {cure}", cause=wrong_chip(name, port), cure=RIGHT_BOARDS))
+
+
+def wrong_chip(name: str, port: str) -> Text:
+    return t(
+        "The board on {port} ({name}) has another chip than the ATmega328P, "
+        "for which the referee’s sketch is written.",
+        port=port,
+        name=name,
+    )
+
+
 def only_board() -> str:
+    """A board with another chip counts only if there is no other, so that it can be named."""
     found = tuple(ports.likely_ports())
+    found = tuple(port for port in found if not ports.other_chip(port)) or found
     if not found:
         raise BadInput(t("No board found: plug in an Uno or Nano, or name its port with --serial."))
     if len(found) > 1:

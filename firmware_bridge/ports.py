@@ -14,6 +14,8 @@ READ_TIMEOUT = 0.1  # seconds
 
 _ARDUINO = {0x2341, 0x2A03}
 _CLONE_ADAPTERS = {(0x1A86, 0x7523), (0x0403, 0x6001), (0x10C4, 0xEA60)}
+_UNOS = {0x0001, 0x0043, 0x0062, 0x006A, 0x0243}  # with an ATmega328P. A Nano has a clone's adapter
+_OTHER_CHIPS = {0x0058: "Nano Every", 0x0069: "Uno R4 Minima", 0x1002: "Uno R4 WiFi"}
 
 
 def likely_ports() -> dict[str, str]:
@@ -28,6 +30,15 @@ def likely_ports() -> dict[str, str]:
     }
 
 
+def other_chip(name: str) -> str | None:
+    """The name of the Arduino on this port, if its USB id shows that it has no ATmega328P."""
+    for port in comports():
+        if port.device == name and port.vid in _ARDUINO and port.pid not in _UNOS:
+            known = _OTHER_CHIPS.get(port.pid or 0)
+            return f"Arduino {known}" if known else port.product or port.description
+    return None
+
+
 def open_port(name: str) -> serial.Serial:
     try:
         return serial.serial_for_url(
@@ -38,8 +49,9 @@ def open_port(name: str) -> serial.Serial:
 
 
 def _cure(name: str, error: Exception) -> Text:
+    """On Windows, pyserial gives only the error's `repr`, with words in the user's language."""
     code, words = getattr(error, "errno", None), str(error)
-    if code in (errno.EBUSY, errno.EAGAIN) or "Access is denied" in words:
+    if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in words:
         return t(
             "The port {port} is busy: close the Arduino IDE’s serial monitor, or another referee.",
             port=name,
@@ -56,5 +68,5 @@ def _cure(name: str, error: Exception) -> Text:
             "run “sudo apt remove brltty”.",
             port=name,
         )
-    why = re.sub(r"^.*\[Errno -?\d+\] |^.*\(\d+, '|'\)$", "", words).rstrip(".")
-    return t("Cannot open the port {port}: {why}.", port=name, why=why)
+    why = re.sub(r"^.*\[Errno -?\d+\] |^.*?\(\d+, ['\"]|['\"](, \w+)*\)$", "", words)
+    return t("Cannot open the port {port}: {why}.", port=name, why=why.rstrip("."))

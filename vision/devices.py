@@ -16,10 +16,28 @@ LISTING = 10  # seconds
 # A Pi shows the parts of its own video chip as cameras, which open and give no pictures.
 _PI_PARTS = ("bcm2835", "unicam", "rp1-cfe", "pispbe", "rpivid", "rpi-hevc")
 
+# As in: 'SRGGB10_CSI2P' : 640x480 [206.65 fps - (1000, 752)/1280x960 crop]
+_PI_MODE = re.compile(r"(?:'\D+(\d+)\w*' : )?(\d+)x(\d+) \[([\d.]+) fps - \(.*?\)/(\d+)x(\d+) crop")
+
 
 class Device(Struct, frozen=True):
     source: str
     name: str
+
+
+class Mode(Struct, frozen=True):
+    """One of the ways in which a Pi camera's sensor can be read."""
+
+    width: int
+    height: int
+    bits: int
+    rate: float
+    view: int
+    """How many of the sensor's own pixels it covers."""
+
+    @property
+    def pixels(self) -> int:
+        return self.width * self.height
 
 
 def is_file(source: str) -> bool:
@@ -35,12 +53,15 @@ def attached() -> list[Device]:
     return [*pi_cameras(), *webcams()]
 
 
-def backend(platform: str = sys.platform) -> int:
-    """Each of OpenCV's backends numbers the cameras its own way, so one both lists and opens."""
+def backend() -> int:
+    """Each of OpenCV's backends numbers the cameras its own way, so one both lists and opens.
+
+    The headless wheel for Windows is built without Media Foundation, and has only DirectShow.
+    """
     import cv2
 
-    native = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}
-    return int(native.get(platform, cv2.CAP_ANY))
+    native = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}
+    return int(native.get(sys.platform, cv2.CAP_ANY))
 
 
 def webcams() -> list[Device]:
@@ -69,11 +90,25 @@ def pi_program() -> str | None:
 
 
 def pi_cameras() -> list[Device]:
+    listed = _pi_listing().items()
+    return [Device(f"picamera:{n}", f"Raspberry Pi {about.split()[0]}") for n, about in listed]
+
+
+def pi_modes(number: str) -> list[Mode]:
+    modes, bits = [], 0
+    for depth, width, height, rate, across, down in _PI_MODE.findall(_pi_listing().get(number, "")):
+        bits = int(depth or bits)  # it is given once, for the modes that follow
+        modes.append(Mode(int(width), int(height), bits, float(rate), int(across) * int(down)))
+    return modes
+
+
+def _pi_listing() -> dict[str, str]:
+    """What the Pi's camera program says of each camera, by its number."""
     if (program := pi_program()) is None:
-        return []
+        return {}
     try:
         listed = subprocess.run([program, "--list-cameras"], capture_output=True, timeout=LISTING)
     except (OSError, subprocess.TimeoutExpired):
-        return []
-    found = re.findall(r"^(\d) : (\S+)", listed.stdout.decode(errors="replace"), re.MULTILINE)
-    return [Device(f"picamera:{number}", f"Raspberry Pi {sensor}") for number, sensor in found]
+        return {}
+    _, *parts = re.split(r"(?m)^(\d) : (?=\S)", listed.stdout.decode(errors="replace"))
+    return dict(zip(parts[::2], parts[1::2], strict=True))

@@ -13,7 +13,7 @@ import numpy as np
 from basics.errors import BadInput
 from basics.files import read_bytes
 from basics.text import Text, t
-from vision.libraries import pip_install
+from vision.libraries import Missing, pip_install
 from vision.pictures import Picture, read_photo
 from vision.progress import Progress
 
@@ -26,7 +26,8 @@ ENDS_EARLY, HOLE = 0.12, 0.25
 
 _PHOTOS = ".jpg .jpeg .jfif .png .heic .heif .avif .webp .bmp .tif .tiff .ppm"
 
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+# Silent. The function has moved since OpenCV 4.12, the newest for an Intel Mac on macOS 13.
+getattr(cv2.utils, "logging", cv2).setLogLevel(0)
 
 
 def are_photos(paths: Sequence[Path]) -> bool:
@@ -99,15 +100,11 @@ def video_frames(
 
 
 def require_ffmpeg() -> None:
-    """One of OpenCV's builds for Intel Macs lacks it, and would call every video bad."""
+    """Some of OpenCV's builds for Intel Macs lack it, and would call every video bad."""
     if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
-        raise BadInput(
-            t(
-                "This build of OpenCV has no FFmpeg, so it reads no videos or streams. "
-                "Run: {command}",
-                command=pip_install('"opencv-python-headless<5"'),
-            )
-        )
+        cause = t("This build of OpenCV has no FFmpeg, so it reads no videos or streams.")
+        command = pip_install('"opencv-python-headless<4.13"')
+        raise Missing(cause, t("Run: {command}", command=command))
 
 
 def _opened(path: Path) -> cv2.VideoCapture:

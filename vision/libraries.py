@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -50,6 +51,17 @@ def pi_heif() -> ModuleType:
     except ImportError:
         cause = t("HEIC photos cannot be read, since pi-heif is not installed. JPEG photos can.")
         raise Missing(cause, _other_python("pi-heif")) from None
+
+
+@cache
+def lacking() -> tuple[Missing, ...]:
+    found = []
+    for load in (onnxruntime, pi_heif):
+        try:
+            load()
+        except Missing as missing:
+            found.append(missing)
+    return tuple(found)
 
 
 def pip_install(what: str) -> str:

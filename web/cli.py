@@ -35,7 +35,7 @@ class _Referee(click.Group):
 )
 @click.version_option(package_name="table-referee")
 def main() -> None:
-    """Referees games played with real pieces on a real table. New here? Try: referee demo"""
+    """Referees games played with real pieces on a real table. New here? Try the demo."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a player's name must not crash an old terminal
             stream.reconfigure(errors="replace")

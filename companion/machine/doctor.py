@@ -7,11 +7,11 @@ import shlex
 import shutil
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -19,7 +19,9 @@ from basics.errors import BadInput
 from basics.text import Text, t
 from companion.machine import espeak, network, service
 from companion.storage import database
-from firmware_bridge import ports
+from firmware_bridge import flashing, ports
+from vision import libraries
+from vision.devices import attached
 
 LOW_DISK = 200  # MB
 
@@ -34,9 +36,11 @@ AREAS = {
 
 _ELSEWHERE = t("Choose another folder with --data.")
 
+Status: TypeAlias = Literal["ok", "note", "problem"]
+
 
 class Finding(Struct, frozen=True):
-    status: Literal["ok", "note", "problem"]
+    status: Status
     """A note is about something that one can play without."""
     message: Text
     cure: Text | None = None
@@ -70,11 +74,20 @@ def report(findings: str) -> str:
 
 
 def _camera() -> Iterator[Finding]:
-    from cv2_enumerate_cameras import enumerate_cameras
-
     from vision.camera import Camera, Task
+    from vision.footage import require_ffmpeg
 
-    devices = {str(found.index % 100): found.name for found in enumerate_cameras()}
+    needs: tuple[tuple[Callable[[], object], Status], ...] = (
+        (libraries.onnxruntime, "problem"),
+        (libraries.pi_heif, "note"),
+        (require_ffmpeg, "note"),
+    )
+    for load, status in needs:
+        try:
+            load()
+        except libraries.Missing as missing:
+            yield Finding(status, missing.cause, missing.cure)
+    devices = {device.source: device.name for device in attached()}
     if not devices:
         cure = t("Plug a webcam in, or reseat a Pi camera’s ribbon with the power off.")
         yield Finding("note", t("No camera is attached. Taps and streams work without one."), cure)
@@ -94,7 +107,10 @@ def _camera() -> Iterator[Finding]:
 def _ports(boards: list[str]) -> Iterator[Finding]:
     """No port is opened, since that resets the board on it."""
     for port in boards:
-        yield Finding("ok", t("A board is on {port}.", port=port))
+        if name := ports.other_chip(port):
+            yield Finding("note", flashing.wrong_chip(name, port), flashing.RIGHT_BOARDS)
+        else:
+            yield Finding("ok", t("A board is on {port}.", port=port))
     remove = t("Unless someone uses a braille display: sudo apt remove brltty")
     names = (_read(file) for file in service.ROOT.glob("proc/[0-9]*/comm"))
     if not boards and "brltty\n" in names:  # plugging the adapter in is what starts it
@@ -179,6 +195,12 @@ def _network(port: int) -> Iterator[Finding]:
     if "ENABLED=yes" in _read("etc/ufw/ufw.conf"):
         cure = t("If phones cannot connect, run: sudo ufw allow {port}/tcp", port=port)
         yield Finding("note", t("A firewall is on."), cure)
+    if sys.platform == "win32":  # it is on unless someone has switched it off
+        cure = t(
+            "If phones cannot connect, make this Wi-Fi a private network in Settings, and allow "
+            "Python under “Allow an app through Windows Firewall”."
+        )
+        yield Finding("note", t("Windows’ firewall may keep phones out."), cure)
 
 
 def _voice() -> Iterator[Finding]:

@@ -44,7 +44,12 @@ def _answering(
     name: str, addresses: list[str], port: int, tell: Callable[[Text], None]
 ) -> Iterator[None]:
     """A name that cannot be had is only told of: the numbers still work."""
-    import zeroconf
+    try:
+        import zeroconf
+    except ModuleNotFoundError:  # it has no wheel for Python 3.15 on an Intel Mac
+        tell(t("A .local name needs zeroconf, which is not installed: use Python 3.13."))
+        yield
+        return
 
     with ExitStack() as stack:
         try:

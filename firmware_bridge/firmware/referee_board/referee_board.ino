@@ -7,6 +7,10 @@
 // All six buzzers share one port and are read in one instruction, so no seat is looked at first.
 // Serial and millis() are not used: their interrupts would delay a stamp.
 
+#ifndef __AVR_ATmega328P__
+#error "This sketch needs an Uno R3 or a classic Nano. An Uno R4 or a Nano Every has another chip."
+#endif
+
 #include <avr/interrupt.h>
 #include <avr/io.h>
 #include <stdlib.h>
