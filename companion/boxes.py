@@ -36,8 +36,13 @@ class Boxes:
         with about(str(file)):
             return parse_box(game, raw)
 
-    def export(self, game: str) -> bytes:
-        return msgspec.toml.encode(self.load(game))
+    def shown_at(self, table: Table) -> Any:
+        """This machine's box data. Until it has any, that which the game brought with it."""
+        game = table.header.game
+        return self.load(game) if self._file(game).exists() else table.match.box
+
+    def export(self, table: Table) -> bytes:
+        return msgspec.toml.encode(self.shown_at(table))
 
     def copied_into(self, header: Header) -> Header:
         """A game keeps the box data that it started with, unless its header brings its own."""
@@ -47,9 +52,9 @@ class Boxes:
         return replace(header, options=replace(header.options, box=self.load(header.game)))
 
     def edit(self, table: Table, raw: dict[str, object]) -> None:
-        game = table.header.game
+        rules = _rules(table.header.game)
         with self._editing:
-            self._keep(table, _rules(game).edited(self.load(game), raw, table.match.position))
+            self._keep(table, rules.edited(self.shown_at(table), raw, table.match.position))
 
     def replace_with(self, table: Table, exported: bytes) -> None:
         box = parse_box(table.header.game, exported)
@@ -63,8 +68,7 @@ class Boxes:
         """For later games, and for the one from which it was entered."""
         write_whole(self._file(table.header.game), msgspec.toml.encode(box))
         with table.lock:
-            if changes := difference(table.match.box, box):
-                table.edit_box(EditBox(changes))
+            table.edit_box(EditBox(difference(table.match.box, box)))
 
     def _file(self, game: str) -> Path:
         return self._folder / f"{game}.toml"

@@ -29,16 +29,15 @@ def live(game: str) -> ResponseReturnValue:
 def edit(game: str) -> ResponseReturnValue:
     table = _with_a_box(game)
     site().referee.boxes.edit(table, guarded_body()[0])
-    table.refresh()
     return jsonify()
 
 
 @blueprint.get("/export")
 def export(game: str) -> ResponseReturnValue:
-    kind = _with_a_box(game).header.game
-    saved_as = {"Content-Disposition": f"attachment; filename={kind}-box.toml"}
+    table = _with_a_box(game)
+    saved_as = {"Content-Disposition": f"attachment; filename={table.header.game}-box.toml"}
     return Response(
-        site().referee.boxes.export(kind), headers=saved_as, mimetype="application/toml"
+        site().referee.boxes.export(table), headers=saved_as, mimetype="application/toml"
     )
 
 
@@ -57,7 +56,7 @@ def _with_a_box(game: str) -> Table:
 
 def _rendered(template: str, table: Table) -> str:
     rules = table.match.game
-    sheet = rules.box and rules.box.sheet(site().referee.boxes.load(rules.id))
+    sheet = rules.box and rules.box.sheet(site().referee.boxes.shown_at(table))
     return render_template(
         template, id=table.id, game=rules, sheet=sheet, position=table.match.position
     )
