@@ -101,6 +101,7 @@ class Referee:
             return self._senses(Tables(trial))
 
         with self._refitting:
+            self.tables.sensors.forget_deleted()
             before = self.journal.settings()
             try:
                 return restoring.restore(self.journal, self.folder, file, try_out, preferred)

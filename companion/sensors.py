@@ -56,11 +56,12 @@ class Sensors:
         with self._lock:
             self._keep(replace(self._binding, **taken))
 
-    def release(self, game: str) -> None:
-        """A deleted game does not get them back by being restored."""
+    def forget_deleted(self) -> None:
+        """Before a backup is restored, so that a game that it brings back does not get them."""
+        bound = {"camera": self._binding.camera, "boards": self._binding.boards}
+        gone = [name for name, game in bound.items() if game and not self._table_called(game)]
         with self._lock:
-            held = [name for name in ("camera", "boards") if getattr(self._binding, name) == game]
-            self._keep(replace(self._binding, **dict.fromkeys(held)))
+            self._keep(replace(self._binding, **dict.fromkeys(gone)))
 
     def bind_after_upgrade(self) -> None:
         """The first release stored no binding: each served the newest game that could use it."""

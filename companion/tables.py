@@ -4,7 +4,6 @@ import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from typing import Any
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
@@ -12,8 +11,6 @@ from msgspec.structs import replace
 from basics.text import t
 from companion.journal import Journal, Line, StoredGame
 from companion.rules.actions import Action, as_json
-from companion.rules.game import Game
-from companion.rules.games import GAMES
 from companion.rules.records import Header
 from companion.sensors import Sensors
 from companion.storage.folding import outcome
@@ -33,8 +30,6 @@ class Tables:
         self._lock = threading.Lock()
         self._open = WeakValueDictionary[str, Table]()
         self._recent = OrderedDict[str, Table]()
-        self._unfinished: tuple[int, list[StoredGame]] = (-1, [])
-        """The newest of each kind, and the journal's edition at which they were."""
         self.sensors = Sensors(journal, self.get)
 
     def start(self, header: Header, played: Sequence[Action] = ()) -> Table:
@@ -67,18 +62,8 @@ class Tables:
                 self._recent.popitem(last=False)
             return table
 
-    def newest_unfinished(self, wanted: Callable[[Game[Any]], object]) -> Table | None:
-        edition, newest = self._unfinished
-        if edition != (now := self.journal.edition):
-            newest = [g for kind in GAMES for g in self.journal.games("unfinished", 1, kind=kind)]
-            newest.sort(key=lambda game: game.sequence or 0, reverse=True)
-            self._unfinished = now, newest
-        return next((self.get(g.id) for g in newest if wanted(GAMES[g.header["game"]])), None)
-
     def set_deleted(self, game: str, deleted: bool) -> None:
         self.journal.set_deleted(game, deleted)
-        if deleted:
-            self.sensors.release(game)
         self.catch_up()
 
     def catch_up(self) -> None:

@@ -203,12 +203,13 @@ def test_long_names_make_a_file_name_that_a_disk_takes(referee, host):
 
 
 def test_a_deleted_game_takes_no_move_frees_the_board_and_comes_back_whole(referee, host):
-    older, table = begin(referee), do(begin(referee), draw("red"))
+    begin(referee)
+    table = do(begin(referee), draw("red"))
     game = f"/api/games/{table.id}"
     before = host.get(game).json
     host.post(f"{game}/delete")
     assert host.post(f"{game}/actions", json=roll(1, 1)).status_code == 404
-    assert referee.boards.table is older and "deleted" in str(table.notice)
+    assert referee.boards.table is None and "deleted" in str(table.notice)
     assert table.id not in host.get("/").text + host.get("/history").text
     assert table.id in host.get("/history/deleted").text
     host.post(f"{game}/undelete")

@@ -71,7 +71,7 @@ def test_an_undo_does_not_take_them_back_from_a_later_game(host):
     assert serves(host) == (later, later)
 
 
-def test_viewing_restoring_and_undeleting_take_nothing(host, referee):
+def test_viewing_and_restoring_take_nothing(host, referee):
     older, deleted = start(host), start(host)
     backup = host.get("/api/backup").data
     referee.tables.set_deleted(deleted, True)

@@ -1,40 +1,70 @@
 """A capture game with a real bridge's board, judge and table, on a clock that the test moves."""
 
+from companion.captures import phones
+from companion.captures.signals import Signal
 from companion.referee import Referee
 from companion.rules import records
 from companion.table import UNGUARDED
 from firmware_bridge.board import Board
 from tests.support import draw
 
+DOWNTIME = 1.0  # seconds
+
 
 class Race:
     def __init__(self, judge="grab-first", players=("red", "blue", "green"), folder=None):
-        self.now = 100.0
-        self.referee = Referee(folder, clock=lambda: self.now)
+        self.now, self.booted, self.folder = 100.0, 0.0, folder
+        self.referee = Referee(folder, clock=self.clock)
         header = {"game": "reflex-capture", "players": players, "options": {"judge": judge}}
         self.table = self.referee.new_game(records.parse_header(header))
         self.board = Board()
         self.tap(draw(players[0]))
 
-    def tap(self, line):
-        self.referee.act(self.table, records.parse_action(line, self.table.match), UNGUARDED)
+    def clock(self):
+        """The host's, which begins again when the machine does."""
+        return self.now - self.booted
+
+    def restart(self, how="stop"):
+        """After a `stop`, a `kill`, which leaves no time to save anything, or a `reboot`."""
+        if how == "kill":
+            self.referee.journal.close()
+        self.referee.close()
+        self.now += DOWNTIME
+        self.booted = self.now if how == "reboot" else self.booted
+        self.referee, self.board = Referee(self.folder, clock=self.clock), Board()
+        self.table = self.referee.tables.get(self.table.id)
+
+    def tap(self, line, request=UNGUARDED):
+        action = records.parse_action(line, self.table.match)
+        self.referee.act(self.table, action, request, with_forced=True)
 
     def say(self, *lines, then=0.06):
         self.feed("".join(f"{line}\n" for line in lines).encode())
         self.wait(then)
 
     def feed(self, chunk):
-        for event in self.board.feed(chunk, self.now):
+        for event in self.board.feed(chunk, self.clock()):
             self.referee.boards.hear(event)
+
+    def touch(self, player, animal="", at=None):
+        """On a phone whose clock keeps the test's time. With no animal, it is “Rolled!”."""
+        at, trip = at or self.now, (self.now - 0.002, self.clock() - 0.001, self.now)
+        stamp = phones.stamp(player, at, [trip], self.clock())
+        signal = Signal("pick" if animal else "rolled", stamp, player, animal)
+        self.referee.desk.hear(self.table, signal, keep=True)
 
     def wait(self, seconds):
         self.now += seconds
-        self.referee.desk.rule(self.table, self.now)
+        self.referee.desk.rule(self.table, self.clock())
 
     def answer(self, *labels):
         rows = zip(self.table.questions[0].rows, labels, strict=True)
         self.table.answer([[str(a.label) for a in row.answers].index(x) for row, x in rows])
         self.wait(0)
+
+    def undo(self, times=1):
+        for _ in range(times):
+            self.table.undo()
 
     @property
     def held(self):

@@ -1,14 +1,12 @@
 """The tap or buzz that ends a turn waits for the camera, and only while one is watching."""
 
-from contextlib import closing
-
 import pytest
 
 from companion.following.turns import HANDS, INSIST, WATCHING
 from companion.referee import Referee
 from companion.rules import records
 from companion.rules.ovni.actions import EndTurn
-from companion.table import UNGUARDED, Fouled
+from companion.table import UNGUARDED, Fouled, Request
 from firmware_bridge.events import Buzz, Stamp
 from tests.companion.rules.forms import fillings
 from vision.sighting import Sighting
@@ -17,9 +15,9 @@ from vision.sighting import Sighting
 class Evening:
     """A referee with a clock of its own, and a game of Ovni that has reached a first turn."""
 
-    def __init__(self):
-        self.now = 0.0
-        self.referee = Referee(None, clock=lambda: self.now)
+    def __init__(self, folder):
+        self.now, self.folder = 50.0, folder
+        self.referee = Referee(folder, clock=lambda: self.now)
         header = records.parse_header({"game": "ovni", "players": ["red", "blue", "green"]})
         self.table = table = self.referee.new_game(header)
         while table.match.position.phase != "act":
@@ -34,8 +32,14 @@ class Evening:
         self.now += after
         self.referee.eyes.relay.see(self.table, Sighting(self.now, 0, (), frozenset(hidden)))
 
-    def tap(self, player):
-        self.referee.act(self.table, EndTurn(player), UNGUARDED)
+    def tap(self, player, request=UNGUARDED):
+        self.referee.act(self.table, EndTurn(player), request)
+
+    def reboot(self):
+        self.referee.close()
+        self.now = 0.0
+        self.referee = Referee(self.folder, clock=lambda: self.now)
+        self.table = self.referee.tables.get(self.table.id)
 
     def buzz(self, player):
         seat = self.table.match.players.index(player) + 1
@@ -43,10 +47,10 @@ class Evening:
 
 
 @pytest.fixture
-def evening():
-    evening = Evening()
-    with closing(evening.referee):
-        yield evening
+def evening(tmp_path):
+    evening = Evening(tmp_path)
+    yield evening
+    evening.referee.close()
 
 
 def test_with_no_camera_a_tap_ends_the_turn_at_once_and_a_buzzer_does_nothing(evening):
@@ -109,4 +113,27 @@ def test_an_undo_drops_a_tap_that_was_still_held(evening):
     evening.table.act(EndTurn(evening.first))
     evening.see()
     evening.see(hidden=["city 1"])
+    assert evening.mover == evening.second
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_a_retry_of_a_held_tap_is_not_insisting(evening, restarted):
+    request = Request(evening.table.rev, "the tap")
+    evening.see()
+    evening.tap(evening.first, request)
+    if restarted:
+        evening.reboot()
+    evening.see(INSIST, hidden=["city 1"])
+    evening.tap(evening.first, request)
+    assert evening.mover == evening.first
+    evening.see()
+    assert evening.mover == evening.second
+
+
+def test_after_a_restart_with_no_camera_the_table_is_told_of_the_held_tap(evening):
+    evening.see()
+    evening.tap(evening.first)
+    evening.reboot()
+    assert "End it again" in str(evening.table.notice)
+    evening.tap(evening.first)
     assert evening.mover == evening.second

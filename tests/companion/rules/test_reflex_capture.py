@@ -1,5 +1,14 @@
-import pytest
+import random
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from basics.errors import BadInput
+from companion.rules import records
+from companion.rules.actions import AsEarlier
+from companion.rules.results import leaders
+from tests.companion.rules.forms import filled
 from tests.support import END, capture, card, draw, foul_of, play, roll, start
 
 
@@ -129,3 +138,110 @@ def test_any_face_may_come_back_from_a_pile_that_the_host_corrected(match):
     match = play(match, {"do": "set-cards", "player": "red", "cards": 2})
     match = round_of(match, ("pig", 1, 1), (2, 2), capture("red", "cow"))
     assert play(match, forfeit("red", "dog", 4, 4)).result.scores["red"] == 1
+
+
+def set_cards(player, cards):
+    return {"do": "set-cards", "player": player, "cards": cards}
+
+
+def test_a_miscount_that_made_a_tie_is_corrected_in_the_main_game(match):
+    result = play(tied(match), set_cards("red", 2)).result
+    assert (result.scores, result.winners) == ({"red": 2, "blue": 1, "green": 0}, ("red",))
+    assert result.remark is None
+
+
+def test_a_player_outside_the_tie_break_is_corrected_into_it_or_past_it(match):
+    match = play(tied(match), draw("red"))
+    assert play(match, set_cards("green", 1)).position.racers == ("red", "blue", "green")
+    assert play(match, set_cards("green", 3)).result.winners == ("green",)
+
+
+def test_the_first_releases_correction_in_a_tie_break_keeps_its_outcome(match):
+    match = tied(match)
+    stored = match.as_it_was_played(records.parse_action(set_cards("red", 2), match))
+    result = match.apply(stored).result
+    assert isinstance(stored, AsEarlier)
+    assert (result.scores, result.winners) == ({"red": 1, "blue": 1, "green": 0}, ("red",))
+
+
+def test_an_early_draw_in_a_record_owes_nothing_unless_it_says_so(match):
+    match = round_of(won(match, "red"), ("cow", 2, 2), (6, 6), capture("red", "dog"))
+    for extra, owed in (({}, {}), ({"owing": True}, {"red": 1})):
+        assert (
+            play(match, {"do": "overrule", "action": draw("green") | extra}).position.owed == owed
+        )
+
+
+def test_the_end_of_a_round_says_what_to_do_and_a_capture_says_nothing(match):
+    match = play(won(match, "red"), draw("blue", "cow", 2, 2), roll(2, 2), capture("red", "dog"))
+    told = []
+    for line in (capture("green", "cow"), END):
+        action = records.parse_action(line, match)
+        told.append([*map(str, match.consequences(action, match := match.apply(action)))])
+    assert told == [
+        [],
+        ["green takes 1 card: cow.", "red was wrong to take the dog, and puts back 1 card."],
+    ]
+
+
+def test_a_score_file_names_the_winner_of_the_tie_break(match):
+    table = {"players": {"red": {"cards": 9}, "blue": {"cards": 9}, "green": {"cards": 2}}}
+    result = match.game.score(table | {"tie_break": " Blue"})
+    assert (result.scores["blue"], result.winners) == (9, ("blue",))
+    for wrong in ("green", "nobody"):
+        with pytest.raises(BadInput, match=wrong):
+            match.game.score(table | {"tie_break": wrong})
+
+
+def test_a_count_with_no_card_at_all_is_doubted(match):
+    doubts = [
+        match.game.doubt(match.position, {"players": {"a": {"cards": n}, "b": {}}}) for n in (0, 1)
+    ]
+    assert [bool(doubt) for doubt in doubts] == [True, False]
+
+
+def test_the_guide_takes_over_in_mid_round_and_stops_after_the_last_card(match):
+    match = play(match, draw("red"), roll(1, 1), {"do": "depth", "depth": "guide"})
+    assert "grab" in str(match.prompt.text)
+    match = play(match, *[{"do": "next"}] * 23)
+    assert (str(match.prompt.phase), match.prompt.players) == ("Last card", ("green",))
+    assert play(match, {"do": "next"}).forms() == ()
+
+
+@given(st.integers(0, 10**6))
+def test_random_games_with_random_corrections_keep_every_invariant(seed):
+    rng = random.Random(seed)
+    header = records.parse_header(
+        {"game": "reflex-capture", "players": [*"abcd"[: rng.randint(2, 4)]]}
+    )
+    match, actions = header.start(), []
+    for _ in range(250):
+        before, corrects = match.position, match.over or rng.random() < 0.15
+        forms = match.game.correction_forms(before) if corrects else match.forms()
+        line = filled(rng.choice(forms), rng)
+        if line["do"].startswith("set-") and "cards" in line:
+            line["cards"] %= 3  # so that ends and ties are common
+        if before.phase == "forfeit" and rng.random() < 0.2:
+            line, corrects = {"do": "overrule", "action": draw(before.farmer)}, False
+        action = match.dealt(records.parse_action(line, match), None)
+        if foul := match.check(action):
+            assert not corrects, foul
+            continue
+        told = match.consequences(action, match := match.apply(action))
+        assert all(map(str, (*told, match.tell(action), match.prompt.text)))
+        actions.append(action)
+        after, result = match.position, match.result
+        assert all(0 < n <= len(after.forfeitable(p)) for p, n in after.owed.items())
+        assert (after.dice is not None) == (after.phase == "capture")
+        assert not after.held or after.phase == "capture"
+        assert {*after.held.values()} <= {*after.racers}
+        assert after.phase != "draw" or after.deck
+        assert after.phase != "forfeit" or after.owed
+        assert after.main_scores is None or len(after.racers) > 1
+        assert len(result.winners) == match.over and {*result.winners} <= {*leaders(result.scores)}
+        played_out = after.phase not in ("roll", "capture", "forfeit") and not after.deck
+        assert not played_out or match.over
+        if line["do"] == "set-cards":
+            who = action.player
+            assert line["cards"] in (result.scores[who], after.counts.get(who))
+    assert records.replay(records.write(header, actions)) == (match, [])
