@@ -9,9 +9,10 @@ from basics.text import Text, t
 from basics.typed import convert
 from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
-from companion.rules.farms_race import dealing, fields, prompts, scoring
+from companion.rules.farms_race import consequences, dealing, fields, prompts, scoring
 from companion.rules.farms_race import moves as rulebook
 from companion.rules.farms_race.box_editing import FarmsBox
+from companion.rules.farms_race.earlier import FirstRelease
 from companion.rules.farms_race.glossary import GLOSSARY
 from companion.rules.farms_race.guide import FarmsGuide
 from companion.rules.farms_race.offers import Offers
@@ -58,20 +59,15 @@ class FarmsRace(Game[Position]):
     glossary = GLOSSARY
     eyes = FarmsEyes()
     photo_count = FarmsPhoto()
+    earlier = FirstRelease()
 
     def set_up(self, players: tuple[str, ...], options: do.Options) -> Position:
         return set_up(players, options)
 
     def spelled(self, position: Position, action: Action) -> Action:
-        changes: dict[str, Any] = {
-            key: place.lower()
-            for key in ("region", "source")
-            if (place := getattr(action, key, None))
-        }
+        changes: dict[str, Any] = {}
         if (target := getattr(action, "target", None)) is not None:
             changes["target"] = named(target, position.players)
-        if isinstance(action, do.Retreat):
-            changes["to"] = tuple(place.lower() for place in action.to)
         if isinstance(action, do.Play) and action.taken:
             changes["taken"] = {
                 named(name, position.players): c for name, c in action.taken.items()
@@ -99,6 +95,12 @@ class FarmsRace(Game[Position]):
     def apply(self, position: Position, action: Action) -> Position:
         return rulebook.apply(position, action)
 
+    def consequences(self, before: Position, action: Action, after: Position) -> tuple[Text, ...]:
+        return tuple(consequences.of(before, action, after))
+
+    def hands_used(self, position: Position, action: Action) -> tuple[str, ...]:
+        return dealing.hands_used(position, action)
+
     def forced(self, position: Position) -> Action | None:
         """A hand that the app holds answers Propaganda by itself."""
         if position.task.kind != "hand-over" or position.seats[position.task.who].hand.unknown:
@@ -110,10 +112,11 @@ class FarmsRace(Game[Position]):
         return view(position, seat)
 
     def without_secrets(self, position: Position, actions: Sequence[Action]) -> list[Action]:
-        return [dealing.public(action) for action in actions]
+        return dealing.public(position, actions)
 
     def reveals(self, action: Action) -> bool:
         bought = isinstance(action, do.Build) and action.thing == "spy"
+        bought |= isinstance(action, do.SetSpies) and action.by > 0
         return bought or isinstance(action, do.Flip | do.Play | do.Redraw | do.Steal | do.Seize)
 
     def tell(self, action: Action) -> Text:
@@ -125,5 +128,8 @@ class FarmsRace(Game[Position]):
     def count_up(self, position: Position) -> Result:
         return scoring.count_up(position)
 
+    def doubt(self, position: Position, table: object | None) -> Text | None:
+        return scoring.doubt(position, None if table is None else convert(table, scoring.ScoreFile))
+
     def score(self, table: object, position: Position | None = None) -> Result:
-        return scoring.score_file(convert(table, scoring.ScoreFile))
+        return scoring.score_file(convert(table, scoring.ScoreFile), position)

@@ -1,4 +1,4 @@
-"""The options and actions of Farms Race. `drawn`, `taken` and a peek's `humans` are secret."""
+"""The options and actions of Farms Race. `dealing.public` says which of their keys are secret."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -251,6 +251,12 @@ class SetNukiest(Action, frozen=True, tag="set-nukiest"):
     player: str | None = None
 
 
+class SetScenario(Action, frozen=True, tag="set-scenario"):
+    """For a guided table of two, which has no map to tell it."""
+
+    scenario: Annotated[int, Meta(ge=1, le=3)]
+
+
 class TimeUp(Action, frozen=True, tag="time-up"):
     pass
 
@@ -265,7 +271,7 @@ class SetHerds(Action, frozen=True, tag="set-herds"):
 
 class SetRegion(Action, frozen=True, tag="set-region"):
     region: Place
-    building: Literal["barn", "armory", "none"] | None = None
+    building: Literal["barn", "armory", "both", "none"] | None = None
     humans: Annotated[int, Meta(ge=-1, le=3)] | None = None
     turmoil: bool | None = None
 
@@ -288,9 +294,32 @@ class SeenTokens(Move, frozen=True, tag="seen-tokens"):
     spent: Tokens = 0
 
 
+class SetNukes(Move, frozen=True, tag="set-nukes"):
+    unspent: Tokens
+    spent: Tokens
+
+
+class SetTerrain(Action, frozen=True, tag="set-terrain"):
+    region: Place
+    terrain: Resource
+
+
 class SetHand(Move, frozen=True, tag="set-hand"):
-    resource: Resource
     by: Annotated[int, Meta(ge=-1, le=1)]
+    resource: Resource | None = None
+
+
+class SetSpies(Move, frozen=True, tag="set-spies"):
+    """One more from the deck, or the newest goes back to it."""
+
+    by: Annotated[int, Meta(ge=-1, le=1)]
+    drawn: SpyName | None = None
+
+
+class Unplay(Move, frozen=True, tag="unplay"):
+    """A spy that was recorded as played is in this player's hand."""
+
+    card: SpyName
 
 
 class UseBox(Action, frozen=True, tag="box"):

@@ -113,7 +113,7 @@ class FarmsBox(BoxData[Position]):
 
 
 def _painted(layout: Map, edit: _Edit) -> Map:
-    regions, cell = dict(layout.regions), (edit.cell or "").lower()
+    regions, cell = dict(layout.regions), edit.cell or ""
     tile, terrain = regions.get(cell), next((kind for kind in TERRAINS if kind == edit.brush), None)
     if cell and terrain:
         regions[cell] = replace(tile, terrain=terrain) if tile else Hex(terrain)

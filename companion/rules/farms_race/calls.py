@@ -14,6 +14,7 @@ SPIES = t("Spies")
 MUTATIONS = t("Mutations")
 RESOURCES = t("Phase 3: Resources")
 TRADING = t("Trading")
+VARIANTS = t("Variants")
 SCENARIOS = t("Rules for 2 Players")
 
 
@@ -25,6 +26,11 @@ def cannot_pay(who: str, section: Text) -> Foul:
     return foul(
         "resources", section, who, what, fix=t("Take it back, or have the host correct the hand.")
     )
+
+
+def correct_first(who: str, what: Text, fix: Text) -> Foul:
+    """A correction that would leave a table that no game could reach."""
+    return foul("correct-first", TURN, who, what, fix=fix)
 
 
 def not_now(who: str, section: Text = TURN) -> Foul:

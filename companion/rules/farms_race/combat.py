@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from basics.text import t
+from basics.text import Text, t
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import calls
 from companion.rules.farms_race.marching import occupy
@@ -19,10 +19,11 @@ from companion.rules.farms_race.position import (
     reduced,
     strength,
 )
-from companion.rules.farms_race.sums import Side, hits, survivors
+from companion.rules.farms_race.sums import Side, easy_limit, hits, survivors
 from companion.rules.fouls import Foul
 
 ATTACKERS, DEFENDERS, NUKED = "attackers", "defenders", "nuked"
+EASY_MODE = t("In Easy Mode, three or more herds take one damage at most from a whole combat.")
 
 
 def sides(position: Position) -> tuple[Side, Side]:
@@ -40,10 +41,8 @@ def armories(position: Position) -> tuple[int, int]:
 
 def attack(position: Position, move: do.Attack) -> Position:
     place, (attackers, defenders) = position.fight.region, sides(position)
-    easy = position.options.easy == "on" and defenders.humans and attackers.dice >= 3
-    position = (
-        position.with_combat(most_damage=1 if easy else None).pop().push(Task("fight", move.player))
-    )
+    most = easy_limit(attackers, defenders) if position.options.easy == "on" else None
+    position = position.with_combat(most_damage=most).pop().push(Task("fight", move.player))
     position = position.with_turn(attacked=position.turn.attacked | {place})
     return (
         position.push(Task("flip", move.player, place))
@@ -71,13 +70,17 @@ def flip(position: Position, move: do.Flip) -> Position:
     return replace(position, flipped=(*position.flipped, move.humans)).pop()
 
 
+def dice_due(attackers: Side, defenders: Side) -> Text:
+    return t(
+        "The attacker rolls {a} dice, and the defender {b}.", a=attackers.dice, b=defenders.dice
+    )
+
+
 def check_roll(position: Position, move: do.CombatRoll) -> Foul | None:
     attackers, defenders = sides(position)
     if move.guns + move.farmers <= attackers.dice and move.against <= defenders.dice:
         return None
-    what = t(
-        "The attacker rolls {a} dice, and the defender {b}.", a=attackers.dice, b=defenders.dice
-    )
+    what = dice_due(attackers, defenders)
     return calls.foul("dice", calls.COMBAT, position.task.who, what, may_stand=True)
 
 
@@ -97,17 +100,25 @@ def roll(position: Position, move: do.CombatRoll) -> Position:
 
 def check_outcome(position: Position, move: do.Outcome) -> Foul | None:
     left = Side(*move.attackers), Side(*move.defenders, move.humans)
-    if all(
+    who, most = position.task.who, position.fight.most_damage
+    if not all(
         after in survivors(side, max(0, side.life - after.life))
         for side, after in zip(sides(position), left, strict=True)
     ):
-        return None
-    return calls.foul(
-        "outcome", calls.COMBAT, position.task.who, t("No dice could leave that many.")
-    )
+        return calls.foul("outcome", calls.COMBAT, who, t("No dice could leave that many."))
+    if most is not None and sides(position)[0].life - left[0].life > most:
+        return calls.foul("easy-mode", calls.VARIANTS, who, EASY_MODE, may_stand=True)
+    return None
 
 
 def outcome(position: Position, move: do.Outcome) -> Position:
+    if (most := position.fight.most_damage) is not None:
+        taken = sides(position)[0].life - Side(*move.attackers).life
+        position = position.with_combat(most_damage=max(0, most - taken))
+    return as_reported(position, move)
+
+
+def as_reported(position: Position, move: do.Outcome) -> Position:
     place, who, defender = position.fight.region, position.turn.player, position.fight.defender
     position = position.with_combat(rounds=position.fight.rounds + 1)
     position = _left_with(
@@ -148,12 +159,12 @@ def refuges(position: Position, player: str) -> list[str]:
     """Where the player's herds may retreat to: for an attacker, once for each herd that came."""
     combat = position.fight
     if player == position.turn.player:
-        return list(combat.origins)
+        return [p for p in combat.origins if position.regions[p].owner in (None, player)]
     if combat.refuge:
         return [combat.refuge]
     around = {p: position.regions[p] for p in position.map.neighbours(combat.region)}
     own = [place for place, region in around.items() if region.owner == player]
-    free = [p for p, region in around.items() if region.owner is None and p not in combat.origins]
+    free = [place for place, region in around.items() if region.owner is None]
     friends = mutation_of(position, player).befriends_humans
     sheltered = [place for place in free if around[place].humans and friends]
     return (own or [place for place in free if not around[place].humans]) + sheltered
@@ -256,6 +267,8 @@ def _left_with(position: Position, task: Task, left: Side) -> Position:
     region = position.regions[task.region]
     before = position.fight.herds if task.other == ATTACKERS else region.herds
     after = reduced(before, left.healthy, left.injured)
+    if strength(after) != strength(before):
+        position = position.hurt(task.who)
     if task.other == ATTACKERS:
         position = position.with_combat(herds=after)
     else:

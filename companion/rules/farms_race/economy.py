@@ -10,6 +10,7 @@ from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.pieces import (
     BUILDINGS,
     COSTS,
+    COUNTED_AS,
     HAND_LIMIT,
     RESOURCES,
     THINGS,
@@ -19,6 +20,8 @@ from companion.rules.farms_race.pieces import (
 from companion.rules.farms_race.position import Position, Task
 from companion.rules.fouls import Foul
 from companion.rules.players import clockwise
+
+STRADDLED = t("That region has a building: the neutral Armory stands in both of its regions.")
 
 _CARDS_ALONE = ("take", "luck", "pick", "steal", "seize", "hand-over")
 
@@ -58,7 +61,7 @@ def roll(position: Position, move: do.Roll) -> Position:
     position = position.with_turn(rolled=True, dice=dice).push(*sorted(tasks, key=_after_the_roll))
     if "?" in dice:
         return position.push(Task("pick", who, other=next((f for f in dice if f != "?"), "?")))
-    return _harvest(position, produced(dice, "wheat"))
+    return _harvested(position, move)
 
 
 def _after_the_roll(task: Task) -> int:
@@ -66,17 +69,27 @@ def _after_the_roll(task: Task) -> int:
 
 
 def pick(position: Position, move: do.Pick) -> Position:
-    other = next((kind for kind in RESOURCES if kind == position.task.other), move.resource)
-    return _harvest(position.pop(), (other, move.resource))
+    return _harvested(position, move).pop()
 
 
-def _harvest(position: Position, yields: tuple[Resource, ...]) -> Position:
+def harvest(position: Position, move: do.Roll | do.Pick) -> dict[str, tuple[Resource, ...]]:
+    """What each player collects. A roll with a ? gives nothing until its resource is picked."""
+    if isinstance(move, do.Pick):
+        other = next((kind for kind in RESOURCES if kind == position.task.other), move.resource)
+        yields: tuple[Resource, ...] = (other, move.resource)
+    else:
+        yields = () if "?" in move.dice else produced(move.dice, "wheat")
+    collected = {}
     for player in position.players:
         regions = mutation_of(position, player).harvests(position, player)
         terrains = [position.map.regions[place].terrain for place in regions]
-        position = position.gained(
-            player, tuple(k for k in yields for _ in range(terrains.count(k)))
-        )
+        collected[player] = tuple(kind for kind in yields for _ in range(terrains.count(kind)))
+    return collected
+
+
+def _harvested(position: Position, move: do.Roll | do.Pick) -> Position:
+    for player, cards in harvest(position, move).items():
+        position = position.gained(player, cards)
     return position
 
 
@@ -215,7 +228,10 @@ def _check_site(position: Position, move: do.Build) -> Foul | None:
     if region.building != ("barn" if move.thing == "armory" else None):
         what = t("A Barn needs a region without a building, and an Armory replaces a Barn.")
         return calls.foul("site", calls.BUILDING, who, what)
-    if position.built(who, move.thing) >= BUILDINGS[move.thing]:
+    counted = position.count(who, COUNTED_AS[move.thing])
+    if max(counted, position.built(who, move.thing)) >= BUILDINGS[move.thing]:
         what = t("{name} has none of those left to build.", name=who)
         return calls.foul("piece-limit", calls.BUILDING, who, what)
+    if position.under_neutral_armory(move.region or ""):
+        return calls.foul("straddled", calls.SCENARIOS, who, STRADDLED)
     return None

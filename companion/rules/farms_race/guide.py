@@ -1,53 +1,26 @@
 """Farms Race from phase to phase, with each thing that people forget raised when it applies."""
 
-from typing import Annotated
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import NamedTuple
 
-from msgspec import Meta, Struct
-
-from basics.errors import BadInput
-from basics.text import Text, t
-from basics.typed import convert
-from companion.rules.farms_race import fields, prompts
-from companion.rules.farms_race.actions import Count
-from companion.rules.farms_race.box import STAND_IN_DIE
-from companion.rules.farms_race.economy import produced
-from companion.rules.farms_race.hands import Hand
+from basics.text import Text, t, tn
+from companion.rules.actions import Depth
+from companion.rules.farms_race import combat, counting, helpers, prompts
 from companion.rules.farms_race.mutations import mutation_of
-from companion.rules.farms_race.pieces import (
-    RESOURCES,
-    ROUNDS,
-    THINGS,
-    TO_WIN,
-    Face,
-    Resource,
-    in_words,
-)
-from companion.rules.farms_race.position import FACE_DOWN, Position
-from companion.rules.farms_race.sums import Side, hits, odds, survivors
-from companion.rules.forms import Choice, Field, Form, Prompt, numbers, seats
+from companion.rules.farms_race.pieces import ROUNDS, TO_WIN
+from companion.rules.farms_race.position import Position
+from companion.rules.farms_race.setting_up import mutations_dealt, starting_resources
+from companion.rules.forms import Form, Prompt
 from companion.rules.game import Guide
-from companion.rules.players import named
 
 _PHASES = ("preparation", "actions", "resources", "discard")
-_CONQUEST = t(
-    "On conquering a player’s region: take a VP token unless it was in turmoil, and put turmoil "
-    "there."
-)
 
 
-class _Asked(Struct, forbid_unknown_fields=True):
-    ask: str
-    player: str = ""
-    dice: tuple[Face, Face] = ("?", "?")
-    chosen: Resource = "wheat"
-    cards: dict[Resource, Count] = {}
-    attackers: tuple[Count, Count] = (0, 0)
-    defenders: tuple[Count, Count] = (0, 0)
-    humans: Annotated[int, Meta(ge=-1, le=3)] = 0
-    armories: tuple[Count, Count] = (0, 0)
-    guns: tuple[Count, ...] = ()
-    farmers: tuple[Count, ...] = ()
-    against: tuple[Count, ...] = ()
+class _Step(NamedTuple):
+    round: int
+    player: str
+    phase: str
 
 
 class FarmsGuide(Guide[Position]):
@@ -58,184 +31,131 @@ class FarmsGuide(Guide[Position]):
         turns = (turn.round - 1) * len(players) + players.index(turn.player)
         return turn.round and 1 + turns * len(_PHASES) + (3 if turn.rolled else turn.begun)
 
+    def reached(self, position: Position, depth: Depth, step: int) -> Position:
+        return counting.at_depth(position, depth)
+
+    def ended(self, position: Position, step: int) -> bool:
+        return _ending(position, step) is not None
+
     def prompt(self, position: Position, step: int) -> Prompt:
-        players, two = position.players, len(position.players) == 2
+        if ending := _ending(position, step):
+            return ending
         if step == 0:
-            hint = t(
-                "Each takes a mutation and a start, with a Barn and two herds. The third player "
-                "takes one resource, the fourth two."
-            )
-            if two:
-                hint = t(
-                    "Each takes one of three mutations, and a start with a Barn and two herds. "
-                    "The second player rolls two resources."
-                )
-            return Prompt(
-                t("Set-up"), players, t("Everyone: lay out the map and its humans."), hint
-            )
-        turns, index = divmod(step - 1, len(_PHASES))
-        number, who = turns // len(players) + 1, players[turns % len(players)]
-        phase, text, hints = _phase(_PHASES[index], who, two)
-        for player in players if _PHASES[index] == "resources" else (who,):
-            if _PHASES[index] in (own := mutation_of(position, player)).phases:
-                hints.append(
-                    t(
-                        "{name} is {mutation}: {text}",
-                        name=player,
-                        mutation=own.title,
-                        text=own.text,
-                    )
-                )
-        if (number, index) == (1, 1) and not mutation_of(position, who).risks_little:
-            hints.append(prompts.FIRST_TURN_MISTAKE)
-        if two and (who, index) == (players[-1], 3):
-            hints.append(
-                t(
-                    "Take a token off the timer: {a} rounds in scenarios 1 and 2, {b} in scenario "
-                    "3.",
-                    a=ROUNDS[1],
-                    b=ROUNDS[3],
-                )
-            )
-        if reached := tuple(p for p in players if position.points(p) >= TO_WIN and not two):
-            return Prompt(
-                t("End of the game"), reached, t("{names}: that is 10 VP! Count up.", names=reached)
-            )
-        hint = hints[0]
-        for more in hints[1:]:
-            hint = t("{first}\n{second}", first=hint, second=more)
-        return Prompt(t("Round {n}: {phase}", n=number, phase=phase), (who,), text, hint)
+            text = t("Everyone: lay out the map and its humans.")
+            return Prompt(t("Set-up"), position.players, text, _lines(_set_up(position)))
+        now = _step(position, step)
+        phase, text = _heading(now)
+        hints = _lines([*_hints(position, now), *_mutations(position, now)])
+        return Prompt(prompts.in_round(position, now.round, phase), (now.player,), text, hints)
 
     def helpers(self, position: Position) -> tuple[Form, ...]:
-        few, many = numbers(range(6)), numbers(range(13))
-        who = Field("player", t("Player"), seats(position.players))
-        each = tuple(Field(f"cards.{kind}", name, few) for kind, name in RESOURCES.items())
-        dice = Field("dice", t("Both dice"), fields.FACE_CHOICES, 2)
-        chosen = Field("chosen", t("Chosen for any ?"), fields.RESOURCE_CHOICES)
-        hand = tuple(
-            Field(f"cards.{kind}", name, numbers(range(8))) for kind, name in RESOURCES.items()
-        )
-        humans = Field("humans", t("Humans"), (Choice(FACE_DOWN, "?"), *numbers(range(4))))
-        sides = (
-            Field("attackers", t("Attackers: healthy, then injured"), many, 2),
-            Field("defenders", t("Defenders: healthy, then injured"), many, 2),
-            Field(
-                "armories", t("Armories: the attacker’s, then the defender’s"), numbers(range(3)), 2
-            ),
-        )
-
-        def rolled(label: Text, handfuls: int) -> Form:
-            names = {
-                "guns": t("The attacker’s guns"),
-                "farmers": t("The attacker’s farmers"),
-                "against": t("The defender’s guns"),
-            }
-            rows = (Field(key, name, numbers(range(9)), handfuls) for key, name in names.items())
-            return Form(
-                label,
-                {"ask": "combat"},
-                (*sides, Field("humans", t("Humans"), numbers(range(4))), *rows),
-            )
-
-        return (
-            Form(
-                t("What do I collect? Count your regions."), {"ask": "roll"}, (dice, chosen, *each)
-            ),
-            Form(t("What can my hand buy?"), {"ask": "buy"}, (who, *hand)),
-            Form(t("What are the odds?"), {"ask": "odds"}, (*sides, humans)),
-            rolled(t("What does this combat roll do?"), 1),
-            rolled(t("The same, in two handfuls of dice"), 2),
-        )
+        return helpers.forms(position)
 
     def work_out(self, position: Position, asked: dict[str, object]) -> Text:
-        given = convert(asked, _Asked)
-        cards = tuple(kind for kind, n in given.cards.items() for _ in range(n))
-        attackers, defenders = Side(*given.attackers), Side(*given.defenders, given.humans)
-        if given.ask == "roll":
-            gain = tuple(
-                kind
-                for kind in produced(given.dice, given.chosen)
-                for _ in range(cards.count(kind))
-            )
-            return t("You collect {cards}.", cards=in_words(gain) or t("nothing"))
-        if given.ask == "buy":
-            own, hand = mutation_of(position, named(given.player, position.players)), Hand(cards)
-            things = tuple(
-                name
-                for thing, name in THINGS.items()
-                if any(map(hand.may_hold, own.prices(thing)))
-                or hand.size >= (own.any_cards(thing) or 999)
-            )
-            return t("Each of these is within reach: {things}.", things=things or t("nothing"))
-        if max(sum(given.attackers), sum(given.defenders)) > 12 or (
-            given.ask != "odds" and given.humans < 0
-        ):
-            raise BadInput(t("The box has too few pieces for that."))
-        if given.ask == "odds":
-            box, easy = position.options.box, position.options.easy == "on"
-            return prompts.odds_in_words(
-                odds(attackers, defenders, given.armories, box.die or STAND_IN_DIE, easy), box
-            )
-        return _combat(given, attackers, defenders, position)
+        return helpers.work_out(position, asked)
 
 
-def _combat(given: _Asked, attackers: Side, defenders: Side, position: Position) -> Text:
-    taken, hit, dealt = hits(
-        defenders, given.armories, sum(given.guns), sum(given.farmers), sum(given.against)
-    )
-    ours, theirs = survivors(attackers, taken)[0], survivors(hit, dealt)[0]
-    damage = t(
-        "The attacker takes {a} damage, and can keep: {ours}. The defender takes {b}, and can "
-        "keep: {theirs}.",
-        a=taken,
-        b=dealt + defenders.humans - hit.humans,
-        ours=prompts.side_in_words(ours),
-        theirs=prompts.side_in_words(theirs),
-    )
-    after = t(
-        "Attackers may retreat to where they came from. Then defending herds may retreat to one "
-        "neighbouring region of their own, or else to an empty one."
-    )
-    if not ours.dice:
-        after = t("The attack has failed, and this region cannot be attacked again this turn.")
-    elif not theirs.dice:
-        after = (
-            _CONQUEST
-            if len(position.players) > 2 and any(given.defenders)
-            else t("The attackers move in.")
-        )
-    if position.options.easy == "on" and defenders.humans:
-        after = t(
-            "{what} {fix}",
-            what=t(
-                "In Easy Mode, three or more herds take one damage at most from a whole combat."
-            ),
-            fix=after,
-        )
-    return t("{what} {fix}", what=damage, fix=after)
+def out_of_time(position: Position, step: int) -> bool:
+    scenario = position.map.scenario
+    return bool(scenario) and _step(position, step).round > ROUNDS[scenario]
 
 
-def _phase(phase: str, name: str, two: bool) -> tuple[Text, Text, list[Text]]:
-    conquest = t("Only the neutral species’ regions are worth VP tokens.") if two else _CONQUEST
+def _step(position: Position, step: int) -> _Step:
+    turns, phase = divmod(step - 1, len(_PHASES))
+    rounds, seat = divmod(turns, len(position.players))
+    return _Step(rounds + 1, position.players[seat], _PHASES[phase])
+
+
+def _lines(hints: Iterable[Text]) -> Text:
+    return reduce(lambda first, second: t("{first}\n{second}", first=first, second=second), hints)
+
+
+def _ending(position: Position, step: int) -> Prompt | None:
+    players, scenario, phase = position.players, position.map.scenario, t("End of the game")
+    if out_of_time(position, step):
+        hint = t("If the neutral species is still there, you both lose. If not, count up.")
+        if scenario != 3 and not position.regions:
+            hint = _lines([hint, t("Scenario 3 has two more rounds: choose it, and play on.")])
+        return Prompt(phase, players, t("Everyone: the timer has run out."), hint)
+    there = tuple(player for player in players if position.points(player) >= TO_WIN)
+    if there and len(players) > 2:
+        return Prompt(phase, there, t("{names}: that is 10 VP! Count up.", names=there))
+    return None
+
+
+def _set_up(position: Position) -> Iterator[Text]:
+    players, options = position.players, position.options
+    if len(players) == 2:
+        yield t("The host chooses the scenario below. Lay out its neutral species and its timer.")
+    dealt = {player: mutations_dealt(position, player) for player in players}
+    for n in sorted({*dealt.values()}) if options.mutations == "on" else ():
+        names = tuple(player for player in players if dealt[player] == n)
+        yield t("{names}: keep one of {n} mutations that you are dealt.", names=names, n=n)
+    yield t("In turn, each takes a start, with a Barn and two herds.")
+    for player, n in zip(players, starting_resources(len(players), options), strict=True):
+        if n and len(players) == 2:
+            yield t("{name} rolls for two resources, and again on a question mark.", name=player)
+        elif n:
+            yield tn("{name} takes {n} resource.", "{name} takes {n} resources.", n, name=player)
+
+
+def _heading(now: _Step) -> tuple[Text, Text]:
+    name = now.player
     return {
         "preparation": (
             t("Preparation"),
             t("{name}: put a new herd at each of your buildings.", name=name),
-            [t("Remove turmoil tokens from your regions, and from empty ones.")],
         ),
-        "actions": (
-            t("Actions"),
-            t("{name}: each herd moves or heals. You may build.", name=name),
-            [conquest],
-        ),
-        "resources": (
-            t("Resources"),
-            t("{name}: roll the resource dice.", name=name),
-            [t("Everyone collects, for each die, a card from each matching region.")],
-        ),
-        "discard": (
-            t("Discard"),
-            t("{name}: build, trade or discard down to seven.", name=name),
-            [t("The supply trades three of a kind for one.")],
-        ),
-    }[phase]
+        "actions": (t("Actions"), t("{name}: each herd moves or heals. You may build.", name=name)),
+        "resources": (t("Resources"), t("{name}: roll the resource dice.", name=name)),
+        "discard": (t("Discard"), t("{name}: build, trade or discard down to seven.", name=name)),
+    }[now.phase]
+
+
+def _hints(position: Position, now: _Step) -> Iterator[Text]:
+    options, two = position.options, len(position.players) == 2
+    own, scenario = mutation_of(position, now.player), position.map.scenario
+    match now.phase:
+        case "preparation":
+            if not two:
+                yield t("Remove turmoil tokens from your regions, and from empty ones.")
+            if options.open_trading == "on":
+                yield t("Open Trading: you may trade with players on your own turn too.")
+            else:
+                yield t("Once your turn begins, you cannot trade with players.")
+        case "actions":
+            yield helpers.SCENARIO_CONQUEST if two else helpers.CONQUEST
+            if scenario == 3:
+                yield t("Nukes do not harm the neutral species. A lock opens once its guards die.")
+            elif scenario:
+                yield t("Humans fight beside the neutral herds, which the neutral Armory arms.")
+            if options.easy == "on":
+                yield combat.EASY_MODE
+            if now.round == 1 and not own.risks_little:
+                yield prompts.FIRST_TURN_MISTAKE
+        case "resources":
+            yield t("Everyone collects, for each die, a card from each matching region.")
+            if options.stealing == "on" and not own.sets_the_dice:
+                yield t("Stealing: on doubles, take a random resource from another player.")
+        case "discard":
+            yield t("The supply trades {n} of a kind for one.", n=own.supply_rate)
+            if two:
+                yield from _scenario(position, now)
+
+
+def _scenario(position: Position, now: _Step) -> Iterator[Text]:
+    scenario = position.map.scenario
+    if scenario == 3:
+        yield t("If the neutral Barn and Armory have fallen, the game ends with this turn.")
+    else:
+        yield t("If the neutral species is wiped out, the game ends with this turn.")
+    if now.player == position.players[-1]:
+        yield t("Take a token off the timer.")
+        if scenario == 3:
+            yield t("The neutral species gets a new herd at its Barn, if it has one left.")
+
+
+def _mutations(position: Position, now: _Step) -> Iterator[Text]:
+    for player in position.players if now.phase == "resources" else (now.player,):
+        if now.phase in (own := mutation_of(position, player)).phases:
+            yield t("{name} is {mutation}: {text}", name=player, mutation=own.title, text=own.text)

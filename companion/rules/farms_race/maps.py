@@ -45,7 +45,7 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     stand_in: bool = False
 
     def __post_init__(self) -> None:
-        force_setattr(self, "regions", {p.lower(): self.regions[p] for p in sorted(self.regions)})
+        force_setattr(self, "regions", dict(sorted(self.regions.items())))
         if unknown := {p for tile in self.regions.values() for p in tile.locked_by} - {
             *self.regions
         }:

@@ -1,7 +1,7 @@
 """Every action of Farms Race in one table, and the tasks that settle themselves."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -12,9 +12,11 @@ from companion.rules.farms_race import (
     calls,
     combat,
     correcting,
+    counting,
     economy,
     marching,
     nukes,
+    repainting,
     setting_up,
     spies,
     turns,
@@ -75,26 +77,32 @@ MOVES: dict[type[Action], _Rule] = {
     do.RedoTurn: _Rule(("turn",), turns.check_redo, turns.redo),
 }
 
-_CORRECTION = _Rule((), correcting.check, correcting.apply)
 COUNTS: dict[type[Action], _Rule] = {
-    do.Tally: _CORRECTION,
-    do.SetMutation: _Rule((), None, lambda p, m: p.with_player(m.player, mutation=m.mutation)),
-    do.SetNukiest: _Rule((), None, lambda p, m: replace(p, nukiest=m.player)),
-    do.TimeUp: _Rule((), None, lambda p, _: replace(p, winners=())),
-    do.UseBox: _Rule((), None, correcting.use_box),
+    do.Tally: _Rule((), counting.check_tally, counting.tally),
+    do.SetMutation: _Rule((), correcting.check_mutation, counting.set_mutation),
+    do.SetNukiest: _Rule((), correcting.check_nukiest, lambda p, m: replace(p, nukiest=m.player)),
+    do.SetScenario: _Rule((), counting.check_scenario, counting.set_scenario),
+    do.TimeUp: _Rule((), counting.check_time_up, lambda p, _: replace(p, winners=())),
+    do.UseBox: _Rule((), None, repainting.use_box),
 }
 CORRECTIONS: dict[type[Action], _Rule] = COUNTS | {
-    do.SetHerds: _CORRECTION,
-    do.SetRegion: _CORRECTION,
-    do.SetHand: _CORRECTION,
+    do.SetHerds: _Rule((), correcting.check_herds, correcting.set_herds),
+    do.SetRegion: _Rule((), correcting.check_region, correcting.set_region),
+    do.SetTerrain: _Rule((), None, correcting.set_terrain),
+    do.SetHand: _Rule((), correcting.check_hand, correcting.set_hand),
+    do.SetSpies: _Rule((), correcting.check_spies, correcting.set_spies),
+    do.Unplay: _Rule((), correcting.check_unplay, correcting.unplay),
+    do.SetNukes: _Rule((), correcting.check_nukes, correcting.set_nukes),
     do.Regroup: _Rule(("turn",), marching.check_herds, marching.march),
     do.Squat: _Rule(("settle",), setting_up.check_settle, setting_up.settle),
-    do.SeenRegion: _CORRECTION,
-    do.SeenTokens: _CORRECTION,
+    do.SeenRegion: _Rule((), correcting.check_seen, correcting.seen_region),
+    do.SeenTokens: _Rule((), correcting.check_nukes, correcting.seen_tokens),
 }
-_RULES = MOVES | CORRECTIONS
+RULES = MOVES | CORRECTIONS
 
-_SETTLES_ITSELF: dict[Kind, Callable[[Position], Position | None]] = {
+Settling: TypeAlias = dict[Kind, Callable[[Position], Position | None]]
+
+SETTLES_ITSELF: Settling = {
     "begin": turns.begin,
     "place": turns.place_herds,
     "turn": turns.between_moves,
@@ -120,7 +128,14 @@ _LEAVE_THE_TURN_UNBEGUN: tuple[type[Action], ...] = (
 
 
 def check(position: Position, action: Action) -> Foul | None:
-    rule, task = _RULES[type(action)], position.task
+    return check_in_order(moved_on(position, action), action)
+
+
+def check_in_order(position: Position, action: Action) -> Foul | None:
+    """With no chance let go on the way."""
+    rule, task = RULES[type(action)], position.task
+    if rule.tasks and position.winners is not None:
+        return calls.not_now(getattr(action, "player", ""))
     who = getattr(action, "player", task.who)
     if rule.tasks and (task.kind not in rule.tasks or (who != task.who and not rule.anyone)):
         fix = t("Take it back. {next}", next=whose_move(position))
@@ -138,21 +153,50 @@ def check(position: Position, action: Action) -> Foul | None:
 
 
 def apply(position: Position, action: Action) -> Position:
-    own = position.on_turn(getattr(action, "player", "")) and not isinstance(
-        action, _LEAVE_THE_TURN_UNBEGUN
-    )
-    position = _RULES[type(action)].apply(
-        position.with_turn(begun=True) if own else position, action
-    )
-    return position if type(action) in COUNTS else advanced(position)
+    rule = RULES[type(action)]
+    if position.depth != "referee" or isinstance(action, do.TimeUp | do.UseBox):
+        return rule.apply(position, action)
+    if type(action) not in CORRECTIONS:
+        return advanced(made(moved_on(position, action), action, rule.apply))
+    after = advanced(turns.reopened(position, made(position, action, rule.apply)))
+    if position.winners and {*position.winners} < {*(after.winners or ())}:
+        return replace(after, winners=position.winners)  # level on VP, but they were first
+    return after
 
 
-def advanced(position: Position) -> Position:
+def moved_on(position: Position, action: Action) -> Position:
+    """A record or a script that goes on with the turn has let a doubtful retaliation go by."""
+    while nukes.open_for_secrecy(position) and _belongs_to_later(position, action):
+        position = advanced(position.pop())
+    return position
+
+
+def _belongs_to_later(position: Position, action: Action) -> bool:
+    tasks, own = RULES[type(action)].tasks, getattr(action, "player", None) == position.task.who
+    if isinstance(action, do.Play):
+        return not own and not spies.SPIES[action.card].timely(position, action.player)
+    return bool(tasks) and not (own and "retaliate" in tasks)
+
+
+def made(
+    position: Position, action: Action, effect: Callable[[Position, Any], Position]
+) -> Position:
+    """The action alone, before anything has followed from it."""
+    if position.on_turn(getattr(action, "player", "")):
+        if not isinstance(action, _LEAVE_THE_TURN_UNBEGUN):
+            position = position.with_turn(begun=True)
+        if RULES[type(action)].tasks:
+            position = replace(position, just_hurt=frozenset())
+    return effect(position, action)
+
+
+def advanced(position: Position, settling: Settling = SETTLES_ITSELF) -> Position:
+    """All that follows by itself, from a move and from a correction alike."""
     while position.winners is None:
         position = economy.unfollowed(turns.straddling_armory(position))
         if winners := turns.won_outright(position):
             return replace(position, winners=winners)
-        settle = _SETTLES_ITSELF.get(position.task.kind)
+        settle = settling.get(position.task.kind)
         after = settle(position) if settle else None
         if after is None:
             break

@@ -1,6 +1,9 @@
 """The mutations. `Mutation` names the points at which one can differ; each overrides its own."""
 
+from typing import Literal
+
 from basics.text import t
+from companion.rules.farms_race.hands import Hand
 from companion.rules.farms_race.pieces import (
     COSTS,
     NEUTRAL,
@@ -27,6 +30,7 @@ class Mutation:
     risks_little = False
     """Two herds are enough against humans on the first turn."""
 
+    first_building: Literal["barn", "armory"] = "barn"
     supply_rate = 3
     befriends_humans = False
     flies = False
@@ -45,6 +49,10 @@ class Mutation:
     def any_cards(self, thing: Thing) -> int | None:
         """How many cards of any kind buy it, in place of its prices."""
         return None
+
+    def affords(self, hand: Hand, thing: Thing) -> bool:
+        wild = self.any_cards(thing)
+        return hand.size >= wild if wild else any(map(hand.may_hold, self.prices(thing)))
 
     def harvests(self, position: Position, player: str) -> list[str]:
         return position.controlled(player)
@@ -71,9 +79,10 @@ class BlueBlooded(Mutation):
     title = t("Blue-Blooded")
     text = t("You start with an Armory in place of the Barn, and with a third herd.")
     risks_little = True
+    first_building = "armory"
 
     def start(self, position: Position, player: str, home: str) -> Position:
-        return position.with_region(home, building="armory").with_herds(home, player, (Herd(),))
+        return position.with_herds(home, player, (Herd(),))
 
 
 class Deranged(Mutation):

@@ -4,6 +4,7 @@ from basics.text import t
 from companion.rules.farms_race import calls
 from companion.rules.farms_race.actions import Nuke
 from companion.rules.farms_race.combat import NUKED
+from companion.rules.farms_race.hands import Hand
 from companion.rules.farms_race.marching import check_lock
 from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.pieces import NEUTRAL
@@ -61,17 +62,26 @@ def blast(position: Position) -> Position:
     if task.n:
         return position.push(Task("damage", region.owner or NEUTRAL, task.region, task.n, NUKED))
     left = tuple(Herd(True, herd.acted) for herd in region.herds if not herd.injured)
+    position = position.hurt(region.owner if region.herds else None)
     return position.with_region(task.region, herds=left, humans=0, peeked=None)
 
 
+def may_retaliate(position: Position, hand: Hand) -> bool:
+    """Whether the victim may have a nuke, a Pocket Nuke, or in this hand the price of one."""
+    own = position.seats[position.task.who]
+    affords = mutation_of(position, position.task.who).affords(hand, "nuke")
+    return bool(own.unspent or own.spies or affords)
+
+
 def cannot_retaliate(position: Position) -> Position | None:
-    who = position.task.who
-    own, mutation = position.seats[who], mutation_of(position, who)
-    wild = mutation.any_cards("nuke")
-    affords = (
-        own.seen.size >= wild if wild else any(map(own.seen.may_hold, mutation.prices("nuke")))
-    )
-    return None if own.unspent or own.spies or affords else position.pop()
+    hand = position.hand_in_sight(position.task.who)
+    return None if may_retaliate(position, hand) else position.pop()
+
+
+def open_for_secrecy(position: Position) -> bool:
+    """Whether a chance to nuke back is open only because a hand on a phone might pay for it."""
+    asked = position.task.kind == "retaliate" and position.options.hands == "app"
+    return asked and not may_retaliate(position, Hand())
 
 
 def no_free_target(position: Position) -> Position | None:

@@ -9,11 +9,11 @@ import msgspec
 from basics.text import Text, t
 from companion.rules.actions import Action, as_json, tag
 from companion.rules.farms_race import actions as do
-from companion.rules.farms_race import combat, fields
+from companion.rules.farms_race import combat, dealing, fields
 from companion.rules.farms_race.box import STAND_IN_MAPS
-from companion.rules.farms_race.moves import check
+from companion.rules.farms_race.moves import check_in_order
 from companion.rules.farms_race.mutations import MUTATIONS, mutation_of
-from companion.rules.farms_race.pieces import RESOURCES, SPECIES, TERRAINS, THINGS, in_words
+from companion.rules.farms_race.pieces import RESOURCES, SPECIES, THINGS, in_words
 from companion.rules.farms_race.position import FACE_DOWN, Position, strength
 from companion.rules.farms_race.prompts import side_in_words, tell
 from companion.rules.farms_race.spies import SPIES
@@ -41,7 +41,9 @@ class Offers:
             yield from self._dealings()
 
     def _legal(self, action: Action) -> bool:
-        return check(self.position, action) is None
+        """Nothing is offered on a hand that is on another's phone."""
+        own = all(name == self.seat for name in dealing.hands_used(self.position, action))
+        return own and check_in_order(self.position, action) is None
 
     def _button(self, label: Text, action: Action, aside: bool = False) -> Iterator[Form]:
         if self._legal(action):
@@ -121,9 +123,7 @@ class Offers:
                 )
                 yield Form(t("The map"), {"do": "map"}, (row,), position.players)
             case "terrain":
-                row = Field(
-                    "resource", t("Which"), tuple(Choice(k, TERRAINS[k], k) for k in TERRAINS)
-                )
+                row = Field("resource", t("Which"), fields.TERRAIN_CHOICES)
                 yield Form(t("Terrain"), {"do": "terrain"}, (row,), position.players)
             case "choose":
                 free = [
@@ -177,8 +177,13 @@ class Offers:
         yield from self._button(t("End the turn"), do.EndTurn(who))
         if position.hands_followed:
             yield from self._cards()
-        if position.turn.attacked:
-            yield from self._button(t("Play this first turn again"), do.RedoTurn(who), aside=True)
+        if position.turn.attacked and self._legal(redo := do.RedoTurn(who)):
+            sure = t(
+                "Wipe out this turn of {name}? Its roll, and every trade and gift since it began, "
+                "go too.",
+                name=who,
+            )
+            yield Form(t("Play this first turn again"), as_json(redo), aside=True, confirm=sure)
 
     def _cards(self) -> Iterator[Form]:
         position, who = self.position, self.who
@@ -300,17 +305,18 @@ class Offers:
         give = Field("give", t("Gives"), fields.bundles())
         get = Field("get", t("And gets"), (Choice([], t("nothing")), *fields.bundles()))
         to = Field("target", t("To"), tuple(choice for choice in everyone if choice.value != seat))
+        on_phones = position.options.hands == "app"
         if seat is None:
-            yield Form(
-                t("Anyone’s trade, gift or bribe"),
-                {"do": "trade"},
-                (Field("player", t("From"), everyone), to, give, get),
-                aside=True,
-            )
+            anyones = Field("player", t("From"), everyone), to, give, get
+            if not on_phones:
+                yield Form(t("Anyone’s trade, gift or bribe"), {"do": "trade"}, anyones, aside=True)
             return
-        rows = (to, give) if position.options.hands == "app" else (to, give, get)
+        rows = (to, give) if on_phones else (to, give, get)
         label = t("A trade, gift or bribe")
         yield Form(label, {"do": "trade", "player": seat}, rows, (seat,), aside=True)
+        if on_phones and self.task.kind == "turn":
+            spare = ((do.SetHand(seat, -1, c.value), c) for c in fields.RESOURCE_CHOICES)
+            yield from self._one_of(t("Put back a card that is not mine"), "resource", spare, True)
         own = [p for p in position.controlled(seat) if position.regions[p].humans == FACE_DOWN]
         if own and mutation_of(position, seat).befriends_humans:
             rows = (

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from basics.text import Text, t
+from basics.typed import FOLDED
 
 Resource: TypeAlias = Literal["wheat", "wood", "brick", "plutonium", "weapons"]
 Face: TypeAlias = Literal["wheat", "wood", "brick", "plutonium", "weapons", "?"]
@@ -12,7 +13,7 @@ Species: TypeAlias = Literal["cow", "sheep", "pig", "hen"]
 Thing: TypeAlias = Literal["barn", "armory", "spy", "nuke"]
 Building: TypeAlias = Literal["barn", "armory", "both"]
 """Only a neutral species has `both` in one region."""
-Place: TypeAlias = Annotated[str, Meta(pattern=r"^[a-iA-I][1-9]$")]
+Place: TypeAlias = Annotated[str, Meta(pattern=r"^[a-i][1-9]$"), FOLDED]
 """A region's column and row."""
 MutationName: TypeAlias = Literal[
     "adorable",
@@ -79,10 +80,12 @@ VP_SPIES: tuple[SpyName, ...] = ("capitalism", "carnivorous", "domestication", "
 PLAYER_COUNTS = range(2, 5)
 HERDS = 12
 BUILDINGS = {"barn": 3, "armory": 2}
+COUNTED_AS = {"barn": "barns", "armory": "armories"}
 SPY_CARDS = 24
 HUMAN_TOKENS = {1: 4, 2: 16, 3: 8}
 REGIONS_OF_A_TYPE = 5
 HAND_LIMIT = 7
+VP_TOKENS = 16
 TO_WIN = 10
 ROUNDS = {1: 8, 2: 8, 3: 10}  # by scenario
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.rules.actions import Depth
 from companion.rules.farms_race.actions import Options
 from companion.rules.farms_race.hands import Hand
 from companion.rules.farms_race.maps import Map
@@ -142,6 +143,10 @@ class Position(Struct, frozen=True):
     winners: tuple[str, ...] | None = None
     """Empty if everyone has lost."""
     hands_followed: bool = True
+    depth: Depth = "referee"
+    """At a lighter one there are only counts, and nothing follows from them."""
+    just_hurt: frozenset[str] = frozenset()
+    """The players whose herds have taken damage since the last ordinary move."""
     before_turn: Position | None = None
     """Kept in the first round, for a newcomer who wants to start again."""
 
@@ -178,6 +183,14 @@ class Position(Struct, frozen=True):
     def locked(self, place: str) -> bool:
         guards = (self.regions[guard] for guard in self.map.regions[place].locked_by)
         return any(guard.owner == NEUTRAL and guard.herds for guard in guards)
+
+    def under_neutral_armory(self, place: str) -> bool:
+        """It is a building in each region that it straddles, even one that a player has taken."""
+        straddled = [p for p, tile in self.map.regions.items() if tile.building == "armory"]
+        return place in straddled and any(
+            (self.regions[p].owner, self.regions[p].building) == (NEUTRAL, "armory")
+            for p in straddled
+        )
 
     def with_region(self, place: str, **changes: Any) -> Position:
         region = replace(self.regions[place], **changes)
@@ -235,6 +248,14 @@ class Position(Struct, frozen=True):
         position = self.with_player(victim, hand=lost, seen=theirs.seen.minus_unseen(n))
         return position.with_player(thief, hand=won, seen=mine.seen.plus(unseen=n))
 
+    def hand_in_sight(self, player: str) -> Hand:
+        """What the table may be shown. Of a hand on a phone, that is its size alone."""
+        seen = self.seats[player].seen
+        return Hand(unknown=seen.size) if self.options.hands == "app" else seen
+
+    def hurt(self, player: str | None) -> Position:
+        return replace(self, just_hurt=self.just_hurt | {player}) if player else self
+
     def as_seen_by(self, seat: str | None) -> Position:
         """With every secret that is not this seat's replaced by what the table knows."""
         looks_at = self.task.other if (self.task.kind, self.task.who) == ("seize", seat) else None
@@ -243,7 +264,8 @@ class Position(Struct, frozen=True):
             if name == seat
             else replace(
                 own,
-                hand=own.hand if name == looks_at else own.seen,
+                hand=own.hand if name == looks_at else self.hand_in_sight(name),
+                seen=self.hand_in_sight(name),
                 spies=(None,) * len(own.spies),
                 new_spies=(None,) * len(own.new_spies),
             )

@@ -1,13 +1,12 @@
 """What Farms Race asks of the table, and how it words each action."""
 
-from fractions import Fraction
-
 from basics.text import Text, t
 from companion.rules.actions import Action
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race import combat
 from companion.rules.farms_race.box import STAND_IN_DIE, Box
 from companion.rules.farms_race.mutations import mutation_of
+from companion.rules.farms_race.odds import Odds, odds
 from companion.rules.farms_race.pieces import (
     HAND_LIMIT,
     RESOURCES,
@@ -20,7 +19,7 @@ from companion.rules.farms_race.pieces import (
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.setting_up import mutations_dealt
 from companion.rules.farms_race.spies import SPIES, demanded
-from companion.rules.farms_race.sums import Side, odds
+from companion.rules.farms_race.sums import Side
 from companion.rules.forms import Prompt
 
 FIRST_TURN_MISTAKE = t(
@@ -32,15 +31,14 @@ def prompt(position: Position) -> Prompt:
     turn, phase = position.turn, t("Set-up")
     if turn.round:
         step = t("Combat") if position.combat else t("Resources") if turn.rolled else t("Actions")
-        phase = t("Round {n}: {phase}", n=turn.round, phase=step)
-        if position.map.scenario:
-            phase = t(
-                "Round {n} of {last}: {phase}",
-                n=turn.round,
-                last=ROUNDS[position.map.scenario],
-                phase=step,
-            )
+        phase = in_round(position, turn.round, step)
     return Prompt(phase, (position.task.who,), whose_move(position), _hint(position))
+
+
+def in_round(position: Position, n: int, phase: Text) -> Text:
+    if scenario := position.map.scenario:
+        return t("Round {n} of {last}: {phase}", n=n, last=ROUNDS[scenario], phase=phase)
+    return t("Round {n}: {phase}", n=n, phase=phase)
 
 
 def whose_move(position: Position) -> Text:
@@ -78,8 +76,8 @@ def whose_move(position: Position) -> Text:
     }.get(task.kind, t("The game is over."))
 
 
-def odds_in_words(chance: Fraction, box: Box) -> Text:
-    percent = min(99, max(1, round(100 * chance))) if 0 < chance < 1 else 100 * int(chance)
+def odds_in_words(chance: Odds, box: Box) -> Text:
+    percent = chance.percent
     if box.die:
         return t("Chance to win, fought to the end: {n}%.", n=percent)
     return t("Chance to win, fought to the end: {n}%, with a stand-in die.", n=percent)
@@ -134,12 +132,7 @@ def _hint(position: Position) -> Text | None:
                 return t("{what} {fix}", what=FIRST_TURN_MISTAKE, fix=odds_in_words(chance, box))
             return odds_in_words(chance, box)
         case "fight":
-            attackers, defenders = combat.sides(position)
-            dice = t(
-                "The attacker rolls {a} dice, and the defender {b}.",
-                a=attackers.dice,
-                b=defenders.dice,
-            )
+            dice = combat.dice_due(*combat.sides(position))
             first = t("First the attacker may retreat, then the defender.")
             return t("{what} {fix}", what=first, fix=dice) if position.fight.rounds else dice
     return None
@@ -230,6 +223,18 @@ def tell(action: Action) -> Text:
                 a=unspent,
                 b=spent,
             )
+        case do.SetHerds(place) | do.SetRegion(place) | do.SetTerrain(place):
+            return t("The host corrected {place}", place=place)
+        case do.SetHand(name):
+            return t("The hand of {name} was corrected", name=name)
+        case do.SetSpies(name) | do.Unplay(name):
+            return t("The spies of {name} were corrected", name=name)
+        case do.SetNukes(name):
+            return t("The nukes of {name} were corrected", name=name)
+        case do.SetNukiest():
+            return t("The Nukiest Award was given anew")
+        case do.SetScenario(n):
+            return t("Scenario {n}", n=n)
         case do.TimeUp():
             return t("Time ran out")
         case do.UseBox():

@@ -6,8 +6,15 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from basics.errors import BadInput
-from basics.text import t
-from companion.rules.farms_race.pieces import BUILDINGS, PLAYER_COUNTS, TO_WIN, VP_SPIES
+from basics.text import Text, t
+from companion.rules.farms_race.pieces import (
+    BUILDINGS,
+    PLAYER_COUNTS,
+    ROUNDS,
+    TO_WIN,
+    VP_SPIES,
+    VP_TOKENS,
+)
 from companion.rules.farms_race.position import Position
 from companion.rules.players import seated
 from companion.rules.results import Result, Sum, leaders, totals
@@ -29,7 +36,8 @@ class ScoreFile(Struct, forbid_unknown_fields=True):
     game: Literal["farms-race"] = "farms-race"
 
 
-def score_file(file: ScoreFile) -> Result:
+def score_file(file: ScoreFile, position: Position | None = None) -> Result:
+    """A game of two is always a scenario, though a file alone may be of anything."""
     table = dict(zip(seated(file.players, PLAYER_COUNTS), file.players.values(), strict=True))
     if sum(points.nukiest for points in table.values()) > 1:
         raise BadInput(t("There is only one Nukiest Award."))
@@ -37,7 +45,7 @@ def score_file(file: ScoreFile) -> Result:
         raise BadInput(t("That makes {n} VP spies, but the deck has only four.", n=n))
     if file.scenario and len(table) != 2:
         raise BadInput(t("A scenario is for two players."))
-    return _final(table, file.scenario)
+    return _final(table, file.scenario or ("won" if position and len(table) == 2 else None))
 
 
 def result(position: Position) -> Result:
@@ -54,6 +62,29 @@ def count_up(position: Position) -> Result:
 def ahead(position: Position) -> tuple[str, ...]:
     """Who would win if the game ended now."""
     return count_up(position).winners
+
+
+def doubt(position: Position, file: ScoreFile | None) -> Text | None:
+    """What is unlikely about a final count: of this file, or else of the position."""
+    table = file.players if file else _table(position)
+    points, two = totals(_sums(table)), len(position.players) == 2
+    nukes = {player: position.count(player, "nukes") for player in position.players}
+    tokens = sum(own.conquests for own in table.values())
+    if not any(points.values()):
+        return t("Every count is 0. Is that right?")
+    if all(own in (_Points(), _Points(barns=1)) for own in table.values()):
+        return t("Nobody has more than their first Barn. Is that right?")
+    if not two and len(there := tuple(p for p in table if points[p] >= TO_WIN)) > 1:
+        return t("{names} have all reached 10 VP, but the first wins. Is that right?", names=there)
+    if tokens > (most := VP_TOKENS - (min(ROUNDS.values()) if two else 0)):
+        return t(
+            "That makes {n} VP tokens, but this game has {most}. Is that right?",
+            n=tokens,
+            most=most,
+        )
+    if not file and any(nukes.values()) and position.nukiest not in leaders(nukes):
+        return t("The Nukiest Award is not with the most nukes. Is that right?")
+    return None
 
 
 def _table(position: Position) -> dict[str, _Points]:

@@ -13,6 +13,7 @@ from companion.rules.farms_race.actions import (
     Take,
     UseMap,
 )
+from companion.rules.farms_race.maps import Hex
 from companion.rules.farms_race.mutations import MUTATIONS, mutation_of
 from companion.rules.farms_race.pieces import NEUTRAL
 from companion.rules.farms_race.position import (
@@ -28,8 +29,7 @@ from companion.rules.fouls import Foul
 
 
 def set_up(players: tuple[str, ...], options: Options) -> Position:
-    resources = [0, 2] if len(players) == 2 else [0, 0, 1, 2][: len(players)]
-    resources[-1] += options.random_map == "on" and len(players) > 2
+    resources = starting_resources(len(players), options)
     tasks = (
         Task("map", players[0]),
         *(task for player in players for task in (Task("choose", player), Task("settle", player))),
@@ -41,6 +41,13 @@ def set_up(players: tuple[str, ...], options: Options) -> Position:
         Task("begin", players[0]),
     )
     return Position(players, options, dict.fromkeys(players, Player()), Turn(players[0]), tasks)
+
+
+def starting_resources(players: int, options: Options) -> list[int]:
+    """How many each player takes, in turn order."""
+    resources = [0, 2] if players == 2 else [0, 0, 1, 2][:players]
+    resources[-1] += options.random_map == "on" and players > 2
+    return resources
 
 
 def mutations_dealt(position: Position, player: str) -> int:
@@ -57,15 +64,17 @@ def check_map(position: Position, move: UseMap) -> Foul | None:
 
 
 def use_map(position: Position, move: UseMap) -> Position:
-    position, regions = replace(position, map=move.map), {}
-    for place, tile in move.map.regions.items():
-        if tile.neutral and move.map.scenario:
-            humans = FACE_DOWN if mutation_of(position, NEUTRAL).befriends_humans else 0
-            herds = (Herd(),) * tile.herds
-            regions[place] = Region(NEUTRAL, herds, tile.building, humans, prize=tile.prize)
-        else:
-            regions[place] = Region(humans=0 if tile.start else FACE_DOWN)
+    position = replace(position, map=move.map)
+    regions = {place: laid_out(position, tile) for place, tile in move.map.regions.items()}
     return replace(position, regions=regions).pop()
+
+
+def laid_out(position: Position, tile: Hex) -> Region:
+    """What lies on a tile before anyone has played."""
+    if not (tile.neutral and position.map.scenario):
+        return Region(humans=0 if tile.start else FACE_DOWN)
+    humans = FACE_DOWN if mutation_of(position, NEUTRAL).befriends_humans else 0
+    return Region(NEUTRAL, (Herd(),) * tile.herds, tile.building, humans, prize=tile.prize)
 
 
 def survey(position: Position, move: UseMap) -> Position:
@@ -88,7 +97,8 @@ def unnamed(position: Position) -> list[str]:
 
 
 def check_choice(position: Position, move: Choose) -> Foul | None:
-    who, others = move.player, position.seats.values()
+    who = move.player
+    others = [own for name, own in position.seats.items() if name != who]
     if any(other.species == move.species for other in others):
         return calls.foul("species", calls.SET_UP, who, t("Another player has that species."))
     if (move.mutation is None) != (position.options.mutations == "off"):
@@ -127,8 +137,9 @@ def settle(position: Position, move: Settle) -> Position:
         others = " ".join(place for place in task.region.split() if place != home)
         return position.with_herds(home, who, (Herd(),)).pop().push(replace(task, region=others))
     position = position.with_herds(home, who, (Herd(), Herd()))
-    position = position.with_region(home, building="barn", humans=0)
-    return mutation_of(position, who).start(position, who, home).pop()
+    mutation = mutation_of(position, who)
+    position = position.with_region(home, building=mutation.first_building, humans=0)
+    return mutation.start(position, who, home).pop()
 
 
 def take(position: Position, move: Take) -> Position:

@@ -74,11 +74,11 @@ class FieldHospital(Spy):
     )
 
     def timely(self, position: Position, player: str) -> bool:
-        fighting = position.task.kind == "fight" and player in (
-            position.task.who,
-            position.fight.defender,
-        )
-        return position.on_turn(player) or fighting
+        task = position.task
+        own_turn = task.who == player and task.kind in ("turn", "declare", "fight")
+        defending = task.kind == "fight" and player == position.fight.defender
+        unshared = any((due.kind, due.who) == ("damage", player) for due in position.tasks)
+        return own_turn or defending or (player in position.just_hurt and not unshared)
 
     def play(self, position: Position, move: Play) -> Position:
         for place in set(position.controlled(move.player)) - position.turn.nuked:
@@ -123,11 +123,27 @@ class Propaganda(Spy):
     text = t("Name a resource. Everyone who has it gives you one.")
     needs = "resource"
 
+    def check(self, position: Position, move: Play) -> Foul | None:
+        for giver, cards in self._answers(position, move).items():
+            if cards not in ((), (move.resource,)) or not position.seats[giver].hand.may_hold(
+                cards
+            ):
+                return calls.cannot_pay(giver, calls.SPIES)
+        return None
+
     def play(self, position: Position, move: Play) -> Position:
+        if answers := self._answers(position, move):
+            for giver, cards in answers.items():
+                position = position.paid(giver, cards).gained(move.player, cards)
+            return position
         others = (player for player in position.players if player != move.player)
         return position.push(
             *(Task("hand-over", player, other=move.resource or "") for player in others)
         )
+
+    def _answers(self, position: Position, move: Play) -> dict[str, tuple[Resource, ...]]:
+        """The app answers at once for the hands that it holds, so nobody is asked about theirs."""
+        return (move.taken or {}) if position.options.hands == "app" else {}
 
 
 class Thievery(Spy):
@@ -148,6 +164,12 @@ class VictoryPoint(Spy):
 
     def timely(self, position: Position, player: str) -> bool:
         return True
+
+    def check(self, position: Position, move: Play) -> Foul | None:
+        if sum(position.count(player, "vp_spies") for player in position.players) < len(VP_SPIES):
+            return None
+        what = t("All four VP spies have been counted already.")
+        return calls.correct_first(move.player, what, t("Have the host correct the VP first."))
 
     def play(self, position: Position, move: Play) -> Position:
         return position.counted(move.player, "vp_spies")

@@ -53,6 +53,19 @@ def won_outright(position: Position) -> tuple[str, ...]:
     return ahead(position) if reached else ()
 
 
+def reopened(before: Position, corrected: Position) -> Position:
+    """After a correction, a game that was over is judged again. The host's "time ran out" holds."""
+    if before.winners is None:
+        return corrected
+    position = straddling_armory(replace(corrected, winners=None))
+    if before.task.kind != "count-up":
+        wiped_out = before.turn.round and not any(map(before.controlled, before.players))
+        return position if before.winners or wiped_out else corrected
+    if before.winners and _neutral_defeated(position):
+        return position
+    return end_turn(replace(position, tasks=(Task("turn", position.turn.player),)))
+
+
 def check_discard(position: Position, move: Discard) -> Foul | None:
     hand = position.seats[move.player].hand
     if not hand.may_hold((move.resource,)):

@@ -55,6 +55,7 @@ class View(Struct, frozen=True):
     attacker: str
     seats: dict[str, Seat]
     nukiest: str | None
+    scenario: int
     app_deals: bool
     hands_followed: bool
     own: Secrets | None
@@ -98,6 +99,7 @@ def view(position: Position, seat: str | None) -> View:
         position.turn.player,
         {player: _seat(position, player) for player in position.players},
         position.nukiest,
+        position.map.scenario,
         position.options.hands == "app",
         position.hands_followed,
         _secrets(position, seat) if seat and position.hands_followed else None,

@@ -219,6 +219,30 @@ def test_the_books_field_hospital():
     assert (at(match, "a1"), at(match, "e1")) == (("red", 2, 0), ("red", 1, 0))
 
 
+def test_field_hospital_follows_a_combats_last_roll_until_the_turn_goes_on():
+    cards = dict.fromkeys(("blue", "green"), "field-hospital")
+    match = land(spies=cards, a1="red 0 1", a2="red 1", b1="blue 2", e1="green 0 1")
+    assert foul_of(match, spy("field-hospital", "blue")) == "not-now"
+    match = play(match, *attack("a1", "b1", 0, 1), dice(1, 1))
+    assert at(play(match, spy("field-hospital", "blue")), "b1") == ("blue", 2, 0)
+    assert foul_of(match, spy("field-hospital", "green")) == "not-now"
+    assert foul_of(play(match, move("a2", "a3", 1)), spy("field-hospital", "blue")) == "not-now"
+
+
+def test_field_hospital_follows_a_retreat_and_a_nuke():
+    match = land(
+        spies={"blue": "field-hospital"},
+        hands={"red": NUKE},
+        a1="red 2",
+        b1="blue 2",
+        c1="blue 0 1",
+    )
+    fled = play(match, *attack("a1", "b1", 2), dice(1, 0), do("retreat", "blue", to=["c1"]))
+    assert at(play(fled, spy("field-hospital", "blue")), "c1") == ("blue", 3, 0)
+    nuked = play(match, *LAUNCH, do("pass", "blue"), spy("field-hospital", "blue"))
+    assert (at(nuked, "b1"), at(nuked, "c1")) == (("blue", 0, 2), ("blue", 1, 0))
+
+
 def test_field_hospital_heals_nuked_herds_only_once_they_have_moved():
     match = land(
         hands={"red": NUKE, "blue": NUKE}, spies={"red": "field-hospital"}, a1="red 2", b1="blue 2"

@@ -1,11 +1,14 @@
 """Combat, conquest and nukes: the book's examples and its FAQ."""
 
 from fractions import Fraction
+from functools import cache
+from itertools import product
 
 import pytest
 
 from companion.rules.farms_race.box import STAND_IN_DIE
-from companion.rules.farms_race.sums import Side, odds
+from companion.rules.farms_race.odds import odds
+from companion.rules.farms_race.sums import Side, hits, survivors
 from tests.companion.rules.farms_race.lands import (
     at,
     attack,
@@ -92,19 +95,27 @@ def test_attackers_retreat_to_where_they_came_from_and_no_more_than_came():
     ("around", "mutation", "refuges"),
     [
         ({"c1": "blue 1", "a2": "?"}, None, ["c1"]),
-        ({"c1": "green 1", "a2": "?"}, None, ["b2"]),
-        ({"c1": "green 1", "a2": "?", "b2": "h1"}, None, []),
+        ({"c1": "green 1", "a2": "?"}, None, ["a1", "b2"]),
+        ({"c1": "green 1", "a2": "?", "b2": "h1"}, None, ["a1"]),
+        ({"a1": "red 3", "c1": "green 1", "a2": "?", "b2": "h1"}, None, []),
         ({"c1": "blue 1", "a2": "?"}, "adorable", ["c1", "a2"]),
     ],
 )
 def test_where_a_defender_may_retreat(around, mutation, refuges):
     match = play(
-        land({"blue": mutation}, a1="red 2", b1="blue 2", **around),
+        land({"blue": mutation}, **{"a1": "red 2", "b1": "blue 2"} | around),
         *attack("a1", "b1", 2),
         dice(0, 0),
     )
     places = ("a1", "c1", "a2", "b2", "d1")
     assert [p for p in places if not foul_of(match, do("retreat", "blue", to=[p]))] == refuges
+
+
+def test_attackers_cannot_go_back_to_where_a_defender_has_fled():
+    match = land({"blue": "zombie"}, a1="red 2", b1="blue 0 2")
+    match = play(match, *attack("a1", "b1", 2), dice(1, 0), do("save", "blue", region="a1"))
+    assert (at(match, "a1"), awaited(match)) == (("blue", 0, 1), ("fight", "red"))
+    assert foul_of(match, do("retreat", "red", to=["a1"])) == "retreat"
 
 
 def test_conquest_destroys_buildings_and_the_last_player_left_wins():
@@ -119,19 +130,61 @@ def test_easy_mode_caps_the_damage_of_three_herds_against_humans():
     assert at(play(match, *attack("b1", "a1", 3), dice(1, 3), dice(2, 2)), "a1") == ("red", 2, 1)
 
 
+def test_easy_modes_one_damage_holds_when_the_table_just_says_who_is_left():
+    match = play(land(options={"easy": "on"}, b1="red 3", a1="h3"), *attack("b1", "a1", 3))
+    assert foul_of(match, do("outcome", attackers=[1, 2], humans=1)) == "easy-mode"
+    match = play(match, do("outcome", attackers=[2, 1], humans=2))
+    assert at(play(match, dice(2, 2)), "a1") == ("red", 2, 1)
+    two = play(land(options={"easy": "on"}, b1="red 2", a1="h3"), *attack("b1", "a1", 2))
+    assert foul_of(two, do("outcome", attackers=[0, 0], humans=3)) is None
+
+
 def test_the_table_may_just_say_who_is_left():
     match = play(land(a1="red 3", b1="blue 1 1", c1="blue 1"), *attack("a1", "b1", 3))
     assert foul_of(match, do("outcome", attackers=[3, 1])) == "outcome"
     assert at(play(match, do("outcome", attackers=[1, 1])), "b1") == ("red", 1, 1)
 
 
-def test_the_odds_are_exact():
-    # One injured herd against one human: it hits on four faces, and is missed on three.
-    hit, safe = Fraction(4, 6), Fraction(3, 6)
-    assert odds(Side(0, 1), Side(humans=1), (0, 0), STAND_IN_DIE) == hit * safe / (
-        1 - (1 - hit) * safe
-    )
-    assert odds(Side(3), Side(humans=-1), (0, 0), STAND_IN_DIE, easy=True) == 1
+@cache
+def chance_by_every_throw(attackers, defenders, armories, most):
+    """In fractions, die by die."""
+    if not attackers.dice or not defenders.dice:
+        return Fraction(bool(attackers.dice))
+    ends = []
+    for faces in product(STAND_IN_DIE, repeat=attackers.dice + defenders.dice):
+        own, theirs = faces[: attackers.dice], faces[attackers.dice :]
+        shots = own.count("gun"), own.count("farmer"), theirs.count("gun")
+        taken, hit, dealt = hits(defenders, armories, *shots)
+        left = survivors(attackers, min(taken, most))[0], survivors(hit, dealt)[0]
+        if left != (attackers, defenders):
+            ends.append(chance_by_every_throw(*left, armories, most - min(taken, most)))
+    return sum(ends) / len(ends)
+
+
+@pytest.mark.parametrize(
+    ("attackers", "defenders", "armories", "easy"),
+    [
+        (Side(0, 1), Side(humans=1), (0, 0), False),
+        (Side(2), Side(1, 0, 1), (0, 1), False),
+        (Side(1, 1), Side(1, 1), (1, 0), False),
+        (Side(1), Side(0, 1, 2), (2, 0), False),
+        (Side(0, 3), Side(humans=1), (0, 2), True),
+    ],
+)
+def test_the_odds_are_those_of_every_way_the_dice_can_fall(attackers, defenders, armories, easy):
+    exact = chance_by_every_throw(attackers, defenders, armories, 1 if easy else 99)
+    chance = odds(attackers, defenders, armories, STAND_IN_DIE, easy)
+    assert chance == pytest.approx((exact, 1 - exact), abs=1e-12)
+
+
+def test_face_down_humans_are_as_likely_as_their_tokens_and_only_a_certainty_is_100():
+    def against(herds, humans, easy=False):
+        return odds(Side(herds), Side(humans=humans), (0, 0), STAND_IN_DIE, easy)
+
+    mean = (4 * against(2, 1).won + 16 * against(2, 2).won + 8 * against(2, 3).won) / 28
+    assert against(2, -1).won == pytest.approx(mean)
+    assert (against(12, 1).percent, against(3, -1, easy=True).percent) == (99, 100)
+    assert odds(Side(0, 1), Side(2), (0, 1), STAND_IN_DIE).percent == 0
 
 
 def test_a_nuke_hurts_every_unit_and_no_building_and_walking_in_conquers():

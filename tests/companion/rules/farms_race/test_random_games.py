@@ -1,4 +1,4 @@
-"""Seeded random games across mutations, variants and scenarios, played from the offered forms."""
+"""Seeded random games across mutations, variants and scenarios, with and without corrections."""
 
 import random
 from collections import Counter
@@ -7,75 +7,59 @@ import pytest
 from msgspec.structs import replace
 
 from companion.rules import records
-from companion.rules.farms_race.actions import Options
+from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.pieces import NEUTRAL
-from tests.companion.rules.forms import filled
-
-# A form bounds each field alone, so these combinations can be tapped and are then called.
-MAY_BE_CALLED = {"trade", "outcome", "combat-roll"}
-EAGER = {
-    "move": 6,
-    "build": 8,
-    "attack": 4,
-    "combat-roll": 6,
-    "redo-turn": 0.1,
-    "trade": 0.3,
-    "outcome": 0.3,
-}
+from tests.companion.rules.farms_race.random_play import random_game
 
 
-def random_game(seed, limit=900):
-    rng = random.Random(seed)
-    switches = [
-        name for name in Options.__struct_fields__ if name not in ("hands", "box", "mutations")
-    ]
-    options = {name: rng.choice(["on", "off"]) for name in switches} | {
-        "hands": ("cards", "app")[seed % 2]
-    }
-    options["mutations"] = "on" if seed % 7 else "off"
-    header = records.parse_header(
-        {"game": "farms-race", "players": [*"abcd"[: 2 + seed % 3]], "options": options}
-    )
-    match, actions, states = header.start(), [], []
-    while not match.over and len(actions) < limit:
-        seat = match.prompt.players[0] if seed % 2 or rng.random() < 0.5 else None
-        forms = match.forms(seat)
-        kinds = sorted({form.fixed["do"] for form in forms})
-        assert set(kinds) - {"trade", "peek"}, "the game is never stuck"
-        (kind,) = rng.choices(kinds, [EAGER.get(kind, 1) for kind in kinds])
-        form = rng.choice([form for form in forms if form.fixed["do"] == kind])
-        action = match.dealt(
-            records.parse_action(filled(form, rng), match), lambda _, n: rng.randrange(n)
-        )
-        if match.check(action):
-            assert kind in MAY_BE_CALLED or any(field.count for field in form.fields), action
-            continue
-        states.append(match)
-        actions.append(action)
-        assert str(match.tell(action))
-        match = match.apply(action)
-    return header, actions, [*states, match]
+def assert_possible(match):
+    position, scores = match.position, match.result.scores
+    for owner in (*position.players, NEUTRAL):
+        assert 0 <= position.herds_in_supply(owner) <= 12
+        assert position.built(owner, "barn") <= 3 and position.built(owner, "armory") <= 2
+    held = sum(len(own.spies + own.new_spies) for own in position.seats.values())
+    assert held + len(position.played) == len(position.drawn) <= 24
+    nukes = {player: position.count(player, "nukes") for player in position.players}
+    assert nukes.get(position.nukiest, 0) == max(nukes.values())
+    assert sum(position.count(player, "vp_spies") for player in position.players) <= 4
+    for player, own in position.seats.items():
+        assert own.hand.size == own.seen.size
+        assert not Counter(own.seen.known) - Counter(own.hand.known)
+        assert position.options.hands == "cards" or not own.hand.unknown
+        assert 0 <= own.unspent <= nukes[player] and min(own.counts.values(), default=0) >= 0
+    for place, region in position.regions.items():
+        assert (region.owner is None) == (not region.herds and not region.building)
+        assert region.owner != NEUTRAL or position.map.scenario
+        if region.owner:
+            assert not region.humans or mutation_of(position, region.owner).befriends_humans
+            assert not (region.building and position.under_neutral_armory(place))
+    if not position.map.scenario and position.turn.round and not position.combat:
+        left = [player for player in position.players if position.controlled(player)]
+        alone = len(left) <= 1 and position.task.kind == "turn"
+        assert match.over == (max(scores.values()) >= 10 or alone)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_a_game_is_never_stuck_conserves_every_piece_and_replays(seed):
-    header, actions, states = random_game(seed)
-    for position in (match.position for match in states):
-        for owner in (*position.players, NEUTRAL):
-            assert 0 <= position.herds_in_supply(owner) <= 12
-            assert position.built(owner, "barn") <= 3 and position.built(owner, "armory") <= 2
-        held = sum(len(own.spies + own.new_spies) for own in position.seats.values())
-        assert held + len(position.played) == len(position.drawn) <= 24
-        for own in position.seats.values():
-            assert own.hand.size == own.seen.size and not Counter(own.seen.known) - Counter(
-                own.hand.known
-            )
-        assert all(
-            (r.owner is None) == (not r.herds and not r.building) for r in position.regions.values()
-        )
+def assert_nothing_was_conquered(before, after, place):
+    for player in before.players:
+        assert after.count(player, "conquests") == before.count(player, "conquests")
+    was, now = before.regions[place], after.regions[place]
+    assert not (was.building and now.building) or was.owner == now.owner
+
+
+@pytest.mark.parametrize(
+    ("seed", "correcting"), [(n, 0) for n in range(12)] + [(n, 0.25) for n in range(12, 30)]
+)
+def test_a_game_is_never_stuck_stays_possible_and_replays(seed, correcting):
+    header, actions, states = random_game(seed, 500 if correcting else 900, correcting)
+    for before, action, after in zip(states, actions, states[1:], strict=False):
+        assert_possible(after)
+        assert all(map(str, before.consequences(action, after)))
+        if isinstance(action, before.game.corrections) and hasattr(action, "region"):
+            assert_nothing_was_conquered(before.position, after.position, action.region)
     assert records.replay(records.write(header, actions)) == (states[-1], [])
     public = states[-1].game.without_secrets(states[-1].position, actions)
-    assert records.replay(records.write(header, public))[0].result == states[-1].result
+    blind, fouls = records.replay(records.write(header, public))
+    assert (blind.result, blind.prompt, fouls) == (states[-1].result, states[-1].prompt, [])
 
 
 @pytest.mark.parametrize("seed", [1, 5, 9])

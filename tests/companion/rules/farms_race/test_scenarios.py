@@ -1,5 +1,6 @@
 import pytest
 
+from companion.rules.farms_race.pieces import COSTS
 from tests.companion.rules.farms_race.lands import (
     MAPS,
     PLAYERS,
@@ -68,6 +69,17 @@ def test_the_straddling_armory_stands_until_both_its_regions_are_cleared():
     match = play(match, herds("c2", 0), do("roll", "red", dice=["wood"] * 2))
     assert (match.position.built("", "armory"), match.over) == (0, False)
     assert play(match, do("end-turn", "red")).result.winners == ("red",)
+
+
+def test_nobody_builds_under_the_neutral_armory_until_it_falls():
+    clear = [do("set-region", region=p, humans=0) for p in ("b2", "c2", "b1")]
+    cards = [do("set-hand", "red", resource=r, by=1) for r in COSTS["barn"]]
+    match = play(settled("Fence", TWO), *clear, *cards, herds("b1", 6, "red"))
+    match = play(match, *attack("b1", "b2", 6), dice(4, 0))
+    barn = do("build", "red", thing="barn", region="b2")
+    assert foul_of(match, barn) == "straddled"
+    assert foul_of(match, do("set-region", region="b2", building="barn")) == "correct-first"
+    assert foul_of(play(match, herds("c2", 0)), barn) is None
 
 
 def test_players_get_no_vp_from_each_other_and_no_instant_win():

@@ -199,6 +199,12 @@ def test_a_first_turn_can_be_played_again_with_new_humans():
     assert foul_of(land(), do("redo-turn", "red")) == "redo"
 
 
+def test_playing_a_first_turn_again_is_the_hosts_choice_and_asks_first():
+    lost = play(settled("Clover"), *attack("b1", "c1", 1), do("flip", humans=3), dice(0, 3))
+    (form,) = (form for form in lost.forms("red") if form.fixed["do"] == "redo-turn")
+    assert form.seats == () and "every trade and gift" in str(form.confirm)
+
+
 def test_the_stand_in_maps_pass_the_checks_and_a_bad_copy_does_not():
     assert [list(problems(layout)) for layout in STAND_IN_MAPS] == [[]] * 5
     regions = {f"{column}1": Hex("wood", column in "af") for column in "abcdef"} | {
