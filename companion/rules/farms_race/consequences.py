@@ -21,7 +21,7 @@ def of(before: Position, action: Action, after: Position) -> Iterator[Text]:
     before = moves.moved_on(before, action)
     corrected = type(action) in moves.CORRECTIONS and not moves.RULES[type(action)].tasks
     if corrected:
-        yield from _control(before, after)
+        yield from _control(before, action, after)
     else:
         yield from _damage(before, action, after)
         yield from _conquests(before, after)
@@ -30,12 +30,14 @@ def of(before: Position, action: Action, after: Position) -> Iterator[Text]:
     yield from _preparation(before, after)
 
 
-def _control(before: Position, after: Position) -> Iterator[Text]:
+def _control(before: Position, action: Action, after: Position) -> Iterator[Text]:
     for place, region in after.regions.items():
         if region.owner and region.owner != before.regions[place].owner:
             yield t("{name} controls {place}. That is no conquest.", name=region.owner, place=place)
         elif region.owner is None and before.regions[place].owner:
             yield t("Nobody controls {place} now.", place=place)
+        if isinstance(action, do.SetHerds) and before.regions[place].humans and not region.humans:
+            yield t("The humans in {place} are gone.", place=place)
 
 
 def _damage(before: Position, action: Action, after: Position) -> Iterator[Text]:

@@ -41,6 +41,8 @@ def set_herds(position: Position, move: do.SetHerds) -> Position:
     herds, region = _herds(position, move), position.regions[move.region]
     owner = (move.player or NEUTRAL) if herds else region.owner
     after = position.with_region(move.region, owner=owner, herds=herds)
+    if herds and not mutation_of(position, owner).befriends_humans:
+        after = after.with_region(move.region, humans=0, peeked=None)  # herds there killed them
     if herds and owner != region.owner and position.map.scenario:
         # VP tokens wait only in the neutral species' regions. Whoever took them counts them.
         prize = position.map.regions[move.region].prize if owner == NEUTRAL else 0

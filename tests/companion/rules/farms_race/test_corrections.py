@@ -87,6 +87,12 @@ def test_a_region_that_was_nuked_and_is_corrected_to_empty_is_still_conquered():
     assert match.result.breakdown["red"]["conquests"] == 1
 
 
+def test_corrected_herds_take_the_place_of_humans_unless_they_are_adorable():
+    match = land({"green": "adorable"}, c1="?")
+    left = [play(match, herds("c1", p, 1)).position.regions["c1"].humans for p in ("red", "green")]
+    assert left == [0, -1]
+
+
 def test_turning_over_a_herd_that_has_moved_gives_it_no_second_move():
     match = play(land(a1="red 1"), move("a1", "b1", 1), herds("b1", "red", 0, 1))
     assert foul_of(match, move("b1", "c1", 0, 1)) == "acted"
@@ -97,7 +103,6 @@ def test_turning_over_a_herd_that_has_moved_gives_it_no_second_move():
     [
         (herds("b1", "red", 1), "Correct the building there first"),
         (herds("b1", "red"), "Name their owner"),
-        (herds("c1", "red", 1), "Only Adorable can share c1"),
         (herds("d1", None, 1), "Only a scenario has a neutral species"),
         (herds("d1", "red", 12), "Take one off elsewhere first"),
         (do("set-region", region="a1", humans=2), "Only Adorable can share a1"),
