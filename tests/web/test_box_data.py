@@ -8,7 +8,9 @@ import pytest
 
 from companion.referee import Referee
 from companion.rules import records
+from companion.rules.actions import as_json
 from companion.rules.box_changes import changed, difference
+from companion.rules.farms_race.box import STAND_IN_MAPS
 from companion.rules.games import GAMES
 from companion.storage.backup import write_backup
 from tests.support import start
@@ -130,3 +132,30 @@ def test_a_link_entered_from_either_end_stays_until_it_is_removed(host, referee)
     assert referee.boxes.load("ovni").links == ((1, 4),)
     edit(host, game, {"unlink": [4, 1]})
     assert referee.boxes.load("ovni").links == ()
+
+
+def test_a_game_that_brought_its_own_box_data_keeps_it_through_an_edit(host, referee):
+    header = {"game": "ovni", "players": ["a", "b"], "options": {"box": {"links": [[1, 2]]}}}
+    game = f"/api/games/{host.post('/api/games', json=header).json['id']}"
+    edit(host, game, {"link": [2, 3]})
+    assert table_of(referee, game).match.position.box.links == ((1, 2), (2, 3))
+
+
+def test_an_edit_follows_on_from_a_whole_box_in_the_games_lines(host, referee):
+    game = opened(host)
+    host.post(f"{game}/actions", json={"do": "box", "box": {"links": [[1, 2]]}})
+    edit(host, game, {"unlink": [1, 2]})
+    assert table_of(referee, game).match.position.box.links == ()
+
+
+def test_a_repainted_tile_reaches_the_game_and_outlasts_an_undo(host, referee):
+    game = new_game(host, "farms-race", ["red", "blue", "green"])
+    layout = as_json(STAND_IN_MAPS[0])
+    assert host.post(f"{game}/actions", json={"do": "map", "map": layout}).status_code == 200
+    choice = {"do": "choose", "player": "red", "species": "sheep", "mutation": "other"}
+    assert host.post(f"{game}/actions", json=choice).status_code == 200
+    edit(host, game, {"learn": True}, {"map": 0, "cell": "c1", "brush": "weapons"})
+    host.post(f"{game}/undo", json={})
+    table = table_of(referee, game)
+    assert (len(table.entries), table.match.position.map.regions["c1"].terrain) == (1, "weapons")
+    assert records.replay(table.record()) == (table.match, [])
