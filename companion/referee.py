@@ -87,7 +87,10 @@ class Referee:
     ) -> None:
         """A tap, or a script's action."""
         with table.lock:
-            if table.is_repeat(request) or self.eyes.relay.turns.holds(table, action, request):
+            if table.is_repeat(request):
+                return
+            if self.eyes.relay.turns.holds(table, action, request):
+                self.eyes.recorder.note(table, "end-turn")
                 return
             self.desk.before(table, action)
             if foul := self.desk.objection(table, action):

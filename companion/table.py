@@ -300,6 +300,11 @@ class Table:
         with self.lock:
             return self.lock.wait_for(lambda: self.tick != tick, timeout)
 
+    def actions(self) -> list[Action]:
+        """All that are in force, secrets too, with the edits of box data among them."""
+        with self.lock:
+            return self._box_edits.among([entry.action for entry in self.entries])
+
     def record(self) -> str:
         with self.lock:
             actions = self.match.without_secrets([entry.action for entry in self.entries])
