@@ -43,7 +43,7 @@ class Server:
         """Start answering. The host's link leads to this page."""
         self._key, self._page = host_key(referee.journal), page
         self._reached_at = own_host(referee.journal, self._host)
-        app = create_app(referee, self._key, origin(self._reached_at, self.port), demo)
+        app = create_app(referee, self._key, demo=demo)
         app.config[LISTENS_ON] = self._host
         self._camera_port = CameraPort(referee, self._host, self.port, app.extensions["site"].run)
         app.extensions["camera_port"] = self._camera_port

@@ -111,9 +111,23 @@ def test_it_resumes_after_a_lock_a_lost_wifi_a_turn_and_a_restart(tmp_path, brow
 
         served.kill()
         phone.reaches("offline")
-        served.__enter__()
-        sees(served, later)
-        assert printed_link(served) == link
+        with Served(tmp_path) as again:  # with no --camera, and on another port
+            sees(again, later)
+            assert again.call("/api/camera")["working"]
+
+
+def test_a_typed_address_shows_that_it_is_being_tried(tmp_path, screen):
+    with Served(tmp_path) as served, socket.create_server(("127.0.0.1", 0)) as slow:
+        page = screen(served, f"/games/{served.new_game('ufo-farmer')}/camera")
+        page.get_by_label("A stream’s address").fill(f"127.0.0.1:{slow.getsockname()[1]}/Video ")
+        tap(page, "Use it")
+        expect(page.get_by_text("Waiting for its first picture")).to_be_visible()
+        slow.settimeout(60)
+        with slow.accept()[0] as asked:
+            assert asked.recv(99).startswith(b"GET /Video ")
+        slow.close()
+        expect(page.locator("#toast")).to_contain_text("check the address")
+        expect(page.get_by_role("button", name="Use it")).to_be_enabled()
 
 
 class Port:
