@@ -49,11 +49,11 @@ _HTTP = {
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
-def create_app(referee: Referee, key: str, address: str = "", demo: bool = False) -> Flask:
+def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
     use_standard_types()
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
-    app.extensions["site"] = Site(referee, key, address, demo, secrets.token_hex(4))
+    app.extensions["site"] = Site(referee, key, demo, secrets.token_hex(4))
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players stay in their order
     app.jinja_options = {"finalize": in_words, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.template_class = RememberingTemplate

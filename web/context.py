@@ -21,8 +21,6 @@ MAX_ID = 200  # characters
 class Site(Struct, frozen=True):
     referee: Referee
     key: str
-    address: str
-    """Where phones reach this machine."""
     demo: bool
     run: str
     """New with each start, as the monotonic clock may be."""

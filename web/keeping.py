@@ -104,8 +104,7 @@ def back_up() -> ResponseReturnValue:
 def restore() -> ResponseReturnValue:
     request.max_content_length = MAX_BACKUP
     file = BytesIO(request.get_data(cache=False))
-    preferred = [names] if (names := request.args.getlist("prefer")) else []
-    done = site().referee.restore(file, *preferred)
+    done = site().referee.restore(file, request.args.getlist("prefer"))
     offers = [
         {"name": name, "label": str(t("Use the backup’s instead: {thing}", thing=words))}
         for name, words in _owners_things(done.kept).items()

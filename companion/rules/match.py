@@ -100,7 +100,8 @@ class Match(Struct, frozen=True, dict=True):
                 return _misplaced("box", error.text, t("Enter it under Box data."))
             return None
         if isinstance(action, AsEarlier):
-            allowed = not self.over and self.earlier.allowed(self.position, played(action))
+            in_place = not self.over or isinstance(played(action), self.game.corrections)
+            allowed = in_place and self.earlier.allowed(self.position, played(action))
             return None if allowed else self.check(action.action)
         corrections = self.game.corrections if self.depth == "referee" else self.game.counts
         if isinstance(action, corrections) and not self.final:

@@ -100,12 +100,3 @@ def _member(name: str, now: float) -> zipfile.ZipInfo:
     member = zipfile.ZipInfo(name, max(time.localtime(now)[:6], _ZIP_EPOCH))
     member.compress_type = zipfile.ZIP_DEFLATED
     return member
-
-
-Restored = Any
-
-
-def restore(*given: Any) -> Any:
-    from companion.storage import restoring
-
-    return restoring.restore(*given)

@@ -14,7 +14,6 @@ from companion.storage.rows import WholeGame, read_whole
 
 FORMAT = 3
 FILE_NAME = "referee.sqlite"
-NEWER = t("It was saved by a newer version: update Table Referee.")
 
 LITTLE_ROOM = 2**20  # bytes
 

@@ -39,7 +39,7 @@ def test_a_rematch_keeps_house_rules_and_depth_and_gets_the_box_data_entered_sin
     }
     page = f"/games/{host.post('/api/games', json=header).json['id']}"
     host.post(f"{page}/box", json={"names": {"4": "Paris"}})
-    host.post(f"{page}/tap", json=FINAL)
+    host.post(f"/api{page}/actions", json=FINAL)
     again = referee.tables.get(host.post(f"{page}/rematch").json["id"])
     assert (again.header.depth, again.header.options.box.cities) == ("guide", {4: "Paris"})
     assert "competes (house rule)" in host.get(f"/games/{again.id}/tv").text

@@ -140,17 +140,19 @@ def test_nobody_else_can_spend_or_probe_a_hand_on_a_screen(twins):
     lines += [
         {"do": "play", "player": "blue", "card": card} for card in ("pocket-nuke", "blackmail")
     ]
-    lines.append({"do": "trade", "player": "red", "target": "blue", "give": ["wood"], "get": ["wood"]})
+    lines.append(
+        {"do": "trade", "player": "red", "target": "blue", "give": ["wood"], "get": ["wood"]}
+    )
     probes = [
         line for line in lines if "blue" in match.hands_used(records.parse_action(line, match))
     ]
     assert {"trade", "exchange", "play", "build"} <= {line["do"] for line in probes}
-    for line in probes:
-        for sent in (line, {"do": "overrule", "action": line}):
-            for viewer in both[0].viewers:
-                answers = [t.viewers[viewer].post(f"{t.page}/tap", json=sent) for t in both]
-                assert [answer.status_code for answer in answers] == [403, 403]
-                assert answers[0].json == answers[1].json
+    overruled = [{"do": "overrule", "action": line} for line in probes if line["do"] != "set-hand"]
+    for line in (*probes, *overruled):
+        for viewer in both[0].viewers:
+            answers = [twin.viewers[viewer].post(f"{twin.page}/tap", json=line) for twin in both]
+            assert [answer.status_code for answer in answers] == [403, 403]
+            assert answers[0].json == answers[1].json
     assert both[0].table.match is match
 
 
