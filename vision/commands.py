@@ -14,7 +14,7 @@ import msgspec
 
 from basics.errors import BadInput
 from basics.text import Text, t, tn
-from vision.progress import Progress, say, shown
+from vision.progress import Progress, say, shown, warn
 from vision.sighting import Die, Piece, Throw
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def teach(labels: Path, out: Path, as_json: bool) -> None:
         raise BadInput(
             t("{file} holds the labels: save the set under another name.", file=str(out))
         )
-    taught_from = lessons.read_lessons(labels, _warn)
+    taught_from = lessons.read_lessons(labels, warn)
     with shown(t("Learning:")) as progress:
         pieces = piece_set.teach(taught_from, progress=progress)
     storage.save(pieces, out)
@@ -89,7 +89,7 @@ def find(pieces: Path, photos: tuple[str, ...], as_json: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, a line a change.")
 def track(footage: tuple[str, ...], pieces: Path | None, of_dice: bool, as_json: bool) -> None:
     """Print what the live tracker sees in a video, or in a series of photos from one camera."""
-    from vision.footage import are_photos, photo_frames, video_frames
+    from vision.footage import are_photos, frames_of
     from vision.pieces import storage
     from vision.tracking import PieceTracking, throws
     from vision.watcher import lingering
@@ -99,10 +99,7 @@ def track(footage: tuple[str, ...], pieces: Path | None, of_dice: bool, as_json:
     tracking = PieceTracking(storage.load(pieces)) if pieces else None
     paths = [*map(Path, footage)]
     with shown(t("Tracking:")) as progress:
-        if are_photos(paths):
-            frames = photo_frames(paths, progress)
-        else:
-            frames = lingering(video_frames(paths[0], progress, _warn))
+        frames = lingering(frames_of(paths, progress, warn))
         if tracking is None:
             for throw in throws(frames):
                 say(_throw_line(throw, as_json))
@@ -155,10 +152,6 @@ def _face(die: Die) -> Text:
 
 def _named(found: Sequence[T], name: Callable[[T], Text]) -> tuple[Text, ...]:
     return tuple(name(x) if x.sure else t("{it} (not sure)", it=name(x)) for x in found)
-
-
-def _warn(text: Text) -> None:
-    say(text, err=True)
 
 
 def _report(

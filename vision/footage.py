@@ -34,13 +34,21 @@ def are_photos(paths: Sequence[Path]) -> bool:
     return len(paths) > 1 or paths[0].suffix.lower() in _PHOTOS.split()
 
 
+def frames_of(
+    paths: Sequence[Path], progress: Progress, warn: Callable[[Text], None]
+) -> Iterator[tuple[Picture, float]]:
+    if are_photos(paths):
+        return _photo_frames(paths, progress)
+    return video_frames(paths[0], progress, warn)
+
+
 def lying_still(picture: Picture, place: int) -> Iterator[tuple[Picture, float]]:
     """The frames that stand for the photo at this place in a series, counted from 0."""
     for look in range(PHOTO_FRAMES):
         yield picture, (place + look / PHOTO_FRAMES) * PHOTO_SECONDS
 
 
-def photo_frames(paths: Sequence[Path], progress: Progress) -> Iterator[tuple[Picture, float]]:
+def _photo_frames(paths: Sequence[Path], progress: Progress) -> Iterator[tuple[Picture, float]]:
     """Zones are in the first photo's pixels, so a later one of another size is scaled to it."""
     size = None
     for place, path in enumerate(paths):

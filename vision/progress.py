@@ -41,6 +41,10 @@ def say(line: Text | str, err: bool = False) -> None:
     click.echo(line, err=err)
 
 
+def warn(text: Text) -> None:
+    say(text, err=True)
+
+
 def _wipe() -> None:
     if sys.stderr.isatty():
         click.echo(_WIPE_LINE, err=True, nl=False)

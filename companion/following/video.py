@@ -1,4 +1,4 @@
-"""Follows a whole game in a video, with nobody there to answer."""
+"""Follows a whole game in a video or a series of photos, with nobody there to answer."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -18,13 +18,14 @@ from companion.following.set_up import Start, has_begun
 from companion.following.turns import Tap, TapsOnFile, parse_taps
 from companion.journal import Journal
 from companion.questions import Question
+from companion.rules.actions import Action
 from companion.rules.fouls import Foul
 from companion.rules.match import Match
 from companion.rules.records import Header
 from companion.setup.sets import require_taught
 from companion.table import Fouled, Stale, Table
 from companion.tables import Tables
-from vision.footage import video_frames
+from vision.pictures import Picture
 from vision.pieces.storage import load
 from vision.sighting import CARD_ZONE, DICE_ZONE, Sighting, Throw
 from vision.watcher import watch_frames
@@ -46,8 +47,48 @@ class Watched(Struct, frozen=True):
     notices: list[tuple[Text, float]]
 
 
-def follow_video(
-    video: Path,
+class Viewing:
+    """A game that is refereed from footage, on the footage's clock. It is stored nowhere."""
+
+    def __init__(self, header: Header, start: Start, played: Sequence[Action] = ()) -> None:
+        self.table, self.now = Tables(Journal(None)).start(header, played), 0.0
+        self._watched, self._start = Watched(self.table, [], [], []), start
+        self._desk = Desk(lambda: self.now)
+        self.relay = Relay(self._desk, lambda: self.now, start)
+        self._last: Sighting | None = None
+
+    @property
+    def follower(self) -> Follower | None:
+        return self.relay.following(self.table)
+
+    def see(self, seen: Sighting | Throw) -> None:
+        table = self.table
+        self.now = max(self.now, seen.seconds if isinstance(seen, Sighting) else seen.rested)
+        asked, notice = list(table.questions), table.notice
+        self.relay.see(table, seen)
+        self._desk.rule(table, float("inf"))
+        self._watched.questions.extend((q, self.now) for q in table.questions if q not in asked)
+        if table.notice and table.notice != notice:
+            self.remark(table.notice)
+        if self.follower:
+            _note_call(self._watched, self.follower)
+        self._last = seen if isinstance(seen, Sighting) else self._last
+
+    def remark(self, text: Text) -> None:
+        self._watched.notices.append((text, self.now))
+
+    def linger(self) -> None:
+        if self._last and not self.table.call:
+            self.relay.see(self.table, replace(self._last, seconds=self._last.seconds + CURTAIN))
+
+    def outcome(self) -> Watched:
+        if not has_begun(self.table):
+            raise BadInput(_never_began(self.follower, self._start.at))
+        return self._watched
+
+
+def follow_frames(
+    frames: Iterable[tuple[Picture, float]],
     header: Header,
     pieces_file: Path,
     zones_file: Path,
@@ -65,7 +106,7 @@ def follow_video(
         text = read_text(taps_file)
         with about(str(taps_file)):
             taps = parse_taps(text, match)
-    return follow(header, watch_frames(video_frames(video), zones, pieces), taps, begin)
+    return follow(header, watch_frames(frames, zones, pieces), taps, begin)
 
 
 def follow(
@@ -75,28 +116,14 @@ def follow(
     begin: float | None = None,
 ) -> Watched:
     """Where the players go on without a word from the referee, the table is taken to be right."""
-    watched = Watched(Tables(Journal(None)).start(header), [], [], [])
-    table, now, last = watched.table, 0.0, None
-    desk = Desk(lambda: now)
-    relay = Relay(desk, lambda: now, Start(filmed=True, at=begin))
-    relay.turns = TapsOnFile(lambda: now, taps)
+    viewing = Viewing(header, Start(filmed=True, at=begin))
+    viewing.relay.turns = TapsOnFile(lambda: viewing.now, taps)
     for seen in sightings:
-        now = max(now, seen.seconds if isinstance(seen, Sighting) else seen.rested)
-        asked, notice = list(table.questions), table.notice
-        relay.see(table, seen)
-        desk.rule(table, float("inf"))
-        watched.questions.extend((q, now) for q in table.questions if q not in asked)
-        if table.notice and table.notice != notice:
-            watched.notices.append((table.notice, now))
-        if follower := relay.following(table):
-            _note_call(watched, follower)
-            _keep_up(follower)
-        last = seen if isinstance(seen, Sighting) else last
-    if last and not table.call:
-        relay.see(table, replace(last, seconds=last.seconds + CURTAIN))
-    if not has_begun(table):
-        raise BadInput(_never_began(relay.following(table), begin))
-    return watched
+        viewing.see(seen)
+        if viewing.follower:
+            _keep_up(viewing.follower)
+    viewing.linger()
+    return viewing.outcome()
 
 
 def _never_began(follower: Follower | None, begin: float | None) -> Text:

@@ -3,7 +3,7 @@
 import secrets
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from basics.errors import BadInput
 from basics.files import write_whole
 from basics.text import Text, t
+from companion.following.set_up import has_begun
 from companion.recording.file import (
     FIRST_LINE,
     Changed,
@@ -50,6 +51,7 @@ class _Take:
         """Of the file's last frame."""
         self.origin: float | None = None
         """What the camera's clock showed at the recording's second 0."""
+        self.begun = False
         self.rev: int | None = None
         self.shown: tuple[object, object] = None, None
         """The question and the foul that were before the table at that `rev`."""
@@ -70,10 +72,14 @@ class _Take:
 
     def catch_up(self, table: Table, by_camera: bool = False) -> None:
         """Writes down whatever has happened at the table since this was last called."""
+        if not self.begun and has_begun(table):
+            self.begun = True
+            if not by_camera:
+                self.add(Said("begin"))
         shown = next(iter(table.questions), None), table.call
         if (table.rev, shown) == (self.rev, self.shown):
             return
-        actions = [as_json(entry.action) for entry in table.entries]
+        actions = [*map(as_json, table.actions())]
         if actions != self.actions:
             kept = _in_common(actions, self.actions)
             self.add(Changed(kept, actions[kept:], "camera" if by_camera else "tap"))
@@ -125,7 +131,7 @@ class Recorder:
     def switch_on(self, table: Table) -> None:
         with table.lock, self._lock:
             if not self.file(table.id).exists():
-                start = Start(table.header.as_json(), [as_json(e.action) for e in table.entries])
+                start = Start(table.header.as_json(), [*map(as_json, table.actions())])
                 write_whole(self.file(table.id), FIRST_LINE + packed(start), parents=True)
             write_whole(self._marker(table.id), b"")
             self._on.add(table.id)
@@ -146,6 +152,12 @@ class Recorder:
                 self.file(game).unlink(missing_ok=True)
             except OSError:
                 raise BadInput(t("Cannot erase {file}.", file=str(self.file(game)))) from None
+
+    def erase_unless(self, is_kept: Callable[[str], object]) -> None:
+        """A game that is erased for good takes its recording with it."""
+        for game in self.games():
+            if not is_kept(game):
+                self.erase(game)
 
     def take(self, table: Table) -> int:
         """What the camera is to mark its frames with, or 0 if it is to send none."""
