@@ -86,8 +86,8 @@ def tie_break(count: Action, after: Match) -> Question | None:
     level = after.result.winners
     if not isinstance(count, FinalCount) or after.game.shares_wins or len(level) < 2:
         return None
-    if count.players is None and not any(after.result.scores.values()):
-        return None  # a script is giving up a game in which nothing has been won
+    if after.depth == "referee":
+        return None  # its tie-break is played move by move; only a script cuts it short like this
     answers = [
         Answer(name, (replace(count, tie_break=name),), f"seat-{after.players.index(name)}")
         for name in level

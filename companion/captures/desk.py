@@ -117,24 +117,27 @@ class Desk:
         with table.lock:
             if table not in self._seats or not table.match.refereed or table.deleted:
                 return None
-            seat, changed = self._seat(table, catch_up=False), False
+            seat, changed, unsaved = self._seat(table, catch_up=False), False, False
             judge = seat.judge
-            while True:
-                changed |= table.match.refereed and judge.catch_up(_standing(table), self._clock())
-                verdicts = judge.step(now) if table.match.refereed else None
-                if verdicts is None:
+            while table.match.refereed:
+                changed |= judge.catch_up(_standing(table), self._clock())
+                if (verdicts := judge.step(now)) is None:
                     break
-                changed = True
+                rev = table.rev
                 if verdicts:
                     table.keep_with_next(KEPT_AS, judge.notes(self._clock()))
                 for verdict in verdicts:
                     self._deliver(verdict, table, judge)
+                changed, unsaved = True, table.rev == rev
             if changed:
+                # Catching up can be done again after a restart, so it is worth no write of its own.
+                table.keep_with_next(KEPT_AS, judge.notes(self._clock()))
                 with suppress(BadInput):  # the table has been told
                     _ask_who_was_first(table, judge)
-                    self._keep(table)
+                    if unsaved:
+                        self._keep(table)
                 self._show(table, seat)
-            return judge.due()
+            return judge.due() if table.match.refereed else None
 
     def _seat(self, table: Table, catch_up: bool = True) -> _Seat:
         seat = self._seats.get(table)

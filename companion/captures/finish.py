@@ -74,21 +74,21 @@ def _races(raced: Round, label: Callable[[str], Text | str]) -> Iterator[Text]:
             "For the {animal}: a dead heat between {names}", animal=label(animal), names=players
         )
     for animal, first in raced.won.items():
-        race = _ahead(first, _runner_up(raced, first))
+        race = _ahead(first, _runner_up(raced, animal, first))
         yield t("For the {animal}: {race}", animal=label(animal), race=race)
 
 
-def _runner_up(raced: Round, first: Signal) -> Signal | None:
-    """A buzz names no animal, so one that won nothing is taken to be for the last that was won."""
+def _runner_up(raced: Round, animal: str, first: Signal) -> Signal | None:
+    """A buzz names no animal: it was for this one if it won nothing, and no other was lifted."""
     winners = [(won.player, won.stamp) for won in raced.won.values()]
-    later = [
-        s
-        for s in raced.counted
-        if (s.kind, s.animal) == (first.kind, first.animal)
-        and seconds_between(first.stamp, s.stamp) > 0
-    ]
+    level = {player for players in raced.dead_heats.values() for player in players}
+    rivals = [s for s in raced.counted if (s.kind, s.animal) == (first.kind, first.animal)]
+    if first.kind == "buzz":
+        rivals = [s for s in rivals if s.player not in level]
+        rivals += [s for s in raced.signals if s.kind == "lift" and s.animal != animal]
+    later = [s for s in rivals if seconds_between(first.stamp, s.stamp) > 0]
     for signal in sorted(later, key=lambda s: seconds_between(first.stamp, s.stamp)):
-        if (signal.player, signal.stamp) in winners:
+        if signal.kind == "lift" or (signal.player, signal.stamp) in winners:
             return None
         if signal.player != first.player:
             return signal

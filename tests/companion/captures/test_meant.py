@@ -39,6 +39,15 @@ def test_a_buzz_that_counted_for_nothing_is_not_headlined(race):
     assert race.headlines == ["For the pig: green was first"]
 
 
+def test_a_buzz_for_another_animal_is_no_runner_up(race):
+    race.say("DICE 3 1 1000", "PAD 2 UP 2000", "BUZZ 1 3000")
+    race.say("PAD 3 UP 4000", "BUZZ 2 5000", "BUZZ 3 5000")
+    assert race.headlines == [
+        "For the hen: a dead heat between blue and green",
+        "For the cow: red was first",
+    ]
+
+
 @pytest.mark.parametrize("judge", ["grab-first", "buzz-first"])
 def test_with_buzzers_alone_a_dead_heat_is_asked_and_nobody_is_preselected(judge):
     race = Race(judge)
