@@ -11,16 +11,13 @@ from companion.tables import Tables
 FORMAT = 1
 _NAME = "disclosures"
 
-Way: TypeAlias = Literal["key", "freed", "seat", "backup", "record"]
+Way: TypeAlias = Literal["key", "freed", "seat", "backup", "record", "recording"]
 
 
 def disclose(journal: Journal, table: Table, way: Way, player: str = "") -> None:
     """It is counted, so that a second time shows as well as the first."""
     with table.lock:
-        times = _times(journal, table)
-        times[way, player] = times.get((way, player), 0) + 1
-        told = [[*what, n] for what, n in times.items()]
-        journal.set_pending(table.id, _NAME, {"format": FORMAT, "told": told})
+        _count(journal, table.id, way, player)
         table.refresh()
 
 
@@ -48,17 +45,23 @@ def note_record(journal: Journal, table: Table) -> None:
                 disclose(journal, table, "record")
 
 
+def note_recording(journal: Journal, game: str) -> None:
+    """What the camera saw was saved. That shows only if the game is taken up again."""
+    with suppress(NotSaved):
+        _count(journal, game, "recording")
+
+
 def disclosed(journal: Journal, table: Table) -> list[Text]:
     if table.match.over:
         return []
     return [
         in_words(*what) if n == 1 else t("{what} ({n} times)", what=in_words(*what), n=n)
-        for what, n in _times(journal, table).items()
+        for what, n in _times(journal, table.id).items()
     ]
 
 
 def was_freed(journal: Journal, table: Table, player: str) -> bool:
-    return ("freed", player) in _times(journal, table)
+    return ("freed", player) in _times(journal, table.id)
 
 
 def in_words(way: Way, player: Value = "") -> Text:
@@ -68,9 +71,17 @@ def in_words(way: Way, player: Value = "") -> Text:
         "seat": t("The seat of {name} was taken over on another screen.", name=player),
         "backup": t("A backup was made during this game. It holds any secrets."),
         "record": t("The record was saved, with every secret, before the end was undone."),
+        "recording": t("What the camera saw was saved, with any secrets, before play went on."),
     }[way]
 
 
-def _times(journal: Journal, table: Table) -> dict[tuple[Way, str], int]:
-    told = journal.pending(table.id).get(_NAME, {}).get("told", ())
+def _count(journal: Journal, game: str, way: Way, player: str = "") -> None:
+    times = _times(journal, game)
+    times[way, player] = times.get((way, player), 0) + 1
+    told = [[*what, n] for what, n in times.items()]
+    journal.set_pending(game, _NAME, {"format": FORMAT, "told": told})
+
+
+def _times(journal: Journal, game: str) -> dict[tuple[Way, str], int]:
+    told = journal.pending(game).get(_NAME, {}).get("told", ())
     return {(way, player): n for way, player, n in told}

@@ -30,6 +30,7 @@ from web import (
     live,
     pages,
     photo,
+    recordings,
     taps,
 )
 from web.access import Refused, accept_key
@@ -79,6 +80,7 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
         boxes,
         history,
         keeping,
+        recordings,
     ):
         app.register_blueprint(routes.blueprint)
     app.jinja_env.globals.update(languages=NAMES, language=language.chosen)

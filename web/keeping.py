@@ -134,6 +134,7 @@ def delete(game: str, deleted: bool) -> ResponseReturnValue:
 @blueprint.post("/erase-deleted")
 def erase_deleted() -> ResponseReturnValue:
     site().referee.journal.erase_deleted()
+    site().referee.eyes.recorder.erase_unless(site().referee.journal.game)
     return jsonify()
 
 
