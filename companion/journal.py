@@ -41,8 +41,6 @@ class NotSaved(BadInput):
 class Journal:
     def __init__(self, folder: Path | None) -> None:
         """Without a folder, nothing outlasts the process."""
-        self.edition = 0
-        """Rises whenever a game may have moved from one shelf to another."""
         self._file = folder / FILE_NAME if folder else None
         self._lock = threading.Lock()
         self._db = database.open_database(self._file)
@@ -67,7 +65,6 @@ class Journal:
     def merge(self, games: Iterable[WholeGame]) -> list[str]:
         """Take in what is new of these games, all or none. Returns the ids that it changed."""
         with self._writing() as db:
-            self.edition += 1
             self._pending.clear()
             return [changed for whole in games if (changed := merging.merge(db, whole))]
 
@@ -131,7 +128,6 @@ class Journal:
                 " WHERE id = :game AND result IS NOT :result",
                 {"result": rows.text_of(result), "now": self.now(), "game": game},
             ).rowcount:
-                self.edition += 1
                 rows.seal(db, game)
                 standings.count(db, rows.read_whole(db, game))
             return True
@@ -157,7 +153,6 @@ class Journal:
 
     def set_deleted(self, game: str, deleted: bool) -> None:
         with self._writing() as db:
-            self.edition += 1
             when = self.now() if deleted else None
             if db.execute("UPDATE games SET deleted = ? WHERE id = ?", (when, game)).rowcount:
                 standings.count(db, rows.read_whole(db, game))
