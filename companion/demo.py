@@ -53,6 +53,7 @@ class Demo:
         self._camera = SimulatedCamera(self._script.scene, self._film)
         self._board = SimulatedBoard()
         self._stopped = threading.Event()
+        self._encore: threading.Thread | None = None
         self.referee = Referee(folder, [self._board.url])
         self.table = self.referee.new_game(records.parse_header(self._script.header))
         self._told = self._unfollowed = self._undos = 0
@@ -67,16 +68,30 @@ class Demo:
     def stop(self) -> None:
         """The players leave the table."""
         self._stopped.set()
+        self.table.refresh()
 
     def close(self) -> None:
         self.stop()
+        if self._encore:
+            self._encore.join()
         self.referee.close()
         self._camera.close()
         self._board.close()
 
     def play(self, say: Callable[[Text], None], pace: float = 1.0) -> None:
-        """Until one game has been played to its end."""
+        """Until one game has been played to its end. The players then stay for a rematch."""
         self._teach(say)
+        self._play_through(say, pace)
+        self._encore = threading.Thread(target=self._stay, args=(say, pace), daemon=True)
+        self._encore.start()
+
+    def _stay(self, say: Callable[[Text], None], pace: float) -> None:
+        while not self._stopped.wait(0.5):
+            if self._interrupted or evening.rematch_of(self.referee, self.table):
+                self._start_again(say, pace)
+                self._play_through(say, pace)
+
+    def _play_through(self, say: Callable[[Text], None], pace: float) -> None:
         while not self._stopped.is_set():
             self._wait_for_the_camera()
             if all(self._act(beat, say, pace) for beat in self._script.play()):
@@ -101,8 +116,8 @@ class Demo:
 
     def _start_again(self, say: Callable[[Text], None], pace: float) -> None:
         """As a rematch, since every screen follows one by itself."""
-        say(OFF_SCRIPT)
         self.table.tell(OFF_SCRIPT)
+        say(OFF_SCRIPT)
         self._stopped.wait(READING * pace)
         self._script = self._cast.script()
         with self.table.lock:
@@ -156,7 +171,7 @@ class Demo:
         table = self.table
 
         def done() -> bool:
-            return self._interrupted or self._followed(beat)
+            return self._stopped.is_set() or self._interrupted or self._followed(beat)
 
         with table.lock:
             if table.lock.wait_for(done, READING):

@@ -3,9 +3,13 @@
 from flask import Blueprint, jsonify
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
+from msgspec.structs import replace
 
-from basics.text import Text
+from basics.text import Text, t
 from companion.following.set_up import begin
+from companion.referee import Referee
+from companion.rules.forms import Prompt
+from companion.table import Table
 from web.access import require_host, table_called
 from web.context import site
 
@@ -20,9 +24,23 @@ class _Awaited(Struct, frozen=True):
 
 @blueprint.app_template_global()
 def awaited(game: str) -> _Awaited | None:
+    table = site().referee.tables.get(game)
+    return _awaited(site().referee, table) if table else None
+
+
+def prompt(referee: Referee, table: Table) -> Prompt:
+    """Nobody is asked for a first move that the camera would not record."""
+    match, waiting = table.match, _awaited(referee, table)
+    eyes = match.game.eyes
+    if eyes and waiting and waiting.lacks and eyes.stage(match.position) == "opening":
+        return replace(match.prompt, players=match.players, text=t("Everyone: set the table up."))
+    return match.prompt
+
+
+def _awaited(referee: Referee, table: Table) -> _Awaited | None:
     """Nothing while the camera is not looking, since its last picture is then out of date."""
-    eyes, table = site().referee.eyes, site().referee.tables.get(game)
-    if table is None or eyes.paused:
+    eyes = referee.eyes
+    if eyes.paused:
         return None
     if (camera := eyes.camera) and (not camera.working or eyes.lacks(table)):
         return None

@@ -93,7 +93,7 @@ def take_inventory(wanted: Counter[Slot], tokens: Iterable[Token]) -> Inventory:
 def lacks_of(inventory: Inventory, place: Name, piece: Name) -> Iterator[Lack]:
     """What is to go, and then what is to come, with one line for each kind of piece."""
     slight = inventory.misread
-    over = Counter((token.zone or "", token.kind) for token in inventory.surplus)
+    over = Counter(sorted(((tok.zone or "", tok.kind) for tok in inventory.surplus), key=_order))
     kinds = dict.fromkeys(kind for _, kind in over)
     if len(kinds) > MISREAD + 1:
         places = tuple(map(place, dict.fromkeys(zone for zone, _ in over)))
@@ -117,9 +117,14 @@ def unread(inventory: Inventory) -> Iterator[Lack]:
         yield Lack(what, slight=True)
 
 
+def _order(slot: Slot) -> tuple[int, str]:
+    """Shorter names first, so that `city 9` comes before `city 10`."""
+    return len(slot[0]), slot[0]
+
+
 def _by_kind(
     slots: Counter[Slot], place: Name
 ) -> Iterator[tuple[str, int, tuple[Text | str, ...]]]:
     for kind in dict.fromkeys(kind for _, kind in slots):
-        zones = {zone: n for (zone, other), n in slots.items() if other == kind}
-        yield kind, sum(zones.values()), tuple(map(place, zones))
+        own = sorted((slot for slot in slots if slot[1] == kind), key=_order)
+        yield kind, sum(slots[slot] for slot in own), tuple(place(zone) for zone, _ in own)

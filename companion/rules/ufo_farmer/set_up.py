@@ -50,7 +50,7 @@ def _animals(position: Position, found: Inventory, discreet: bool) -> Iterator[L
     slight, animals = found.misread, [token for token in found.surplus if token.kind != SHIP]
     zones = {token.zone for token in animals}
     if holders := tuple(p for p in position.players if zones & {fold(p), base_zone(p)}):
-        yield Lack(t("No animals yet in front of {names}, or in a base", names=holders))
+        yield Lack(t("Take the animals away from {names}: nobody has any yet", names=holders))
     short = {animal: n for animal in ANIMALS if (n := found.missing[FIELD, animal])}
     if short and discreet:
         n = sum(short.values())

@@ -115,7 +115,7 @@ def test_what_is_missing_is_named_until_it_comes(referee, game, kind, words):
     assert words in room.lacks and not room.table.entries and not room.table.call
     room.script.scene.things.append(thing)
     room.watch([Beat(1)])
-    assert room.lacks == ""
+    assert words not in room.lacks and (has_begun(room.table) or room.table.entries)
 
 
 @pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture"])

@@ -141,9 +141,10 @@ class Trial:
         self._help_out()
 
     def _begin(self):
-        """A host who is told for long of a lack, at a table that is right, says to begin."""
-        follower = self.relay.following(self.table)
-        lacks = follower and not follower.begun and self._playing and follower.lacks
+        """A host who is told for long of a lack, at a table that is ready, says to begin."""
+        follower, true = self.relay.following(self.table), self._script.match
+        ready = self._playing and true.game.eyes.stage(true.position) != "choosing"
+        lacks = ready and follower and follower.lacks
         if not lacks:
             self._content = self.seconds
         elif self.seconds - self._content >= HEEDED:

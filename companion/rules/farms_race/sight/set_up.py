@@ -48,6 +48,9 @@ def opening(look: Look, last: Opening) -> Opening:
         lacks.insert(0, Lack(what))
     found = _inventory(look, choosing)
     lacks += lacks_of(found, _place_name, _piece_name)
+    if look.position.task.kind == "settle":
+        name = look.position.task.who
+        lacks.append(Lack(t("The building and herds of {name} on a free start", name=name)))
     laid = len(clutter) <= MISREAD and found.missing.total() <= OVERLOOKED
     tidy = laid if choosing else all(lack.slight for lack in lacks)
     return Opening(tuple(lacks), found.off + len(clutter), tidy=tidy, counted=old)

@@ -18,6 +18,7 @@ from companion.rules.ovni.seeing.names import AREA_ZONES, CITY_ZONES, family
 from vision.sighting import Token
 
 STARTING_ALIENS = 2
+HALF_LAID = 4  # pieces that the cities lack
 ON_A_CARD = 3  # aliens
 
 
@@ -29,13 +30,17 @@ def stage(position: Position) -> Stage:
 
 def opening(look: Look) -> Opening:
     position = look.position
-    wanted = Counter({slot: n for slot, n in _wanted(look).items() if _counts(*slot)})
-    tokens = (token for token in look.tokens if not token.sure or _counts(token.zone, token.kind))
-    found = take_inventory(wanted, tokens)
+    tokens = [token for token in look.tokens if not token.sure or _counts(token.zone, token.kind)]
+    found = take_inventory(_any_colours(look), tokens)
+    # Which colour goes where is guessed from the board, so it is no use while that is half laid.
+    if look.planets and not (position.phase == "lay-out" and found.missing.total() > HALF_LAID):
+        wanted = Counter({slot: n for slot, n in look.expected.items() if _counts(*slot)})
+        found = take_inventory(wanted, tokens)
     dealt = [token for token in found.surplus if token.zone in AREA_ZONES]
     rest = _less_choices(position, [token for token in found.surplus if token not in dealt])
     found = replace(found, surplus=rest)
     lacks = [*lacks_of(found, partial(place_name, position), piece_name), *_areas(position, dealt)]
+    lacks += _aliens(look)
     if not (look.planets or found.missing):
         lacks.append(Lack(t("I cannot tell whose UFOs are whose. Put yours on your board.")))
     return Opening(
@@ -43,10 +48,8 @@ def opening(look: Look) -> Opening:
     )
 
 
-def _wanted(look: Look) -> Counter[Slot]:
-    """Until it is known who plays which planet, any UFO will do."""
-    if look.planets:
-        return look.expected
+def _any_colours(look: Look) -> Counter[Slot]:
+    """What the cities should hold, whoever plays which planet."""
     wanted = Counter((zone, "human") for zone in CITY_ZONES)
     for held in look.laid.held.values():
         wanted.update({(f"city {city}", "ufo"): n for city, n in held.ufos.items()})
@@ -72,6 +75,20 @@ def _less_choices(position: Position, surplus: list[Token]) -> list[Token]:
         if len(own) <= room:
             surplus = [token for token in surplus if token not in own]
     return surplus
+
+
+def _aliens(look: Look) -> Iterator[Lack]:
+    position, who = look.position, look.position.mover
+    if position.phase == "aliens":
+        due = STARTING_ALIENS + position.has(who, "three-aliens")
+        n = sum(token.zone == fold(who) and family(token) == "alien" for token in look.tokens)
+        if n < due:
+            what = t(
+                "Starting aliens on the board of {name}: I see {n} of {due}", name=who, n=n, due=due
+            )
+            yield Lack(what)
+    elif position.phase == "dummy-start":
+        yield Lack(t("An alien from {name} on the dummy’s board", name=who))
 
 
 def _areas(position: Position, surplus: list[Token]) -> Iterator[Lack]:

@@ -1,0 +1,51 @@
+"""Untidy set-ups through a poor recogniser: `python -m tests.benchmarks.set_up [SEEDS]`."""
+
+from collections import Counter
+
+import click
+
+from companion.simulator import untidy
+from companion.simulator.casts import CASTS
+from tests.benchmarks.hands_free import seeds_in
+from tests.companion.following.noisy import NoisyCamera
+from tests.companion.following.trial import Trial
+
+EXPECTED = {"LayOut", "UseMap", "Survey", "LeaveHands"}  # all that laying a table out may record
+
+
+def last_game(script, seed):
+    played = CASTS[script.header["game"]].messy(seed)
+    list(played.play())
+    return played.scene.things
+
+
+def set_up(game, seed, log):
+    script = CASTS[game].messy(seed)
+    eyes, said = script.match.game.eyes, []
+    mess = (untidy.leftovers, untidy.tipped_out, last_game)[seed // 3 % 3](script, seed)
+    trial = Trial(script, NoisyCamera(script.scene, eyes.kinds, seed), lambda *w: said.append(w))
+    trial.run(lambda m: eyes.stage(m.position) == "playing", untidy.laying_out(script, mess, seed))
+    counts = Counter(
+        tables=1,
+        false_moves=sum(type(action).__name__ not in EXPECTED for action in trial.set_up),
+        false_calls=trial.counts["false"],
+        begin_taps=sum("begin" in words for words in said),
+        questions=sum("QUESTION" in words for words in said),
+    )
+    if log and counts.total() > 1:
+        print(game, seed, dict(counts), *(" ".join(map(str, w))[:200] for w in said), sep="\n  ")
+    return counts
+
+
+@click.command()
+@click.argument("seeds", default="1-27")
+@click.option("--game", "games", multiple=True, default=[*CASTS], type=click.Choice([*CASTS]))
+@click.option("--log", is_flag=True, help="Print what happened wherever something was amiss.")
+def main(seeds, games, log):
+    for game in games:
+        counts = sum((set_up(game, seed, log) for seed in seeds_in(seeds)), Counter())
+        print(game, dict(counts), flush=True)
+
+
+if __name__ == "__main__":
+    main()
