@@ -15,7 +15,7 @@ from companion.rules.forms import Form
 from companion.rules.fouls import Foul
 from companion.rules.match import DEPTHS, Match, played
 from companion.table import Table
-from web import refusals
+from web import refusals, set_up
 from web.access import Viewer
 from web.sensors import hardware
 
@@ -39,6 +39,7 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "forms": _dated(referee.desk.offered(table, shown["forms"]), table),
             "counting": _dated(shown["counting"], table),
             "tallies": counts.kept(journal, table, shown["tallies"]),
+            "prompt": set_up.prompt(referee, table),
             "id": table.id,
             "rev": table.rev,
             "house_rules": house_rules(match.game, asdict(table.header.options)),
