@@ -76,6 +76,7 @@ def reconcile(game: str) -> ResponseReturnValue:
             raise Stale(t("The camera is not following this game."))
         if not table.is_repeat(guard):
             (follower.accept_table if right == "table" else follower.accept_record)()
+            site().referee.eyes.recorder.note(table, "excuse")
     return jsonify()
 
 
