@@ -157,6 +157,7 @@ def test_the_guide_and_the_score_of_a_scenario(served, screen):
     expect(page.locator(".prompt .hint")).to_contain_text("red is Zombie")
     page.locator("#part-0").get_by_label("Armories +1").click()
     expect(page.locator("#part-0 .score")).to_have_text("3")
+    page.once("dialog", lambda dialog: dialog.accept())
     tap(page, "Time ran out")
     says(page, "Nobody wins")
     assert (served.state(game)["over"], served.state(game)["winners"]) == (True, [])
