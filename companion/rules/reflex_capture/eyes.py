@@ -64,10 +64,13 @@ class CaptureEyes(Eyes[Position, Memory]):
     def propose(
         self, position: Position, memory: Memory, seen: Sighting
     ) -> Iterable[Candidate[Memory]]:
-        return moves.moves(Look(position, memory, seen))
+        look = Look(position, memory, seen)
+        return () if set_up.heaped(look) else moves.moves(look)
 
     def remember(self, position: Position, memory: Memory, seen: Sighting) -> Memory:
         look = Look(position, memory, seen)
+        if set_up.heaped(look):
+            return replace(memory, ignored=(*memory.ignored, *(r.token for r in look.new)))
         plain = {a: token for a, token in look.animals.items() if a not in look.doubtful}
         memory = replace(
             memory,
@@ -76,6 +79,7 @@ class CaptureEyes(Eyes[Position, Memory]):
             animals=memory.animals | plain,
             clutter=tuple(look.clutter),
             ousted=tuple(look.ousted),
+            ignored=tuple(t for t in memory.ignored if not look.clear or near(t, seen.tokens)),
             counted={a: at for a, at in memory.counted.items() if not _taken_away(look, a, at)},
         )
         now = Shown(seen.since, seen.dice)

@@ -14,9 +14,16 @@ from companion.rules.reflex_capture.look import CIRCLE, PRINTED, Look, card_kind
 from companion.rules.reflex_capture.position import Position
 from vision.sighting import CARD_ZONE, Token
 
+HEAP = 3  # cards
+
 
 def stage(position: Position) -> Stage:
     return "opening" if (position.round, position.phase) == (1, "draw") else "playing"
+
+
+def heaped(look: Look) -> bool:
+    """Whether cards were tipped out after the animals were stood up. None of them is a draw."""
+    return stage(look.position) == "opening" and len(look.new) >= HEAP
 
 
 def opening(look: Look) -> Opening:

@@ -18,12 +18,12 @@ def test_the_count_names_humans_that_are_misread_at_set_up():
     assert trial.table.match.position.humans == script.match.position.humans
 
 
-def test_a_human_that_is_never_seen_costs_one_tap_on_begin():
+def test_a_human_that_is_never_seen_does_not_hold_up_the_game():
     script = OvniScript(fouls=())
     camera = Overlooking(script, lambda kind, zone: kind.startswith("human") and zone == "city 6")
     trial = Trial(script, camera).run(until=lambda match: match.position.phase == "deal")
     assert trial.table.match.position.humans == script.match.position.humans
-    assert trial.counts["questions"] == 1
+    assert not trial.counts["questions"]
 
 
 def test_a_starting_alien_that_is_never_seen_is_asked_for_once_the_cards_are_out():

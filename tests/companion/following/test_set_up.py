@@ -131,6 +131,19 @@ def test_moves_and_throws_at_a_table_that_lacks_a_piece_wait_for_the_host(refere
     assert type(entry.action) is type(room.script.actions[0]) and not room.table.call
 
 
+def test_cards_that_are_tipped_out_after_the_animals_are_stood_up_are_no_draw(referee):
+    room = Room(referee, script := script_of("reflex-capture"))
+    room.watch([Beat(1)])
+    heap = untidy.strewn(script.box()[-5:], script.scene.mats["dice"])
+    script.scene.things += heap
+    for card in heap:
+        room.watch([Beat(3)])
+        script.scene.things.remove(card)
+    assert not room.table.entries
+    room.watch(room.until("playing"))
+    assert [entry.action for entry in room.table.entries] == script.actions
+
+
 def test_dice_and_a_buzzer_do_nothing_while_the_last_games_tokens_lie_about(referee):
     room = Room(referee, script := script_of("farms-race"))
     old = [thing for thing in last_game(script) if thing.kind == "vp token"]
