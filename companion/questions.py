@@ -86,8 +86,8 @@ def tie_break(count: Action, after: Match) -> Question | None:
     level = after.result.winners
     if not isinstance(count, FinalCount) or after.game.shares_wins or len(level) < 2:
         return None
-    if after.depth == "referee":
-        return None  # its tie-break is played move by move; only a script cuts it short like this
+    if after.depth == "referee" and not any(after.result.scores.values()):
+        return None  # a script is ending a game that was never played, so there was no tie-break
     answers = [
         Answer(name, (replace(count, tie_break=name),), f"seat-{after.players.index(name)}")
         for name in level

@@ -17,7 +17,7 @@ def start(host, depth, game="reflex-capture"):
     return f"/api/games/{host.post('/api/games', json=header).json['id']}"
 
 
-@pytest.mark.parametrize("depth", ["score", "guide"])
+@pytest.mark.parametrize("depth", ["score", "guide", "referee"])
 def test_a_tie_at_the_final_count_asks_who_won_the_tie_break(host, depth):
     game = start(host, depth)
     for _ in range(2):

@@ -35,24 +35,18 @@ class CaptureGuide(Guide[Position]):
     def prompt(self, position: Position, step: int) -> Prompt:
         order = clockwise(position.players, position.farmer)
         farmer, left = order[step % len(order)], _cards_left(position, step)
-        if position.main_scores is not None:
-            text = t("{names}: play on until one of you is ahead.", names=position.racers)
-            hint = t("The final count keeps the cards from before, and asks who won.")
-            return Prompt(t("Tie-break"), position.racers, text, hint)
-        if left < 0:
+        if self.ended(position, step):
             text = t("Everyone: pay any penalty, then count your cards.")
             hint = t("Level? Shuffle the claimed cards and play on until one of you is ahead.")
+            if position.main_scores is not None:
+                hint = t("{names}: play on until one of you is ahead.", names=position.racers)
             return Prompt(t("End of the game"), position.players, text, hint)
         hint = t("Grab any animal whose card matches a die. A wrong one costs an earlier card.")
         if step == 0 and position.round == 1:
             hint = t("{set_up} {rule}", set_up=prompts.SET_UP, rule=hint)
         phase = tn("{n} card to go", "{n} cards to go", left) if left else t("Last card")
-        if step == 0 and position.phase in ("roll", "capture"):
-            return Prompt(
-                phase, prompts.prompt(position).players, prompts.whose_move(position), hint
-            )
-        if step == 0 and position.owed:
-            hint = prompts.whose_move(position)
+        if step == 0 and position.phase != "draw":
+            hint = t("Carry on from where you are. {next}", next=prompts.whose_move(position))
         return Prompt(phase, (farmer,), t("{name}: draw a card, then roll.", name=farmer), hint)
 
     def helpers(self, position: Position) -> tuple[Form, ...]:

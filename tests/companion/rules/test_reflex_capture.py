@@ -202,7 +202,7 @@ def test_a_count_with_no_card_at_all_is_doubted(match):
 
 def test_the_guide_takes_over_in_mid_round_and_stops_after_the_last_card(match):
     match = play(match, draw("red"), roll(1, 1), {"do": "depth", "depth": "guide"})
-    assert "grab" in str(match.prompt.text)
+    assert "Everyone: grab" in str(match.prompt.hint)
     match = play(match, *[{"do": "next"}] * 23)
     assert (str(match.prompt.phase), match.prompt.players) == ("Last card", ("green",))
     assert play(match, {"do": "next"}).forms() == ()
