@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from companion.rules.actions import Action
+from companion.rules.actions import Action, Overrule
 from companion.rules.farms_race import actions as do
 from companion.rules.farms_race.moves import apply, check
+from companion.rules.farms_race.mutations import mutation_of
 from companion.rules.farms_race.pieces import NEUTRAL, Building
 from companion.rules.farms_race.position import Position
 from companion.rules.farms_race.sight import dice, fights, kinds
@@ -46,7 +47,8 @@ def corrections(look: Look) -> Iterator[Action]:
         action = fights.closing(look) or next((action for _, action in _as_seen(look)), None)
         if action is None:
             return
-        yield action
+        foul = check(look.position, action)  # such as more damage than Easy Mode allows
+        yield Overrule(action) if foul and foul.may_stand else action
         look = Look(apply(look.position, action), look.memory, look.seen)
 
 
@@ -131,5 +133,7 @@ def _region(position: Position, place: str, found: Counter[str]) -> do.SeenRegio
     if owner == position.regions[place].owner == NEUTRAL:
         building = position.regions[place].building
     humans = next((n for n, kind in kinds.HUMANS.items() if found[kind]), 0)
+    if any(held(owner)) and not mutation_of(position, owner).befriends_humans:
+        humans = 0  # their token was left lying: the record never has both
     turmoil = bool(found[kinds.TURMOIL])
     return do.SeenRegion(place, owner or None, healthy, injured, building, humans, turmoil)
