@@ -199,6 +199,6 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 
 
 def _refusal(text: Text, status: int) -> ResponseReturnValue:
-    if request.accept_mimetypes.best == "text/html":
+    if "text/html" in request.accept_mimetypes.values():  # a page, and not its script, asks
         return render_template("phone/refused.html", text=text, language=language.chosen()), status
     return jsonify(error=str(text)), status

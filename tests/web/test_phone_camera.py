@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from tests.calibration.rig import corner_tags, filmed
 from tests.support import KEY, Served, until
-from tests.web.audit import audit
+from tests.web.audit import AXE, RUN, audit
 from tests.web.filming import (
     offered_link,
     phone_filming,
@@ -81,6 +81,10 @@ def test_the_wizard_offers_a_phone_first_and_it_films_a_file(tmp_path, browser, 
             assert phone.page.evaluate("document.querySelector('video').srcObject") is None
             assert offered_link(page) != link
             until_working(served, False)
+            assert phone.page.reload().status == 404
+            expect(phone.page.locator("h1")).to_contain_text("withdrawn")
+            phone.page.evaluate(AXE)
+            assert phone.page.evaluate(RUN) == []
 
 
 def test_it_resumes_after_a_lock_a_lost_wifi_a_turn_and_a_restart(tmp_path, browser, screen):
