@@ -212,6 +212,7 @@ class Follower:
             set_up.count(whole)
         if first := set_up.beginning(self._memory, seen):
             set_up.end()
+            self._memory = self.eyes.begin(self.table.match.position, self._memory, first)
             if first is not seen:
                 self._explain(first)
             self._follow(seen)

@@ -117,7 +117,7 @@ class Eyes(ABC, Generic[P, M]):
         """Whether the players have evidently gone on to a later round without the referee."""
 
     def begin(self, position: P, memory: M, seen: Sighting) -> M:
-        """The memory once the host has said to begin with the table as it is."""
+        """The memory with which the game begins, taking this table to be as it should."""
         return memory
 
     def awaited_in(self, position: P) -> Collection[str] | None:

@@ -4,6 +4,7 @@ from collections import Counter
 
 import click
 
+from companion.rules.ovni.actions import SetHuman
 from companion.simulator import untidy
 from companion.simulator.casts import CASTS
 from tests.benchmarks.hands_free import seeds_in
@@ -19,6 +20,12 @@ def last_game(script, seed):
     return played.scene.things
 
 
+def is_true(action, script):
+    if isinstance(action, SetHuman):
+        return script.history[1].position.humans[action.city] == action.human
+    return type(action).__name__ in EXPECTED
+
+
 def set_up(game, seed, log):
     script = CASTS[game].messy(seed)
     eyes, said = script.match.game.eyes, []
@@ -27,7 +34,7 @@ def set_up(game, seed, log):
     trial.run(lambda m: eyes.stage(m.position) == "playing", untidy.laying_out(script, mess, seed))
     counts = Counter(
         tables=1,
-        false_moves=sum(type(action).__name__ not in EXPECTED for action in trial.set_up),
+        false_moves=sum(not is_true(action, script) for action in trial.set_up),
         false_calls=trial.counts["false"],
         begin_taps=sum("begin" in words for words in said),
         questions=sum("QUESTION" in words for words in said),

@@ -180,7 +180,7 @@ def _counted(look: Look, memory: Memory) -> Memory:
         counted=position.round,
         excused=min(memory.excused, max(0, short)),
         inferred={} if borne_out else memory.inferred,
-        laid=memory.laid if short else None,
+        laid=memory.laid if short and memory.short else None,
         buried=memory.buried if short > memory.excused else (),
         vanished=memory.vanished if short > memory.excused else (),
         blind=False,

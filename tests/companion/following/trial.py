@@ -35,7 +35,7 @@ class Trial:
         self._frames, self._awaited, self._foul, self._standing = 0, [], None, None
         self._behind, self._agreed, self._taps = 0.0, 0.0, deque()
         self._plea = None, 0.0
-        self._playing, self._content = False, 0.0
+        self._ready, self._content = False, 0.0
         self._desk = Desk(lambda: self.seconds)
         self.relay = Relay(self._desk, lambda: self.seconds)
 
@@ -51,12 +51,14 @@ class Trial:
             for beat in before:
                 self._camera.aim()
                 self._wait(beat.seconds)
-            self.set_up, self._playing = [entry.action for entry in self.table.entries], True
+            self.set_up = [entry.action for entry in self.table.entries]
             for beat in script.play():
                 self._camera.aim()
                 if beat.tap:
                     self._taps.append((records.parse_action(beat.tap, self.table.match), beat.foul))
                     self._tap()
+                if beat.progress or not script.actions:  # hands have left
+                    self._ready = script.match.game.eyes.stage(script.match.position) != "choosing"
                 if beat.progress:
                     self._awaited.append((beat.progress, self.seconds))
                 if beat.foul:
@@ -142,9 +144,8 @@ class Trial:
 
     def _begin(self):
         """A host who is told for long of a lack, at a table that is ready, says to begin."""
-        follower, true = self.relay.following(self.table), self._script.match
-        ready = self._playing and true.game.eyes.stage(true.position) != "choosing"
-        lacks = ready and follower and follower.lacks
+        follower = self.relay.following(self.table)
+        lacks = self._ready and follower and follower.lacks
         if not lacks:
             self._content = self.seconds
         elif self.seconds - self._content >= HEEDED:
