@@ -56,7 +56,8 @@ def lapse(look: Look) -> Lapse | None:
         return Lapse(foul, SET_UP_AFTER if setting_up(look) else SPARE_SHIP_AFTER, spare)
     if not look.all_clear:
         return None
-    if memory.short and memory.laid is not None:
+    doubtful = sum(not animal.sure for animal in look.field)  # each may be no animal at all
+    if memory.short and memory.laid is not None and not 0 < -memory.short <= doubtful:
         if abs(memory.short) > NEARLY_LAID and setting_up(look):
             return None
         what = _miscount(look, memory.laid)

@@ -217,13 +217,17 @@ def test_a_misread_animal_holds_the_game_only_until_a_legal_move(laying):
     assert top.lines == [{"do": "cover", "player": "red", "ship": 1, "animal": "cow"}]
 
 
-def test_a_doubtful_thing_that_lay_in_the_opening_position_is_no_foul(laying):
+@pytest.mark.parametrize("begun", [False, True])
+def test_a_doubtful_thing_on_the_field_at_the_start_is_no_foul(laying, begun):
     top = laying
+    if begun:
+        top.look()
     top.put("cow", "field", sure=False)
     top.look(9)
+    assert not top.foul
     top.cover("red", "horse")
     top.look(9)
-    assert (len(top.lines), top.quiet) == (1, True)
+    assert (len(top.lines), top.foul) == (1, None)
 
 
 def test_what_is_missing_gives_no_covered_animal_away(laying):
