@@ -128,7 +128,8 @@ def follow(
 
 def _never_began(follower: Follower | None, begin: float | None) -> Text:
     if begin is not None:
-        return t("The video ends before second {n}, when the game was to begin.", n=f"{begin:g}")
+        second = format(begin, "g")
+        return t("The video ends before second {n}, when the game was to begin.", n=second)
     if follower is None:
         return t("The game never began: the video shows no table.")
     return t(

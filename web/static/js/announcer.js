@@ -1,6 +1,6 @@
 // Chimes and says a game's new lines. Screens bid for the floor, so that only one of them speaks.
 
-import { newId, request } from "./send.js";
+import { givingUpAfter, newId, request } from "./send.js";
 import { audio, chime, localVoice, say } from "./sound.js";
 
 const STORED = "referee-sound-1";
@@ -12,7 +12,7 @@ export function announce(game, ready) {
   const isTv = document.body.matches(".tv") && innerWidth >= 860;
   const leads = "hasKey" in dialog.dataset || (isTv && "bids" in dialog.dataset);
   const [heard, hints] = [new WeakSet(), new Set()];
-  let mode = localStorage.getItem(STORED) ?? (leads ? "voice" : "chimes");
+  let mode = localStorage.getItem(STORED) || (leads ? "voice" : "chimes");
   let [floor, current, queue] = [false, null, Promise.resolve()];
 
   const lines = () => [...game.querySelectorAll("[data-words]")];
@@ -23,15 +23,16 @@ export function announce(game, ready) {
   async function bid(now = false) {
     const rank = willing() ? (sessionStorage.askedToSpeak ? 3 : 1 + isTv) : 0;
     if (!("bids" in dialog.dataset) || !(rank || floor)) return (floor = rank > 0);
-    const body = { screen: (sessionStorage.screen ??= newId()), rank, now };
-    const answer = await request(`${url}/floor`, body, AbortSignal.timeout?.(RENEW)).then((r) => r.json()).catch(() => ({}));
+    sessionStorage.screen = sessionStorage.screen || newId();
+    const body = { screen: sessionStorage.screen, rank, now };
+    const answer = await request(`${url}/floor`, body, givingUpAfter(RENEW)).then((r) => r.json()).catch(() => ({}));
     return (floor = rank > 0 && Boolean(answer.yours));
   }
 
   async function tell(news, now) {
     await ready();
     const speaks = await bid(now);
-    const kind = news.map((line) => line.isConnected && line.dataset.kind).findLast((k) => k && k !== "hint");
+    const kind = news.map((line) => line.isConnected && line.dataset.kind).filter((k) => k && k !== "hint").pop();
     if (mode !== "mute" && (URGENT.includes(kind) || speaks || (leads && !willing()))) await chime(kind, gentle());
     for (const line of news) {
       const { kind, words } = line.dataset;
@@ -44,7 +45,7 @@ export function announce(game, ready) {
 
   function enqueue(news, now = false) {
     news.forEach((line) => heard.add(line));
-    if (news.length) queue = queue.then(() => tell(news, now)).catch(reportError);
+    if (news.length) queue = queue.then(() => tell(news, now)).catch(console.error);
   }
 
   function show() {
@@ -52,8 +53,9 @@ export function announce(game, ready) {
     for (const button of dialog.querySelectorAll("[data-mode]")) button.setAttribute("aria-pressed", button.dataset.mode === mode);
     document.getElementById("voiceless").hidden = hasVoice();
     const toggle = document.getElementById("gentle");
-    toggle?.setAttribute("aria-pressed", gentle());
-    toggle?.setAttribute("data-body", JSON.stringify({ gentle: !gentle() }));
+    if (!toggle) return;
+    toggle.setAttribute("aria-pressed", gentle());
+    toggle.setAttribute("data-body", JSON.stringify({ gentle: !gentle() }));
   }
 
   function catchUp() {
@@ -69,8 +71,8 @@ export function announce(game, ready) {
     if (!target.dataset.mode) return;
     localStorage.setItem(STORED, (mode = target.dataset.mode));
     sessionStorage.askedToSpeak = mode === "voice" ? "yes" : "";
-    floor &&= mode === "voice";
-    current?.stop.abort();
+    floor = floor && mode === "voice";
+    if (current) current.stop.abort();
     show();
     if (mode === "voice") enqueue(lines(), true);
   });

@@ -6,7 +6,7 @@ export function playOnBoard(game) {
   let taps = [];
   let offer = null;
 
-  const ways = () => JSON.parse(offer?.dataset.spots ?? "[]").map((spots, index) => ({ spots, index }));
+  const ways = () => JSON.parse((offer && offer.dataset.spots) || "[]").map((spots, index) => ({ spots, index }));
   const open = () => ways().filter(({ spots }) => taps.every((tap, n) => spots[n] === tap));
 
   function light() {

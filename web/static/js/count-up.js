@@ -16,8 +16,9 @@ export async function countUp(final) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
     seats.forEach((seat, index) => {
       const [row, score] = [rows[index][n], seat.querySelector(".score")];
-      row?.classList.remove("uncounted");
-      score.textContent = Number(score.textContent) + Number(row?.dataset.points ?? 0);
+      if (!row) return;
+      row.classList.remove("uncounted");
+      score.textContent = Number(score.textContent) + Number(row.dataset.points);
     });
   }
   seats.forEach((seat) => (seat.style.order = ""));

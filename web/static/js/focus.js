@@ -1,6 +1,6 @@
 // When a move takes away the control that had the keyboard's focus, the next one gets it.
 
-const NEXT = [".alerts :is(button:enabled, a)", "[data-spot].lit", ".controls :is(button:enabled, summary, a)"];
+const NEXT = [".alerts button:enabled, .alerts a", "[data-spot].lit", ".controls button:enabled, .controls summary, .controls a"];
 
 export function keepFocus(game) {
   let byKeyboard = false;

@@ -3,7 +3,8 @@
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 export function searchable(dialog) {
-  dialog?.addEventListener("input", ({ target }) => {
+  if (!dialog) return;
+  dialog.addEventListener("input", ({ target }) => {
     const words = plain(target.value).split(/\s+/);
     for (const entry of dialog.querySelectorAll("section")) {
       entry.hidden = !words.every((word) => plain(entry.textContent).includes(word));

@@ -39,7 +39,7 @@ export function chime(kind, gentle) {
 export function localVoice() {
   const tag = (voice) => voice.lang.toLowerCase().replace("_", "-");
   const fit = (voice) => 2 * (tag(voice) === language) + voice.default;
-  const voices = (synthesis?.getVoices() ?? []).filter((voice) => voice.localService && tag(voice).split("-")[0] === language.split("-")[0]);
+  const voices = (synthesis ? synthesis.getVoices() : []).filter((voice) => voice.localService && tag(voice).split("-")[0] === language.split("-")[0]);
   return voices.sort((a, b) => fit(b) - fit(a))[0];
 }
 
@@ -50,7 +50,7 @@ function utterance(words) {
 
 async function recording(url, signal) {
   const buffer = await audio.decodeAudioData(await (await fetch(url, { signal })).arrayBuffer());
-  signal.throwIfAborted();
+  if (signal.aborted) return;
   const source = new AudioBufferSourceNode(audio, { buffer });
   source.connect(audio.destination);
   source.start();
