@@ -64,6 +64,7 @@ def test_the_wizard_offers_a_phone_first_and_it_films_a_file(tmp_path, browser, 
             expect(page.get_by_text("The phone is filming")).to_be_visible(timeout=60_000)
             sees(served, TABLE)
             audit(phone.page)
+            served.call("/camera/tags", {})  # or the page would reload on finding them, in mid-tap
 
             sent = []
             phone.page.on("request", lambda r: r.method == "POST" and sent.append(r))
