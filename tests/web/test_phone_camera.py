@@ -71,12 +71,15 @@ def test_the_wizard_offers_a_phone_first_and_it_films_a_file(tmp_path, browser, 
             until(lambda: phone.page.wait_for_timeout(100) or len(sent) >= 12, 60)
             assert sum(r.header_value("content-type") == "image/jpeg" for r in sent) <= 3
 
-            page.goto(f"{page.url.rpartition('/')[0]}/dice")
+            page.close()  # it reloads itself, which would cut a `goto` short
+            page = screen(served, f"/games/{game}/camera/dice")
             with phone_showing(browser, offered_link(page), to_jpeg(255 - TABLE)):
                 sees(served, 255 - TABLE, "dice")
                 sees(served, TABLE)
+                expect(page.get_by_text("The phone is filming")).to_be_visible()
 
-            page.goto(f"{page.url.rpartition('/')[0]}/choose")
+            page.close()
+            page = screen(served, f"/games/{game}/camera/choose")
             tap(page, "Withdraw the link")
             phone.reaches("refused")
             assert phone.page.evaluate("document.querySelector('video').srcObject") is None
