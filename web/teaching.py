@@ -1,6 +1,9 @@
-"""The routes that teach the camera a game's pieces."""
+"""The routes that teach the camera a game's pieces. OpenCV is loaded only once someone teaches."""
 
-from typing import Annotated, Any
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
 
 from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
@@ -8,185 +11,257 @@ from msgspec import Meta, Struct
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.following.teaching import Photo, Tapped
-from companion.rules.match import Match
+from basics.typed import convert
 from companion.setup.kit.contents import kit_of
-from companion.setup.sets import colours_of, kinds_of, untaught
+from companion.setup.sets import colours_of, kinds_of
+from companion.setup.teaching.draft import NO_PIECE, Draft, Moment, Purpose
+from companion.setup.teaching.review import Review, review
 from companion.table import Table
 from vision.sighting import Sighting
 from web.access import Refused, table_called
 from web.context import MAX_UPLOAD, body_as, site
 
-MOST_TAPS = 300
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from vision.pictures import Picture
+    from vision.pieces.lessons import Lesson
+
 UNMEASURED = 56  # pixels across the smallest piece, where no camera says how large it is seen
 
-blueprint = Blueprint("teaching", __name__)
+blueprint = Blueprint("teaching", __name__, url_prefix="/games/<game>")
 
 _Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 
-class _Shown(Struct):
-    kind: str | None = None
+class _Asked(Struct, rename={"purpose": "for"}):
+    """The page's query, which its requests repeat."""
+
+    purpose: Purpose = "play"
+    colours: Annotated[str, Meta(pattern="^[0-9]{0,10}$")] = ""
+    """A digit for each player colour that is to be taught."""
+    picture: int = -1
+
+
+class _Tap(Struct):
+    x: _Fraction
+    y: _Fraction
+
+
+class _Name(Struct):
+    pieces: Annotated[list[int], Meta(max_length=1000)]
+    kind: str
+
+
+class _Size(Struct):
+    piece: int
+    times: Annotated[float, Meta(ge=0.5, le=2)]
 
 
 class _Learn(Struct):
     afresh: bool = False
 
 
-class _Tap(Struct):
-    x: _Fraction
-    y: _Fraction
-    size: Annotated[float, Meta(gt=0, le=0.5)] | None = None
-
-
-class _Taps(Struct):
-    pieces: Annotated[list[Tapped], Meta(max_length=MOST_TAPS)] = []
-
-
-@blueprint.post("/games/<game>/pieces")
+@blueprint.post("/pieces")
 def use_pieces(game: str) -> ResponseReturnValue:
     request.max_content_length = MAX_UPLOAD
     site().referee.eyes.sets.use(table_called(game).match, request.get_data())
     return jsonify(reload=True)
 
 
-@blueprint.post("/games/<game>/teach/show")
-def show_pieces(game: str) -> ResponseReturnValue:
-    eyes, match, kind = site().referee.eyes, table_called(game).match, body_as(_Shown).kind
-    if kind is not None:
-        _require_kind(match, kind)
-    eyes.teaching.show(match.game.id, eyes.survey.picture(), kind, eyes.survey.corners)
-    return jsonify(reload=True)
+@blueprint.post("/teach/before")
+def look_before(game: str) -> ResponseReturnValue:
+    """The page asks for this by itself. What was there already is then known not to be new."""
+    eyes, name = site().referee.eyes, table_called(game).match.game.id
+    if name not in eyes.teaching.before:
+        with suppress(BadInput):  # pieces are found without it, too
+            eyes.teaching.before[name] = eyes.survey.picture()
+    return jsonify()
 
 
-@blueprint.post("/games/<game>/teach/snapshot")
-def take_photo(game: str) -> ResponseReturnValue:
-    eyes, table = site().referee.eyes, table_called(game)
-    moment = _moment(table)
-    eyes.teaching.open_photo(table.match.game.id, Photo(eyes.survey.picture(), True, moment))
-    return jsonify(reload=True)
+@blueprint.post("/teach/snapshot")
+def take_picture(game: str) -> ResponseReturnValue:
+    return _add_picture(table_called(game), site().referee.eyes.survey.picture(), True)
 
 
-@blueprint.post("/games/<game>/teach/photo")
+@blueprint.post("/teach/photo")
 def upload_photo(game: str) -> ResponseReturnValue:
     from vision.pictures import decode_photo
 
     request.max_content_length = MAX_UPLOAD
-    table = table_called(game)
-    photo = Photo(decode_photo(request.get_data()), False, _moment(table))
-    site().referee.eyes.teaching.open_photo(table.match.game.id, photo)
-    return jsonify(reload=True)
+    return _add_picture(table_called(game), decode_photo(request.get_data()), False)
 
 
-@blueprint.post("/games/<game>/teach/still-open")
-def still_open(game: str) -> ResponseReturnValue:
-    return jsonify(reload=photo_for(table_called(game)) is None)
+@blueprint.get("/teach/pictures/<int:number>.jpg")
+def picture(game: str, number: int) -> ResponseReturnValue:
+    draft = _draft(table := table_called(game))
+    if number not in _in_view(table, draft):
+        raise Refused(404, t("Take or choose a photo first."))
+    return Response(draft.jpegs[number], mimetype="image/jpeg")
 
 
-@blueprint.get("/games/<game>/teach/photo.jpg")
-def open_photo(game: str) -> ResponseReturnValue:
+@blueprint.get("/teach/thumbnails.jpg")
+def thumbnails(game: str) -> ResponseReturnValue:
+    from companion.setup.teaching import editing
     from vision.pictures import to_jpeg
 
-    if (photo := photo_for(table_called(game))) is None:
-        raise Refused(404, t("Take or choose a photo first."))
-    return Response(to_jpeg(photo.picture), mimetype="image/jpeg")
+    return Response(to_jpeg(editing.thumbnails(_draft(table_called(game)))), mimetype="image/jpeg")
 
 
-@blueprint.get("/camera/teach/last.jpg")
-def last_lesson() -> ResponseReturnValue:
-    from vision.pictures import to_jpeg
-    from vision.pieces.showing import close_ups
+@blueprint.post("/teach/pictures/<int:number>/tap")
+def tap_piece(game: str, number: int) -> ResponseReturnValue:
+    from companion.setup.teaching.editing import with_tap
 
-    if not (last := site().referee.eyes.teaching.last):
-        raise Refused(404, t("Take or choose a photo first."))
-    return Response(to_jpeg(close_ups(last)), mimetype="image/jpeg")
+    table, tap, pieces = table_called(game), body_as(_Tap), []
+
+    def edit(draft: Draft) -> Draft:
+        if number not in _in_view(table, draft):
+            raise BadInput(t("Take or choose a photo first."))
+        draft, piece = with_tap(draft, table.match, number, tap.x, tap.y)
+        pieces.append(piece)
+        return draft
+
+    site().referee.eyes.teaching.change(table.match.game.id, edit)
+    return jsonify(pieces=pieces)
 
 
-@blueprint.post("/camera/teach/box")
-def box_a_tap() -> ResponseReturnValue:
-    tap = body_as(_Tap)
-    return jsonify(box=site().referee.eyes.teaching.box_at(tap.x, tap.y, tap.size))
+@blueprint.post("/teach/pictures/<int:number>/drop")
+def drop_picture(game: str, number: int) -> ResponseReturnValue:
+    from companion.setup.teaching.editing import without_picture
 
-
-@blueprint.post("/games/<game>/teach/tapped")
-def close_photo(game: str) -> ResponseReturnValue:
-    match, pieces = table_called(game).match, body_as(_Taps).pieces
-    for piece in pieces:
-        _require_kind(match, piece.kind)
-    site().referee.eyes.teaching.close_photo(pieces)
+    match = table_called(game).match
+    site().referee.eyes.teaching.change(match.game.id, lambda d: without_picture(d, match, number))
     return jsonify(reload=True)
 
 
-@blueprint.post("/camera/teach/take-back")
-def take_back() -> ResponseReturnValue:
-    site().referee.eyes.teaching.take_back()
-    return jsonify(reload=True)
+@blueprint.post("/teach/name")
+def name_pieces(game: str) -> ResponseReturnValue:
+    from companion.setup.teaching.editing import with_kind
+
+    match, named = table_called(game).match, body_as(_Name)
+    teaching = site().referee.eyes.teaching
+    teaching.change(match.game.id, lambda d: with_kind(d, match, named.pieces, named.kind))
+    return jsonify()
 
 
-@blueprint.post("/games/<game>/teach/learn")
+@blueprint.post("/teach/size")
+def size_piece(game: str) -> ResponseReturnValue:
+    from companion.setup.teaching.editing import with_size
+
+    match, size = table_called(game).match, body_as(_Size)
+    teaching = site().referee.eyes.teaching
+    teaching.change(match.game.id, lambda d: with_size(d, match, size.piece, size.times))
+    return jsonify(pieces=[size.piece])
+
+
+@blueprint.post("/teach/learn")
 def learn_pieces(game: str) -> ResponseReturnValue:
-    eyes, match = site().referee.eyes, table_called(game).match
-    if eyes.teaching.game != match.game.id or not eyes.teaching.kinds:
+    from companion.setup.teaching.lessons import lessons_of
+
+    eyes, table = site().referee.eyes, table_called(game)
+    draft, match = _draft(table), table.match
+    if not draft.kinds:
         raise BadInput(t("No piece is boxed, so there is nothing to learn."))
     known = () if body_as(_Learn).afresh else eyes.sets.lessons(match.game)
     scale = eyes.survey.pixels_per_mm
     smallest = scale * kit_of(match.game).piece_mm if scale else UNMEASURED
-    eyes.sets.learn(match, eyes.teaching.to_learn(known, smallest))
-    eyes.teaching.stop()
-    return jsonify(reload=True)
+    return _learn(table, lessons_of(draft, match, known, smallest))
 
 
-@blueprint.post("/games/<game>/teach/stand-ins")
+@blueprint.post("/teach/stand-ins")
 def learn_stand_ins(game: str) -> ResponseReturnValue:
     from companion.setup.kit.lessons import stand_in_lessons
 
-    eyes, match = site().referee.eyes, table_called(game).match
-    eyes.sets.learn(match, stand_in_lessons(kit_of(match.game), eyes.survey.pixels_per_mm))
-    return jsonify(reload=True)
+    table, scale = table_called(game), site().referee.eyes.survey.pixels_per_mm
+    return _learn(table, stand_in_lessons(kit_of(table.match.game), scale))
 
 
-@blueprint.post("/camera/stop-teaching")
-def stop_teaching() -> ResponseReturnValue:
-    site().referee.eyes.teaching.stop()
+@blueprint.post("/teach/progress")
+def progress(game: str) -> ResponseReturnValue:
+    """`views` changes once a picture may no longer be shown."""
+    table = table_called(game)
+    return jsonify(done=site().referee.eyes.sets.progress, views=str(_moment(table)))
+
+
+@blueprint.post("/teach/stop")
+def stop_teaching(game: str) -> ResponseReturnValue:
+    site().referee.eyes.teaching.drop(table_called(game).match.game.id)
     return jsonify(reload=True)
 
 
 def page_facts(table: Table) -> dict[str, Any]:
-    eyes, match, photo = site().referee.eyes, table.match, photo_for(table)
-    shown = eyes.teaching.kinds if eyes.teaching.game == match.game.id else []
-    known, kinds, colours = eyes.sets.known(match.game), kinds_of(match), colours_of(match)
-    shared = [kind for kind in kinds if not any(kind in own for _, own in colours)]
+    eyes, match, asked = site().referee.eyes, table.match, _asked()
+    try:
+        draft, unreadable = _draft(table), None
+    except BadInput as error:
+        draft, unreadable = Draft(), error.text
+    learning, in_view = eyes.sets.progress is not None, _in_view(table, draft)
     return {
-        "kinds": kinds,
-        "groups": [(None, shared), *colours],
-        "known": known,
-        "shown": shown,
-        "missing": untaught(match, {*known, *shown}),
-        "photo": photo,
-        "warnings": [] if eyes.teaching.game else eyes.sets.warnings(match),
+        "asked": asked,
+        "lesson": draft,
+        "unreadable": unreadable,
+        "review": _review(table, draft),
+        "shot": asked.picture if asked.picture in in_view else max(in_view, default=None),
+        "in_view": in_view,
+        "views": str(_moment(table)),
+        "kinds": kinds_of(match),
+        "colours": colours_of(match),
+        "known": eyes.sets.known(match.game),
+        "learning": learning,
+        "warnings": [] if draft.shots or learning else eyes.sets.warnings(match),
         "kit": kit_of(match.game),
+        "no_piece": NO_PIECE,
     }
 
 
-def photo_for(table: Table) -> Photo | None:
-    """A photo is dropped once play has gone on, since it could show what is now a secret."""
-    teaching = site().referee.eyes.teaching
-    if teaching.game != table.match.game.id or teaching.photo is None:
-        return None
-    if teaching.photo.moment != _moment(table):
-        teaching.close_photo(())
-    return teaching.photo
+def _add_picture(table: Table, picture: Picture, is_own: bool) -> ResponseReturnValue:
+    from companion.setup.teaching.editing import with_picture
+
+    teaching, match, moment = site().referee.eyes.teaching, table.match, _moment(table)
+    before = teaching.before.get(match.game.id) if is_own else None
+
+    def edit(draft: Draft) -> Draft:
+        rows = _review(table, draft).spread.rows
+        return with_picture(draft, match, picture, rows, is_own, moment, before)
+
+    teaching.change(match.game.id, edit)
+    return jsonify(reload=True)
 
 
-def _moment(table: Table) -> tuple[tuple[str, int], ...]:
-    """Where this game stands, and the newest of its kind, if they have secrets to keep."""
-    game = table.match.game
-    if not (game.eyes and game.eyes.veil(Sighting(0, 0))):
-        return ()
-    filmed = site().referee.tables.sensors.camera
-    return tuple((each.id, each.rev) for each in (table, filmed) if each)
+def _learn(table: Table, lessons: Sequence[Lesson]) -> ResponseReturnValue:
+    """The page goes on by itself, unless there is more to teach or something to say."""
+    eyes = site().referee.eyes
+    eyes.sets.learn(table.match, lessons)
+    eyes.teaching.drop(table.match.game.id)
+    table.refresh()
+    return jsonify(reload=bool(_review(table, Draft()).missing or eyes.sets.faults(table.match)))
 
 
-def _require_kind(match: Match, kind: str) -> None:
-    if kind not in (known := tuple(kinds_of(match))):
-        raise BadInput(t("“{word}” is not one of: {known}.", word=kind[:60], known=known))
+def _asked() -> _Asked:
+    return convert(request.args.to_dict(), _Asked)
+
+
+def _draft(table: Table) -> Draft:
+    return site().referee.eyes.teaching.draft(table.match.game.id)
+
+
+def _review(table: Table, draft: Draft) -> Review:
+    known, asked = site().referee.eyes.sets.known(table.match.game), _asked()
+    return review(draft, table.match, known, asked.purpose, {*map(int, asked.colours)})
+
+
+def _in_view(table: Table, draft: Draft) -> list[int]:
+    """Once play has gone on, a whole picture could show where a secret lies, so it is withheld."""
+    moment = set(_moment(table))
+    return [number for number, shot in enumerate(draft.shots) if moment <= set(shot.moment)]
+
+
+def _moment(table: Table) -> Moment:
+    """Where this game stands, and the one that the camera serves, if they have secrets to keep."""
+    tables = table, site().referee.tables.sensors.camera
+    return tuple(
+        (each.id, each.rev)
+        for each in tables
+        if each and each.entries and not each.match.over
+        if (eyes := each.match.game.eyes) and eyes.veil(Sighting(0, 0))
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from basics.files import write_whole
 from basics.text import Text, t
 from companion.rules.game import Game
 from companion.rules.match import Match
+from companion.setup.teaching.plans import lots_of
 from vision.pieces import kept
 
 if TYPE_CHECKING:
@@ -28,6 +30,9 @@ class Sets:
         self._folder = folder
         self._lock = threading.Lock()
         self._closed = False
+        self._learning = threading.Lock()
+        self.progress: float | None = None
+        """The share of the learning that is done, while there is any."""
         self.taught = 0
         self.improved = 0
 
@@ -50,6 +55,14 @@ class Sets:
             return kept.opened(self.file(game)).lessons if self.known(game) else ()
 
     def warnings(self, match: Match) -> list[Text]:
+        """The set's faults, and the colours that it lacks."""
+        warnings, known = self.faults(match), self.known(match.game)
+        boxed = tuple(name for name, own in colours_of(match) if known.isdisjoint(own))
+        if boxed and known and not self.missing(match):
+            warnings.append(t("Not taught, so keep them in the box: {colours}.", colours=boxed))
+        return warnings
+
+    def faults(self, match: Match) -> list[Text]:
         """What is amiss with the game's set, if it has one."""
         if not (file := self.file(match.game)).exists():
             return []
@@ -67,9 +80,14 @@ class Sets:
             )
             for a, b in pieces.look_alikes
         ]
-        boxed = tuple(name for name, own in colours_of(match) if not {*own} & {*pieces.kinds})
-        if boxed and not self.missing(match):
-            warnings.append(t("Not taught, so keep them in the box: {colours}.", colours=boxed))
+        for card, lot in lots_of(match).items():
+            cards = [(each, x) for each in pieces.lessons for x in each.labels if x.kind == card]
+            if lot.printed and cards and not any(each.within(x) for each, x in cards):
+                unread = t(
+                    "It cannot read the pictures on this yet: {card}. Teach it again.",
+                    card=names[card],
+                )
+                warnings.append(unread)
         return warnings
 
     def use(self, match: Match, raw: bytes) -> None:
@@ -84,10 +102,18 @@ class Sets:
         """Some of the kinds will do: the rest may be added another day."""
         from vision.pieces import piece_set, storage
 
-        with self._lock:
-            if not self._closed:
-                storage.save(piece_set.teach(lessons), self.file(match.game))
-                self.taught += 1
+        if not self._learning.acquire(blocking=False):
+            raise BadInput(t("It is learning already."))
+        try:
+            self.progress = 0.0
+            with self._lock:
+                if not self._closed:
+                    pieces = piece_set.teach(lessons, progress=partial(setattr, self, "progress"))
+                    storage.save(pieces, self.file(match.game))
+                    self.taught += 1
+        finally:
+            self.progress = None
+            self._learning.release()
 
     def improve(self, game: Game[Any], picture: Picture, labels: Sequence[Label]) -> None:
         from vision.pieces import improving, storage
@@ -115,6 +141,23 @@ def untaught(match: Match, taught: Collection[str]) -> list[str]:
     shared = [k for k in kinds_of(match) if not any(k in own for own in (*begun, *others))]
     colours = [*begun, *others][: max(len(begun), len(match.players))]
     return [kind for own in (shared, *colours) for kind in own if kind not in taught]
+
+
+def colours_to_teach(match: Match, taught: Collection[str], asked: Collection[str]) -> list[int]:
+    """Those that were begun, if every player has one. Two players share the table with a third."""
+    kinds = [set(own) for _, own in colours_of(match)]
+    begun = [n for n, own in enumerate(kinds) if not own.isdisjoint(taught)]
+    if len(begun) >= len(match.players):
+        return begun
+    order = sorted(range(len(kinds)), key=lambda n: (n not in begun, kinds[n].isdisjoint(asked)))
+    return order[: max(len(match.players), 3)]
+
+
+def wanted_kinds(match: Match, purpose: str, colours: Collection[int]) -> list[str]:
+    """What the wizard asks for: all that the camera follows, or what a photo count reads."""
+    boxed = {k for n, (_, own) in enumerate(colours_of(match)) if n not in colours for k in own}
+    count = match.game.photo_count if purpose == "count" else None
+    return [k for k in kinds_of(match) if k not in boxed and (not count or count.reads(k))]
 
 
 def require_taught(match: Match, taught: Collection[str]) -> None:

@@ -35,6 +35,16 @@ class Lesson(Struct, frozen=True, eq=False):
     picture: Picture
     labels: tuple[Label, ...]
 
+    def within(self, card: Label) -> list[Label]:
+        """The other labels that lie wholly inside this one."""
+        left, top, width, height = card.box
+        return [
+            label
+            for label in self.labels
+            for x, y, w, h in [label.box]
+            if left < x < left + width - w and top < y < top + height - h
+        ]
+
     def scaled(self, scale: float) -> "Lesson":
         labels = []
         for label in self.labels:

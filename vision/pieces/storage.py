@@ -44,13 +44,14 @@ def save(pieces: PieceSet, path: Path) -> None:
     contents = _Contents(FORMAT, METHOD, labels, [(f.kinds, f.size) for f in pieces.finders])
     packed = BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("set.json", msgspec.json.encode(contents))
+        archive.writestr(zipfile.ZipInfo("set.json"), msgspec.json.encode(contents))
         for index, lesson in enumerate(pieces.lessons):
-            archive.writestr(f"lessons/{index}.jpg", to_jpeg(lesson.picture, None, LESSON_QUALITY))
+            jpeg = to_jpeg(lesson.picture, None, LESSON_QUALITY)
+            archive.writestr(zipfile.ZipInfo(f"lessons/{index}.jpg"), jpeg)
         for index, finder in enumerate(pieces.finders):
             arrays = *astuple(finder.head), finder.portraits.faces, finder.portraits.kinds
             for name, array in zip(_cached(index), arrays, strict=True):
-                with archive.open(name, "w") as file:
+                with archive.open(zipfile.ZipInfo(name), "w") as file:
                     np.save(file, array)
     write_whole(path, packed.getvalue())
 
