@@ -193,7 +193,8 @@ def _network(port: int) -> Iterator[Finding]:
     for link in (f"http://{own.ip}:{port}" for own in addresses):
         yield Finding("ok", t("Phones on the same network would open {link}", link=link))
     if "ENABLED=yes" in _read("etc/ufw/ufw.conf"):
-        cure = t("If phones cannot connect, run: sudo ufw allow {port}/tcp", port=port)
+        both = f"{port},{443 if port == 80 else port + 1}"  # the second is a camera phone's
+        cure = t("If phones cannot connect, run: sudo ufw allow {port}/tcp", port=both)
         yield Finding("note", t("A firewall is on."), cure)
     if sys.platform == "win32":  # it is on unless someone has switched it off
         cure = t(

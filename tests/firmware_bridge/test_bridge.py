@@ -12,7 +12,7 @@ import pytest
 import serial
 
 from basics.errors import BadInput
-from firmware_bridge import bridge, link, ports
+from firmware_bridge import bridge, flashing, link, ports
 from firmware_bridge.events import Buzz, Lost
 from tests.support import Served, Terminal, capture, draw, lacking, until
 
@@ -99,6 +99,34 @@ def test_a_forbidden_port_gets_its_cure(monkeypatch):
     monkeypatch.setattr(serial, "serial_for_url", refuse)
     with pytest.raises(BadInput, match="dialout"):
         ports.open_port("anything")
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        ("PermissionError(13, 'Acesso negado.', None, 5)", "COM3 is busy"),
+        ("FileNotFoundError(2, 'O sistema não pode encontrar o arquivo.', None, 2)", "no port"),
+        ("OSError(22, 'O tempo limite expirou.', None, 121)", "COM3: O tempo limite expirou\\.$"),
+    ],
+)
+def test_windows_errors_get_their_cure_in_any_language(monkeypatch, error, words):
+    def refuse(*_, **__):  # as pyserial's serialwin32.py words it
+        raise serial.SerialException(f"could not open port 'COM3': {error}")
+
+    monkeypatch.setattr(serial, "serial_for_url", refuse)
+    with pytest.raises(BadInput, match=words):
+        ports.open_port("COM3")
+
+
+@pytest.mark.parametrize(("pid", "name"), [(0x1002, "Uno R4 WiFi"), (0x58, "Nano Every")])
+def test_flash_names_an_arduino_with_another_chip(run, usb, monkeypatch, terminal, pid, name):
+    monkeypatch.setattr(flashing, "require_tools", lambda: None)
+    usb.append(device(terminal, pid=pid))
+    for flags in ((), ("--serial", terminal.name)):
+        done = run("flash", *flags)
+        assert done.exit_code == 2 and name in done.stderr and "Uno R3" in done.stderr
+    usb.append(device(SimpleNamespace(name="the Uno")))
+    assert flashing.only_board() == "the Uno"
 
 
 def test_noise_and_a_flood_do_not_cost_the_capture_that_follows(served, terminal):

@@ -36,11 +36,6 @@ def plugged(monkeypatch):
     return cameras
 
 
-def test_each_system_has_its_own_backend():
-    chosen = [devices.backend(system) for system in ("linux", "darwin", "win32")]
-    assert chosen == [cv2.CAP_V4L2, cv2.CAP_AVFOUNDATION, cv2.CAP_MSMF]
-
-
 def test_cameras_are_listed_by_name_without_the_parts_of_a_pis_video_chip(pi, plugged):
     pi.show(plain(0))
     plugged += [(14, "bcm2835-isp"), (2, "C920"), (0, "unicam-image")]
@@ -58,6 +53,7 @@ def test_a_replugged_webcam_is_found_by_name_and_no_other_is_taken_for_it(plugge
 def webcam(monkeypatch, levels):
     """A driver that has these frames queued. Returns what it is asked for."""
     asked, frames = {}, iter(levels)
+    monkeypatch.setattr(sources, "SLOW_FRAME", 0)
     driver = SimpleNamespace(
         isOpened=lambda: True,
         set=asked.__setitem__,
@@ -120,6 +116,17 @@ def test_a_phones_photo_is_turned_as_its_exif_says():
 def test_a_heic_photo_is_turned_once():
     picture = read_photo(Path(__file__).with_name("turned.heic"))
     assert picture.shape == (96, 64, 3) and picture[5, -5].min() > 200 > picture[-5, 5].max()
+
+
+def test_an_avif_photo_is_turned_once_and_a_cut_one_is_refused():
+    image, exif, saved = Image.new("RGB", (60, 40)), Image.Exif(), BytesIO()
+    image.paste("white", (0, 0, 20, 20))
+    exif[0x0112] = 6
+    image.save(saved, "AVIF", exif=exif)
+    picture = decode_photo(saved.getvalue())
+    assert picture.shape == (60, 40, 3) and picture[5, -5].min() > 200 > picture[-5, 5].max()
+    with pytest.raises(BadInput, match="damaged"):
+        decode_photo(saved.getvalue()[:-20])
 
 
 def test_a_stream_is_followed_until_it_ends():

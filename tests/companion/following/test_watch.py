@@ -8,6 +8,7 @@ from itertools import chain, takewhile
 import pytest
 
 from companion import demo
+from companion.rules.actions import as_json
 from companion.simulator.film import Film
 from companion.simulator.script import Beat
 from companion.simulator.ufo_farmer import UfoScript
@@ -68,3 +69,25 @@ def test_the_demo_plays_through_camera_and_board_up_to_its_foul(tmp_path, monkey
         simulated.play(hear, pace=0.5)
         assert any(entry.reaction is not None for entry in simulated.table.entries)
     assert "already holds" in said[-1]
+
+
+def test_watch_takes_a_series_of_photos(run, taught, tmp_path):
+    script, photos = UfoScript(fouls=()), []
+
+    def photograph():
+        photos.append(tmp_path / f"{len(photos)}.jpg")
+        script.scene.picture().save(photos[-1], quality=92)
+
+    photograph()
+    for beat in script.play():
+        if beat.progress and len(script.actions) == len(photos):
+            photograph()
+        if len(photos) == 4:
+            break
+    (tmp_path / "zones").write_text(json.dumps({"zones": script.scene.zones()}))
+    flags = {"game": "ufo-farmer", "players": "Red,Blue", "pieces": taught}
+    flags |= {"zones": tmp_path / "zones", "out": tmp_path / "out"}
+    done = run("watch", *photos, *(f"--{k}={v}" for k, v in flags.items()))
+    lines = [json.loads(line) for line in (tmp_path / "out").read_text().splitlines()[1:]]
+    assert lines == [*map(as_json, script.actions[:3])]
+    assert done.exit_code == 0 and "100%" in done.stderr

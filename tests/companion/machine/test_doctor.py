@@ -7,12 +7,15 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
+import cv2
 import cv2_enumerate_cameras as devices
+import numpy as np
 import pytest
 
 from companion.machine import network, service
 from companion.referee import Referee
 from firmware_bridge import ports
+from tests.calibration.rig import PiCameras
 from web.access import host_key
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scratch system is a Linux")
@@ -21,7 +24,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scratch sys
 @pytest.fixture
 def doctor(system, run, tmp_path, monkeypatch):
     """Each problem by its check. It may connect to nothing, and send nothing."""
-    monkeypatch.setattr(devices, "enumerate_cameras", list)
+    monkeypatch.setattr(devices, "enumerate_cameras", lambda _: [])
     monkeypatch.setattr(ports, "likely_ports", dict)
     for way_out in ("connect", "connect_ex", "sendto"):
         monkeypatch.setattr(socket.socket, way_out, None)
@@ -67,9 +70,31 @@ def test_what_is_forbidden_is_named_with_its_group(doctor, system, monkeypatch, 
 
 
 def test_a_camera_is_tried(doctor, monkeypatch, tmp_path):
-    broken = SimpleNamespace(index=297, name="Old webcam")
-    monkeypatch.setattr(devices, "enumerate_cameras", lambda: [broken])
+    broken = SimpleNamespace(index=97, name="Old webcam")
+    monkeypatch.setattr(devices, "enumerate_cameras", lambda _: [broken])
     assert "Old webcam" in doctor()["camera"]
+
+
+def test_a_pis_video_chip_is_no_camera_and_its_ribbon_camera_is_tried(
+    doctor, monkeypatch, tmp_path_factory
+):
+    parts = [SimpleNamespace(index=n, name="bcm2835-isp") for n in (14, 15, 21, 22)]
+    monkeypatch.setattr(devices, "enumerate_cameras", lambda _: parts)
+    PiCameras(tmp_path_factory.mktemp("pi"), monkeypatch).show(np.zeros((90, 160, 3), np.uint8))
+    assert "camera" not in doctor() and "Raspberry Pi" in doctor(status="ok")["camera"]
+
+
+def test_a_missing_library_is_named_with_its_cure(doctor, monkeypatch):
+    for name in ("onnxruntime", "pi_heif"):
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda _: False)
+    assert all(words in doctor()["camera"] for words in ("onnxruntime", "Python 3.13"))
+    assert all(words in doctor(status="note")["camera"] for words in ("HEIC", "FFmpeg"))
+
+
+def test_windows_is_told_of_its_firewall(doctor, monkeypatch):
+    monkeypatch.setattr("companion.machine.doctor.sys", SimpleNamespace(platform="win32"))
+    assert "private network" in doctor(status="note")["network"]
 
 
 def test_a_full_disk_and_a_damaged_database(doctor, monkeypatch, tmp_path):
