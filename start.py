@@ -58,15 +58,20 @@ def main(arguments: "list[str]") -> None:
 
 def install(extras: str) -> None:
     """Only when the requirements have changed, so that later starts need no network."""
-    given = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT) + VERSION.encode()
-    recipe = hashlib.sha256(given).hexdigest()[:16]
+    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()[:16]
     done = HOME / f"installed-{recipe}{extras}"
-    if done.exists() or (HOME / f"installed-{recipe}[dev]").exists():
+    # Running this file with another Python is the cure for a missing wheel, so that starts afresh.
+    # Where nothing is missing, the Python that installed it stays in use.
+    incomplete = HOME / "incomplete-with-python"
+    afresh = not PYTHON.exists() or (incomplete.exists() and incomplete.read_text() != VERSION)
+    if not afresh and (done.exists() or (HOME / f"installed-{recipe}[dev]").exists()):
         return
     print("Installing Table Referee. This happens once, and needs the internet.", file=sys.stderr)
-    make = [sys.executable, "-m", "venv", "--clear", HOME]
-    if not made_by_this_python() and subprocess.run(make, capture_output=True).returncode:
-        subprocess.call([*make, "--without-pip"])  # Debian ships ensurepip apart
+    if afresh:
+        make = [sys.executable, "-m", "venv", "--clear", HOME]
+        if subprocess.run(make, capture_output=True).returncode:
+            subprocess.call([*make, "--without-pip"])  # Debian ships ensurepip apart
+        incomplete.write_text(VERSION)
     has_pip = not subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode
     pip = [PYTHON, "-m", "pip"] if has_pip else [sys.executable, "-m", "pip", "--python", PYTHON]
     # Wheels alone: pip would rather build the newest OpenCV for hours than take an older wheel.
@@ -76,19 +81,14 @@ def install(extras: str) -> None:
             "The installation failed: see above. Either this machine is offline, or a package "
             f"has no wheel for Python {VERSION} on it. A 64-bit Python 3.13 has them all."
         )
-    for package in WHERE_POSSIBLE:
-        if subprocess.run([*pip, package], capture_output=True).returncode:
-            print(f"There is no {package} for this Python: going on without it.", file=sys.stderr)
+    left_out = [
+        p for p in WHERE_POSSIBLE if subprocess.run([*pip, p], capture_output=True).returncode
+    ]
+    if left_out:
+        print(f"Going on without {', '.join(left_out)}: no wheel fits.", file=sys.stderr)
+    else:
+        incomplete.unlink(missing_ok=True)
     done.touch()
-
-
-def made_by_this_python() -> bool:
-    """Running this file with another Python is the cure for a missing wheel, so that must tell."""
-    try:
-        answer = subprocess.run([PYTHON, "-V"], capture_output=True, text=True).stdout
-    except OSError:
-        return False
-    return answer.startswith(f"Python {VERSION}.")
 
 
 def fetch_test_tools() -> None:
