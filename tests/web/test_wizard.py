@@ -12,8 +12,6 @@ from tests.calibration.rig import SLANTED, VIEW, PiCameras, corner_tags, filmed,
 from tests.support import Served, draw, roll, until
 from tests.web.audit import audit
 from tests.web.pages import TV, fits, tap
-from vision.pictures import to_jpeg
-from vision.pieces import piece_set
 
 PLACES = ((300, 200), (400, 260), (500, 190))
 
@@ -198,12 +196,7 @@ def test_another_games_wizard_offers_the_camera_and_does_not_take_it(pi, tmp_pat
         ("/camera/mirror", {"mirrored": True}, "No camera"),
         ("/camera/corners", {"corners": [[0, 0], [1, 1], [1, 0], [0, 1]]}, "clockwise"),
         ("/camera/corners", {"corners": VIEW, "centimetres": 0}, "at least 10"),
-        ("/camera/teach/box", {"x": 0.5, "y": 0.5}, "photo first"),
         ("GAME/zones", {"zones": {"moat": VIEW}}, "no zone"),
-        ("GAME/teach/photo", {}, "not a photo"),
-        ("GAME/teach/show", {"kind": "yak"}, "not one of"),
-        ("GAME/teach/learn", {}, "nothing to learn"),
-        ("GAME/pieces", {}, "not a set"),
     ],
 )
 def test_bad_input_names_its_cause(host, path, body, cause):
@@ -214,31 +207,6 @@ def test_bad_input_names_its_cause(host, path, body, cause):
 def new_farm(host):
     game = host.post("/api/games", json={"game": "ufo-farmer", "players": ["a", "b"]}).json["id"]
     return f"/games/{game}"
-
-
-def test_with_no_camera_a_set_is_taught_from_photos_and_look_alikes_are_named(host, monkeypatch):
-    monkeypatch.setattr(piece_set, "teach", partial(piece_set.teach, pixels=1_500_000))
-    game, places = new_farm(host), [(100 + 60 * n, 200) for n in range(8)]
-    assert "Tap them on a photo" in host.get(f"{game}/camera/pieces").text
-    host.post(f"{game}/teach/photo", data=to_jpeg(cows(places)))
-    taps = ({"x": x, "y": y} for x, y in seen_at(places).tolist())
-    boxes = (host.post("/camera/teach/box", json=tap).json["box"] for tap in taps)
-    pieces = [{"kind": k, "box": box} for k, box in zip(["cow", "wolf"] * 4, boxes, strict=True)]
-    host.post(f"{game}/teach/tapped", json={"pieces": pieces})
-    assert host.post(f"{game}/teach/learn", json={}).status_code == 200
-    page = host.get(f"{game}/camera/pieces").text
-    assert "cow and wolf look alike" in page and "4 kinds to go" in page
-
-
-def test_a_photo_of_the_field_is_gone_once_an_animal_is_covered(host):
-    earlier, game = new_farm(host), new_farm(host)
-    for ship, wizard in enumerate((game, earlier), 1):
-        host.post(f"{wizard}/teach/photo", data=to_jpeg(cows()))
-        assert host.get(f"{wizard}/teach/photo.jpg").status_code == 200
-        cover = {"do": "cover", "player": "ab"[ship - 1], "ship": ship}
-        assert host.post(f"/api{game}/actions", json=cover).status_code == 200
-        assert host.get(f"{wizard}/teach/photo.jpg").status_code == 404
-        assert host.post(f"{wizard}/teach/still-open", json={}).json["reload"]
 
 
 def test_the_kit_is_downloaded_from_the_wizard(host):
