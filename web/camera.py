@@ -15,6 +15,7 @@ from companion.sensors import uses_camera
 from companion.setup.settings import Role
 from companion.setup.survey import LENS_VIEWS
 from companion.table import Table
+from vision import libraries
 from web import choosing, teaching
 from web.access import Refused, require_host, table_called
 from web.context import body, body_as, site
@@ -185,6 +186,7 @@ def _page(table: Table, step: str) -> str:
         table=table,
         game=game,
         eyes=eyes,
+        lacking=libraries.lacking(),
         camera=eyes.cameras.running.get("table"),
         page=f"/games/{table.id}/camera",
         step=step,
