@@ -12,6 +12,7 @@ export async function send(element, url, body) {
   if (given.confirm && !confirm(given.confirm)) return null;
   const rev = given.guarded === "loosely" ? null : Number(document.querySelector("main").dataset.rev);
   const guarded = "guarded" in given || "countUp" in given;
+  const dialog = element.closest("dialog"); // now, since the change may take the element off the page
   document.body.classList.add("busy");
   if (given.slow) toast(given.slow);
   const [answer] = await Promise.all([
@@ -19,7 +20,6 @@ export async function send(element, url, body) {
     new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP)),
   ]);
   document.body.classList.remove("busy");
-  const dialog = element.closest("dialog");
   if (guarded && dialog) dialog.close();
   return answer;
 }
