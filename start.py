@@ -20,7 +20,7 @@ VERSION = "{}.{}".format(*sys.version_info)
 
 # These lack a wheel on some machines, where pyproject.toml leaves them out. They are tried there
 # all the same, since one may have appeared. Whatever needs one says so, and the cure.
-WHERE_POSSIBLE = ("onnxruntime", "pi-heif", "zeroconf")
+WHERE_POSSIBLE = {"onnxruntime": ">=1.19", "pi-heif": ">=0.18", "zeroconf": ">=0.136"}
 
 # Each Debian package that the tests use, and a program or file that shows it to be there.
 TEST_TOOLS = {
@@ -82,7 +82,9 @@ def install(extras: str) -> None:
             f"has no wheel for Python {VERSION} on it. A 64-bit Python 3.13 has them all."
         )
     left_out = [
-        p for p in WHERE_POSSIBLE if subprocess.run([*pip, p], capture_output=True).returncode
+        name
+        for name, versions in WHERE_POSSIBLE.items()
+        if subprocess.run([*pip, name + versions], capture_output=True).returncode
     ]
     if left_out:
         print(f"Going on without {', '.join(left_out)}: no wheel fits.", file=sys.stderr)

@@ -50,7 +50,7 @@ def pi_heif() -> ModuleType:
         return import_module("pi_heif")
     except ImportError:
         cause = t("HEIC photos cannot be read, since pi-heif is not installed. JPEG photos can.")
-        raise Missing(cause, _other_python("pi-heif")) from None
+        raise Missing(cause, _other_python('"pi-heif>=0.18"')) from None
 
 
 @cache

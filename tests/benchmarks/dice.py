@@ -16,5 +16,7 @@ def measure(folder, look=read_dice, every=1):
 
 if __name__ == "__main__":
     for folder in sorted(PHOTOS.glob("dice-*")):
+        if not scoring.is_fully_boxed(folder, "dice"):
+            continue
         print(f"{folder.name}: {scoring.summary(measure(folder))}")
         print(f"  baseline: {scoring.summary(measure(folder, blob_dice))}")

@@ -20,10 +20,12 @@ def measure(pieces, folder):
 
 if __name__ == "__main__":
     for folder in sorted(PHOTOS.glob("*-teach")):
-        name, lessons = folder.name.removesuffix("-teach"), read_lessons(folder / "labels.json")
-        started = time.monotonic()
+        name = folder.name.removesuffix("-teach")
+        if not scoring.is_fully_boxed(test := PHOTOS / f"{name}-test", "pieces"):
+            continue
+        lessons, started = read_lessons(folder / "labels.json"), time.monotonic()
         pieces = teach(lessons)
-        seconds, test = time.monotonic() - started, PHOTOS / f"{name}-test"
+        seconds = time.monotonic() - started
         print(f"{name}: {scoring.summary(measure(pieces, test))}; taught in {seconds:.0f} s")
         baseline = scoring.measure(test, "pieces", ColourNeighbours(lessons).find, agrees)
         print(f"  baseline: {scoring.summary(baseline)}")

@@ -9,6 +9,13 @@ from scipy.optimize import linear_sum_assignment
 from vision.pictures import read_photo
 
 
+def is_fully_boxed(folder, key):
+    """Other folders give only counts, or leave some things unlabelled."""
+    file = folder / "labels.json"
+    images = json.loads(file.read_text())["images"] if file.exists() else [{}]
+    return all(key in image and not {"partial", "within"} & image.keys() for image in images)
+
+
 def measure(folder, key, look, agrees, every=1):
     counts = Counter()
     for image in json.loads((folder / "labels.json").read_text())["images"][::every]:
