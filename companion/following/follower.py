@@ -105,13 +105,13 @@ class Follower:
     def see(self, seen: Sighting) -> None:
         with self.table.lock:
             self._note_replies()
-            if not self.begun and has_begun(self.table):
+            if not self.begun and self.eyes.stage(self.table.match.position) == "playing":
                 self._set_up.end()
             if not self.begun:
                 self._set_up.count(seen)
             self.seen = self._set_up.without_spares(seen)
-            if not self.begun and self._set_up.is_due(seen):
-                self.begin()
+            if not self.begun and (has_begun(self.table) or self._set_up.is_due(seen)):
+                self.begin()  # such as after a restart before the first move
             if self.table.match.refereed and _layout(self.seen) != self._overruled:
                 self._overruled = None
                 with suppress(Fouled):  # another sensor got in first, and the table has been told

@@ -252,6 +252,16 @@ def test_a_game_under_way_is_never_held_again(tmp_path):
         assert top.follower.begun and [line["do"] for line in top.lines] == ["cover"]
 
 
+def test_what_the_host_began_with_is_no_foul_after_a_restart(laying, referee):
+    top = laying
+    top.lift("wolf", "field")
+    top.look()
+    top.follower.begin()
+    top.relay = Relay(referee.desk, referee.clock)
+    top.look(9)
+    assert top.follower.begun and top.quiet
+
+
 def test_a_move_that_is_tapped_in_begins_the_game(laying, referee):
     laying.lift("wolf", "field")
     laying.look()
