@@ -22,7 +22,7 @@ from vision.pieces.lessons import Label, Lesson
 
 # An outline fits a piece if it is within these, in the piece's size.
 OFF_CENTRE = 0.3
-SIZES = 0.65, 1.4
+SIZES = 0.65, 1.55
 
 
 class Name(NamedTuple):

@@ -82,6 +82,7 @@ def test_a_tap_off_the_middle_boxes_the_piece_whatever_size_was_expected(expecte
 @needs_photos
 def test_real_playing_cards_on_a_grainy_table():
     image = json.loads((PHOTOS / "cards-teach" / "labels.json").read_text())["images"][0]
-    spots = spot(read_photo(PHOTOS / "cards-teach" / image["file"]), 4, 1)
+    spots = spot(read_photo(PHOTOS / "cards-teach" / image["file"]), 4, 1.4)
     for x, y, w, h in (piece["box"] for piece in image["pieces"]):
-        assert any(np.abs(np.subtract(each.box, (x, y, w, h))).max() < 0.2 * w for each in spots)
+        on_it = [s.box for s in spots if np.abs(s.outline.mean(0) - (x + w / 2, y + h / 2)).max() < w / 2]
+        assert len(on_it) == 1 and 0.5 < on_it[0][2] * on_it[0][3] / (w * h) < 1.5

@@ -38,10 +38,12 @@ SAME_COLOUR = 12.0
 FAINT, PLAIN = 9.0, 30.0  # across the weakest quarter of an outline
 
 BLANK = 0.2  # times the merit, for a blank patch that seems to be table or shadow
+SHADOWED = 0.4  # of the merit is lost, at most, for shade along the outline
 DEEPEST_SHADE = 0.45  # of the lightness beside it
 SOLID = 0.62  # of its convex hull
 LONGEST = 3.2  # times its width
 SAME_THING = 0.55  # of their joint area is shared
+OVERLAPPING = 0.35  # of two sizes together, between the centres
 ABUTTING = 0.45  # of its outline: a board's squares and tiles have neighbours, and pieces have none
 PLAINER = 1.3  # times the merit: a thing that holds so plain a piece is not one itself
 POOR = 0.4  # of the merit of the usual piece
@@ -49,6 +51,7 @@ LEEWAY = 1.5  # times, on the range of sizes that is expected
 PRINTED = 0.5  # of a card's size, at most
 UNTOUCHED = 35.0  # steps of 8-bit colour
 OTHER_LIGHT = 1.4  # times as bright, at most, between two pictures
+GREY = 0.3  # of a new patch, at most, is no shade
 CHANGED = 0.55  # of a piece's area differs from the table before it was laid
 
 
@@ -87,18 +90,40 @@ def spot(
     chosen, old = _pieces(_apart(_distinct(candidates)), count, span), list[_Candidate]()
     if before is not None and before.shape == picture.shape:
         change = _change(small, resized(before, scale))
-        candidates += _judged(_around(change), _lab(small), 1)
+        candidates += _judged(_around(change), _lab(small), 1, is_new=True)
         fresh = [each for each in candidates if _share(change, each) >= CHANGED]
         new = _pieces(_apart(_distinct(fresh)), count, span)
         if sum(on is None for on in new.values()) >= 0.8 * (laid or count):
             old = [each for each, on in chosen.items() if not on and not _share(change, each)]
             chosen = new | dict.fromkeys(old)
     spots: dict[_Candidate, Spot] = {}
+    pictures = np.median([each.size for each, on in chosen.items() if on] or [0])
     for each, on in chosen.items():
         corners = cv2.approxPolyDP(each.outline, 0.01 * each.size, True).reshape(-1, 2)
+        if on and each.size < 0.85 * pictures:  # a deck's pictures are of one size: this is a part
+            corners = (corners - each.centre) * pictures / each.size + each.centre
         outline = (corners / scale).round().astype(np.int32)
         spots[each] = Spot(outline, spots[on] if on else None, each in old)
     return [*spots.values()]
+
+
+def spot_at(picture: Picture, x: float, y: float, size: float, largest: float) -> Outline | None:
+    """The best outline round a point, leaning towards a piece of this size."""
+    side = 2 * round(largest)
+    scale = min(1.0, SIZES[1] / 2 / size)
+    around = resized(np.asarray(cv2.getRectSubPix(picture, (side, side), (x, y)), np.uint8), scale)
+    middle = (len(around) - 1) / 2
+    found = [
+        each
+        for zoom in SCALES
+        for each in _cut_up(around, zoom)
+        if size / 2 <= each.size / scale <= largest and each.merit > BLANK
+        if cv2.pointPolygonTest(each.outline, (middle, middle), False) > 0
+    ]
+    if not found:
+        return None
+    best = max(found, key=lambda each: each.merit * min(each.size / scale / size, 2) ** 0.5)
+    return np.asarray(((best.outline - middle) / scale + (x, y)).round(), np.int32)
 
 
 def unchanged(earlier: Picture, later: Picture, box: Box) -> bool:
@@ -129,9 +154,9 @@ def _cut_up(picture: Picture, zoom: float) -> Iterator[_Candidate]:
     return _judged(outlines, lab, zoom)
 
 
-def _judged(outlines: Iterable[Outline], lab: Floats, zoom: float) -> Iterator[_Candidate]:
+def _judged(outlines: Iterable[Outline], lab: Floats, zoom: float, is_new: bool = False) -> Iterator[_Candidate]:
     for outline in {(*cv2.boundingRect(each), len(each)): each for each in outlines}.values():
-        if merit := _merit(outline, lab):
+        if merit := _merit(outline, lab, is_new):
             whole = ((outline + 0.5) / zoom - 0.5).round().astype(np.int32)
             moments = cv2.moments(whole)
             centre = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
@@ -142,18 +167,27 @@ def _judged(outlines: Iterable[Outline], lab: Floats, zoom: float) -> Iterator[_
 def _outlines(picture: Picture, flat: NDArray[np.bool_]) -> Iterator[Outline]:
     """Flat patches are grown until they meet on the edges between them."""
     seeds = cv2.morphologyEx(flat.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 1), np.uint8))
-    count, regions = cv2.connectedComponents(seeds, connectivity=4)
-    regions = cv2.watershed(picture, regions).clip(0)
+    count, patches, sides, _ = cv2.connectedComponentsWithStats(seeds, connectivity=4)
+    regions = cv2.watershed(picture, patches.copy()).clip(0)
     widths = np.zeros(count + 1)
     for number, place in enumerate(ndimage.find_objects(regions), 1):
         if place:
             widths[number] = max(side.stop - side.start for side in place)
             if SIZES[0] <= widths[number] <= 1.5 * SIZES[1]:
                 yield from _around(regions[place] == number, (place[1].start, place[0].start))
+    # A narrow rim has no flat patch of its own, so the edges are also filled in as they stand.
+    small = sides[:, 2:4].max(1) <= ISLANDS[0]
+    small[0] = True
+    filled = small[np.asarray(patches, np.intp)].astype(np.uint8)
+    yield from _around(cv2.dilate(cv2.erode(filled, _disc(SIZES[0] + 4)), _disc(SIZES[0])))
     for widest in ISLANDS:
         land = (widths <= widest)[np.asarray(regions, np.intp)].astype(np.uint8)
         # Opening takes off the lines that run through the table, and would join the islands up.
         yield from _around(cv2.morphologyEx(land, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8)))
+
+
+def _disc(width: int) -> Picture:
+    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)), np.uint8)
 
 
 def _around(mask: NDArray[np.generic], corner: tuple[int, int] = (0, 0)) -> Iterator[Outline]:
@@ -164,8 +198,8 @@ def _around(mask: NDArray[np.generic], corner: tuple[int, int] = (0, 0)) -> Iter
     return (np.asarray(outline, np.int32).reshape(-1, 2) for outline in sized)
 
 
-def _merit(outline: Outline, lab: Floats) -> float:
-    """Nought for what cannot be a piece."""
+def _merit(outline: Outline, lab: Floats, is_new: bool) -> float:
+    """Nought for what cannot be a piece. What is known to be new needs only half an edge."""
     hull, sides = cv2.convexHull(outline), cv2.minAreaRect(outline)[1]
     solidity = cv2.contourArea(outline) / cv2.contourArea(hull)
     cut_off = outline.min() < 3 or (outline.max(0) > np.array(lab.shape[1::-1]) - 4).any()
@@ -173,12 +207,15 @@ def _merit(outline: Outline, lab: Floats) -> float:
         return 0.0
     inside, outside = (_at(lab, _beside(outline, way * BESIDE_EDGE)) for way in (-1, 1))
     contrasts = np.sort(np.linalg.norm(inside - outside, axis=1))
-    weakest = float(contrasts[len(contrasts) // 4])
+    weakest = float(contrasts[len(contrasts) // (2 if is_new else 4)])
+    weakest *= 2 if is_new and weakest >= FAINT else 1
     smooth = cv2.arcLength(hull, True) / cv2.arcLength(outline, True)
     if weakest < FAINT:
         return 0.0
     merit = min(1.0, weakest / PLAIN) * solidity**1.5 * smooth
-    return float(merit * (BLANK if _is_table(outline, lab) else 1))
+    if not is_new:  # an outline that takes in the shadow loses to one that does not
+        merit *= 1 - min(float(_shaded(inside, outside).mean()), SHADOWED)
+    return float(merit * (BLANK if not is_new and _is_table(outline, lab) else 1))
 
 
 def _is_table(outline: Outline, lab: Floats) -> bool:
@@ -200,7 +237,10 @@ def _is_table(outline: Outline, lab: Floats) -> bool:
 
 def _shaded(lab: Floats, lit: Floats) -> NDArray[np.bool_]:
     darker = (lab[..., 0] < lit[..., 0]) & (lab[..., 0] > DEEPEST_SHADE * lit[..., 0])
-    return np.asarray(darker & (np.linalg.norm((lab - lit)[..., 1:], axis=-1) < SAME_COLOUR))
+    # In Lab, shade takes colour away along with the light.
+    grey, left = 128 * LAB_WEIGHTS[1:], (lab[..., :1] + 40) / (lit[..., :1] + 40)
+    off = lab[..., 1:] - grey - left * (lit[..., 1:] - grey)
+    return np.asarray(darker & (np.linalg.norm(off, axis=-1) < SAME_COLOUR))
 
 
 def _beside(outline: Outline, pixels: float) -> NDArray[np.float64]:
@@ -253,12 +293,17 @@ def _change(picture: Picture, before: Picture) -> Picture:
     now = _lab(exposed_like(thumbnail(picture, 1), was).clip(0, 255).astype(np.uint8))
     lit = _lab(was.astype(np.uint8))
     apart = np.linalg.norm(now - lit, axis=2)
-    # Rims of shadow are taken off. A piece as grey as a shadow is thicker, and stays.
-    shade = ((apart > 1.5 * SAME_COLOUR) & _shaded(now, lit)).astype(np.uint8)
-    rims = shade - cv2.morphologyEx(shade, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
-    new = (apart > 1.5 * SAME_COLOUR).astype(np.uint8) - rims
-    closed = cv2.morphologyEx(new, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    return np.asarray(cv2.morphologyEx(closed, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)), np.uint8)
+    new = _closed(apart > 1.5 * SAME_COLOUR)
+    solid = _closed((apart > 1.5 * SAME_COLOUR) & ~_shaded(now, lit))
+    # A patch that is nearly all shade is a piece as grey as a shadow.
+    count, patches = cv2.connectedComponents(new)
+    grey = ndimage.mean(solid, patches, range(count)) < GREY
+    return np.asarray(solid | (new & grey[patches]), np.uint8)
+
+
+def _closed(mask: NDArray[np.bool_]) -> Picture:
+    whole = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)), np.uint8)
 
 
 def _share(mask: Picture, each: _Candidate) -> float:
@@ -293,7 +338,8 @@ def _pieces(
     largest = max(np.geomspace(sizes.max(), sizes.min(), 60), key=fit)
     merits, pieces = np.array([each.merit for each in candidates]), outermost(largest)
     best = np.flatnonzero(pieces)[np.argsort(worth[pieces])[-count:]]
-    good = merits >= POOR * np.median(merits[best])
+    good = merits >= POOR * np.quantile(merits[best], 0.75)
+    best = best[good[best]]
     usual = np.median(sizes[best])
     if span > 1 / PRINTED:  # the pictures on cards may have outvoted the cards
         largest = max(largest, usual * span * LEEWAY**0.5)
@@ -303,11 +349,14 @@ def _pieces(
         halves = holds[n] & within & (sizes > PRINTED * sizes[n]) & (merits > merits[n])
         within[n] = (halves & ~holds[halves].any(0)).sum() < 2  # else it is two pieces side by side
     pieces = within & ~holds[within].any(0)
+    for n in sorted(np.flatnonzero(pieces).tolist(), key=lambda n: merits[n]):
+        near = pieces & (np.hypot(*(centres - centres[n]).T) < (sizes + sizes[n]) * OVERLAPPING)
+        pieces[n] = near.sum() == 1
     chosen: dict[_Candidate, _Candidate | None] = {
         candidates[n]: None for n in np.flatnonzero(pieces)
     }
-    for n in np.flatnonzero(pieces).tolist():
-        printed = holds[n] & good & (sizes <= PRINTED * sizes[n]) & (sizes >= usual / LEEWAY)
+    for n in np.flatnonzero(pieces & (span > 1 / PRINTED)).tolist():
+        printed = holds[n] & good & (sizes <= PRINTED * sizes[n]) & (sizes >= usual / 2)
         for m in np.flatnonzero(printed & ~holds[printed].any(0) & ~pieces).tolist():
             chosen[candidates[m]] = candidates[n]
     return chosen

@@ -4,14 +4,16 @@ import cv2
 import numpy as np
 
 from vision.pictures import Picture
-from vision.pieces.spotting import Outline
+from vision.pieces.spotting import Outline, spot_at
 
 AROUND = 96  # pixels across the copy in which the piece is cut out
-REACHES = 0.9, 1.5, 2.4, 3.6  # times the expected size, from the tap
+REACHES = 0.9, 1.5, 2.4  # times the expected size, from the tap
 
 
 def tapped(picture: Picture, x: float, y: float, size: float, reach: float = 4) -> Outline:
     """Where no edge is found within `reach` times the expected size, a circle of that size."""
+    if (outline := spot_at(picture, x, y, size, max(reach, 1.2) * size)) is not None:
+        return outline
     cv2.setRNGSeed(0)
     for side in (2 * round(each * size) for each in REACHES if each <= reach):
         around = cv2.getRectSubPix(picture, (side, side), (x, y))

@@ -133,7 +133,7 @@ def with_size(draft: Draft, match: Match, number: int, times: float) -> Draft:
 def with_kind(draft: Draft, match: Match, numbers: Collection[int], kind: str) -> Draft:
     """Naming part of a group splits it, and giving two groups one name merges them.
 
-    If a whole group had a wrong guess, the group that was guessed to be this kind loses its guess,
+    If a whole group had a wrong guess, the group that was guessed to be this kind takes that guess,
     unless the two look alike: most likely they were laid in each other's places.
     """
     if kind != NO_PIECE and kind not in (known := tuple(lots_of(match))):
@@ -146,7 +146,7 @@ def with_kind(draft: Draft, match: Match, numbers: Collection[int], kind: str) -
     whole = were and not any(pieces[n].kind in were for n in rest)
     if whole and holders and looks[np.ix_([*numbers], holders)].min() > guessing.UNTURNED:
         for n in holders:
-            pieces[n] = replace(pieces[n], placed="")
+            pieces[n] = replace(pieces[n], placed=min(were))
     for n in numbers:
         pieces[n] = replace(pieces[n], told=kind)
     return _guessed(replace(draft, pieces=tuple(pieces)), match)
