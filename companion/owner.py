@@ -120,7 +120,7 @@ class Owner:
 
 
 def filmed_lessons(script: Script, film: Film) -> list[Lesson]:
-    """For all the player colours, so that the set serves any number of players."""
+    """With all the player colours, so that the set serves any number of players."""
     return lessons_of(Owner(script, film).teach(), script.match, (), 0)
 
 

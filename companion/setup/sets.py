@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,6 +72,8 @@ class Sets:
                 pieces, names = kept.opened(file), kinds_of(match)
         except BadInput:
             return [t("What it was taught cannot be read any more. Teach it again.")]
+        lots = lots_of(match)
+        single = {kind for kind, lot in lots.items() if lot.copies == 1}
         warnings = [
             t(
                 "To the camera, {a} and {b} look alike, so it will often ask. Teach it more of "
@@ -79,8 +82,14 @@ class Sets:
                 b=names.get(b, b),
             )
             for a, b in pieces.look_alikes
+            if not single >= {a, b}
         ]
-        for card, lot in lots_of(match).items():
+        # The box has no more of these to teach it.
+        pairs = (pair for pair in pieces.look_alikes if single.issuperset(pair))
+        if alike := tuple(names[kind] for kind in sorted({*chain(*pairs)})):
+            doubt = t("It will often ask about {kinds}. A lower camera would help.", kinds=alike)
+            warnings.append(doubt)
+        for card, lot in lots.items():
             cards = [(each, x) for each in pieces.lessons for x in each.labels if x.kind == card]
             if lot.printed and cards and not any(each.within(x) for each, x in cards):
                 unread = t(

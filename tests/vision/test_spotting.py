@@ -84,5 +84,7 @@ def test_real_playing_cards_on_a_grainy_table():
     image = json.loads((PHOTOS / "cards-teach" / "labels.json").read_text())["images"][0]
     spots = spot(read_photo(PHOTOS / "cards-teach" / image["file"]), 4, 1.4)
     for x, y, w, h in (piece["box"] for piece in image["pieces"]):
-        on_it = [s.box for s in spots if np.abs(s.outline.mean(0) - (x + w / 2, y + h / 2)).max() < w / 2]
+        on_it = [
+            s.box for s in spots if np.abs(s.outline.mean(0) - (x + w / 2, y + h / 2)).max() < w / 2
+        ]
         assert len(on_it) == 1 and 0.5 < on_it[0][2] * on_it[0][3] / (w * h) < 1.5

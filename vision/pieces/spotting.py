@@ -154,7 +154,9 @@ def _cut_up(picture: Picture, zoom: float) -> Iterator[_Candidate]:
     return _judged(outlines, lab, zoom)
 
 
-def _judged(outlines: Iterable[Outline], lab: Floats, zoom: float, is_new: bool = False) -> Iterator[_Candidate]:
+def _judged(
+    outlines: Iterable[Outline], lab: Floats, zoom: float, is_new: bool = False
+) -> Iterator[_Candidate]:
     for outline in {(*cv2.boundingRect(each), len(each)): each for each in outlines}.values():
         if merit := _merit(outline, lab, is_new):
             whole = ((outline + 0.5) / zoom - 0.5).round().astype(np.int32)
@@ -321,7 +323,7 @@ def _pieces(
     sizes = np.array([each.size for each in candidates])
     centres = np.array([each.centre for each in candidates])
     # Of two levels of the nesting with enough things in them, the outer is the pieces.
-    worth = np.array([each.merit for each in candidates]) * sizes**0.3
+    worth = np.array([each.merit for each in candidates]) ** 2 * sizes**0.4
     holds = np.zeros((len(candidates),) * 2, bool)
     for n, each in enumerate(candidates):
         near = np.hypot(*(centres - each.centre).T) < LONGEST * each.size
@@ -341,8 +343,8 @@ def _pieces(
     good = merits >= POOR * np.quantile(merits[best], 0.75)
     best = best[good[best]]
     usual = np.median(sizes[best])
-    if span > 1 / PRINTED:  # the pictures on cards may have outvoted the cards
-        largest = max(largest, usual * span * LEEWAY**0.5)
+    # What is printed on the largest pieces may have outvoted them.
+    largest = max(largest, usual * span * (LEEWAY**0.5 if span > 1 / PRINTED else 1))
     within = good & (sizes <= largest) & (sizes >= min(usual / LEEWAY, sizes[best].min()))
     within &= ~(holds & within & (merits > PLAINER * merits[:, None])).any(1)
     for n in np.flatnonzero(within).tolist():

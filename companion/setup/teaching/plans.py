@@ -15,7 +15,7 @@ from companion.rules.farms_race.pieces import SPECIES
 from companion.rules.farms_race.sight import kinds as farms
 from companion.rules.match import Match
 from companion.rules.ovni import Ovni
-from companion.rules.ovni.pieces import COMMANDS, PLANETS
+from companion.rules.ovni.pieces import COMMANDS, HUMANS_IN_BOX, PLANETS
 from companion.rules.ovni.seeing import names as ovni
 from companion.rules.reflex_capture import ReflexCapture
 from companion.rules.reflex_capture.look import card_kind
@@ -96,15 +96,16 @@ def _ovni(match: Match) -> tuple[Spread, ...]:
         for planet in PLANETS
     )
     cards = Lot(ovni.CARD, 4, 2.8, True, (*ovni.ALIEN_KINDS,)), Lot(ovni.ENERGY, 4, 2.3, True)
+    humans = _in_rows([Lot(kind, HUMANS_IN_BOX) for kind in ovni.HUMAN_KINDS], 3)
     aliens = *map(Lot, ovni.ALIEN_KINDS), Lot(ovni.MARKER)
     return (
         Spread(
-            (aliens, (*map(Lot, ovni.HUMAN_KINDS),), *colours, cards),
+            (aliens, *humans, *colours, cards),
             t("Pick alien cards that show all four aliens between them."),
         ),
         Spread(
-            tuple((Lot(f"back {planet}"),) for planet in PLANETS),
-            t("Turn two commands of each colour face down, where they lie."),
+            tuple((Lot(f"back {planet}", len(COMMANDS)),) for planet in PLANETS),
+            t("Turn all the commands face down, where they lie."),
         ),
     )
 
