@@ -49,6 +49,8 @@ class Owner:
         self.truths: list[list[Label]] = []
         """What really lies in each picture."""
         self.taps = 0
+        self.unaided = Draft()
+        """What was made of the first picture, before anything was mended."""
         self._script, self._film, self._random = script, film, random.Random(seed)
         self._lay = spreads.laid_out if tidy else spreads.strewn
 
@@ -63,7 +65,7 @@ class Owner:
         return self.scene
 
     def truth(self, piece: Found) -> Label | None:
-        return next((label for label in self.truths[piece.shot] if _fits(piece, label)), None)
+        return next((label for label in self.truths[piece.shot] if outlines(piece, label)), None)
 
     def mend(self, draft: Draft, tapped: Sequence[Tap]) -> Name | Tap | None:
         """The next thing to put right. A piece that was `tapped` in vain is given up."""
@@ -78,6 +80,7 @@ class Owner:
             draft = editing.with_picture(
                 draft, match, self._picture(), spread.rows, True, (), before
             )
+            self.unaided = self.unaided if self.unaided.shots else draft
             self.taps += 1
             tapped: list[Tap] = []
             while fix := self.mend(draft, tapped):
@@ -124,7 +127,8 @@ def filmed_lessons(script: Script, film: Film) -> list[Lesson]:
     return lessons_of(Owner(script, film).teach(), script.match, (), 0)
 
 
-def _fits(piece: Found, label: Label) -> bool:
+def outlines(piece: Found, label: Label) -> bool:
+    """Whether an owner would accept this as that piece's outline."""
     x, y, w, h = label.box
     near = dist(piece.centre, (x + w / 2, y + h / 2)) < OFF_CENTRE * label.size
     return near and SIZES[0] < piece.size / label.size < SIZES[1]

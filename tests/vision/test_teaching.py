@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import json
+
 import cv2
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from calibration.zones import Zones
 from tests.support import QUICK_PRACTICE
 from vision.pieces import storage
 from vision.pieces.improving import improved
-from vision.pieces.lessons import Label, Lesson
+from vision.pieces.lessons import Label, Lesson, read_lessons
 from vision.pieces.piece_set import teach
 from vision.tracker import Tracker
 
@@ -79,6 +81,18 @@ def test_an_answer_teaches_the_set_and_is_kept(dice, tmp_path):
     assert read(better, replacements(5).picture) == right
     assert read(better, table(["miss"], 6).picture) == [("miss", True)] * 2
     assert better.lessons[-1].picture.shape[1] < 2.5 * SIDE
+
+
+def test_a_thin_box_is_widened_and_a_speck_is_left_out_with_a_warning(tmp_path):
+    cv2.imwrite(str(tmp_path / "a.png"), np.zeros((100, 100, 3), np.uint8))
+    pieces = [{"kind": "road", "box": box} for box in ([20, 20, 4, 40], [70, 70, 3, 3])]
+    (file := tmp_path / "labels.json").write_text(
+        json.dumps({"images": [{"file": "a.png", "pieces": pieces}]})
+    )
+    warnings = []
+    (lesson,) = read_lessons(file, warnings.append)
+    assert lesson.labels == (Label("road", (18, 20, 8, 40)),)
+    assert "[70, 70, 3, 3]" in str(*warnings)
 
 
 def test_cards_and_the_tokens_on_them_are_found_together_and_followed():

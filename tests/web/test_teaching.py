@@ -17,14 +17,16 @@ from companion.simulator.devices import SimulatedCamera
 from companion.simulator.film import Film
 from companion.simulator.scene import Scene
 from companion.storage.backup import erase_pictures
-from tests.support import KEY, Served
+from tests.support import KEY, Served, until
 from tests.web.audit import audit
 from tests.web.pages import fits
 from tests.web.teaching import teach
-from vision.pictures import to_jpeg
+from vision.pictures import decode_photo, to_jpeg
 from vision.pieces import piece_set
 from web.app import create_app
 
+PREVIEW = """async () =>
+  [...new Uint8Array(await (await fetch("/camera/preview.jpg")).arrayBuffer())]"""
 ANIMALS = ["horse", "sheep", "rabbit", "cow", "wolf", "ship"]
 
 
@@ -57,9 +59,14 @@ def test_an_owner_who_ignores_the_rows_names_splits_drops_and_adds(tmp_path, scr
             taps.append(where)
             page.mouse.click(*where) if len(where) == 2 else where[0].click()
 
+        def preview():
+            jpeg = page.evaluate(PREVIEW)
+            return decode_photo(bytes(jpeg)).astype(int)
+
         def show(scene):
+            bare = preview()
             camera.show(scene)
-            page.wait_for_timeout(1500)
+            until(lambda: np.abs(preview() - bare).max() > 80, 60)
 
         def name(kind):
             page.locator(f"#options [data-kind='{kind}']").dblclick()
@@ -77,18 +84,14 @@ def test_an_owner_who_ignores_the_rows_names_splits_drops_and_adds(tmp_path, scr
         expect(page.locator("[data-group=cow] .piece")).to_have_count(2)
 
         page.locator("[data-group=ship] .piece").first.click()
-        ship = page.locator("#boxes .chosen").get_attribute("data-box")
         width = page.locator("#canvas").bounding_box()["width"]
         page.get_by_role("button", name="Zoom in").click()
-        assert page.locator("#canvas").bounding_box()["width"] > 1.5 * width
-        page.locator(f"[data-box='{ship}']").evaluate(
-            "box => box.scrollIntoView({block: 'start', inline: 'center'})"
-        )
-        box = page.locator(f"[data-box='{ship}']").bounding_box()
-        page.evaluate("document.getElementById('picker').querySelector('[data-kind]').click()")
+        canvas, ship = (page.locator(each).bounding_box() for each in ("#canvas", "#boxes .chosen"))
+        assert canvas["width"] > 1.5 * width
+        name("-")
         expect(page.locator("#boxes rect")).to_have_count(16)
-        expect(page.locator("body.busy")).to_have_count(0)
-        page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        at = {axis: ship[axis] - canvas[axis] + ship["width"] / 2 for axis in "xy"}
+        page.locator("#canvas").dblclick(position=at)
         expect(page.locator("#boxes .chosen")).to_have_count(1)
         expect(page.locator("#boxes rect")).to_have_count(17)
 

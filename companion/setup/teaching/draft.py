@@ -47,7 +47,7 @@ class Found(Struct, frozen=True):
     on: int | None = None
     """The number of the card on which it is printed."""
     placed: str = ""
-    """The kind that the plan has in its place."""
+    """The kind that the plan has in its place, or a guess that the owner has let stand."""
     told: str = ""
     """The kind that the owner gave it."""
     kind: str = ""

@@ -144,9 +144,9 @@ def with_kind(draft: Draft, match: Match, numbers: Collection[int], kind: str) -
     rest = [n for n, piece in enumerate(pieces) if n not in numbers and piece.on is None]
     holders = [n for n in rest if pieces[n].kind == kind != NO_PIECE]
     whole = were and not any(pieces[n].kind in were for n in rest)
-    if whole and holders and looks[np.ix_([*numbers], holders)].min() > guessing.UNTURNED:
-        for n in holders:
-            pieces[n] = replace(pieces[n], placed=min(were))
+    swapped = whole and holders and looks[np.ix_([*numbers], holders)].min() > guessing.UNTURNED
+    for n in holders:
+        pieces[n] = replace(pieces[n], placed=min(were) if swapped else kind)
     for n in numbers:
         pieces[n] = replace(pieces[n], told=kind)
     return _guessed(replace(draft, pieces=tuple(pieces)), match)

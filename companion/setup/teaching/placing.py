@@ -10,6 +10,7 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from companion.setup.teaching.draft import Found
@@ -19,6 +20,7 @@ from vision.networks import Floats
 TURNS = range(4)  # the camera may look from any side
 SAME_ROW = 0.6  # piece sizes, between the centres of two neighbours
 STRAYS_IN_A_ROW = 12
+ONE_OF_EACH = 0.75  # of the pieces that were asked for: with fewer, that may be what was laid
 FEW = 8  # pieces are too few to show the slope of their rows
 
 # Costs.
@@ -46,7 +48,10 @@ class Placed(NamedTuple):
 
 def place(pieces: Sequence[Found], apart: Floats, rows: Rows, turn: int | None) -> Placed:
     """`apart` has the differences of their looks, and `turn` is that of an earlier picture."""
-    tries = [_aligned(pieces, apart, rows, each) for each in TURNS]
+    plans = [rows]
+    if len(pieces) < ONE_OF_EACH * sum(lot.copies for row in rows for lot in row):
+        plans.append(tuple(tuple(replace(lot, copies=1) for lot in row) for row in rows))
+    tries = [_aligned(pieces, apart, plan, each) for plan in plans for each in TURNS]
     return min(tries, key=lambda each: each.cost + OTHER_TURN * (each.turn != (turn or 0)))
 
 
