@@ -4,13 +4,12 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
 from basics import clock
 from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.zones import parse_zones
 from companion import evening, reports
+from companion.owner import filmed_lessons
 from companion.referee import Referee
 from companion.rules import records
 from companion.rules.actions import FinalCount
@@ -19,10 +18,9 @@ from companion.simulator.casts import CASTS
 from companion.simulator.devices import SimulatedBoard, SimulatedCamera
 from companion.simulator.film import Film
 from companion.simulator.scene import HEIGHT, WIDTH
-from companion.simulator.script import Beat, Script
+from companion.simulator.script import Beat
 from companion.table import UNGUARDED, Fouled
 from vision.pieces import storage
-from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import teach
 
 PATIENCE = 10.0  # seconds that the players wait for the referee
@@ -33,16 +31,6 @@ FIRST_LOOK = 60.0  # seconds at most for the camera to take in the table before 
 
 WAITING = t("The simulated players are waiting for the referee…")
 OFF_SCRIPT = t("The game has left the script, so the simulated players start again.")
-
-
-def filmed_lessons(script: Script, film: Film) -> list[Lesson]:
-    lessons = []
-    for scene in script.lessons():
-        film.aim(scene)
-        picture = np.ascontiguousarray(np.asarray(film.frame(0))[..., ::-1])
-        labels = tuple(Label(thing.name, film.box(thing.box)) for thing in scene.things)
-        lessons.append(Lesson(picture, labels))
-    return lessons
 
 
 class Demo:

@@ -16,7 +16,7 @@ from companion.simulator import farms_table
 from companion.simulator.farms_answers import Deed, distance, is_true, turn_of, upshot
 from companion.simulator.farms_pieces import Holding, Pieces, holdings, kind_of
 from companion.simulator.farms_players import Players
-from companion.simulator.scene import HEIGHT, WIDTH, Point, Scene, Thing
+from companion.simulator.scene import HEIGHT, WIDTH, Point, Thing
 from companion.simulator.script import OFF_TABLE, Beat, Planted, Progress, Script
 
 FORGOTTEN = ("new-herd", "old-turmoil", "new-turmoil", "vp-token")
@@ -65,9 +65,6 @@ class FarmsScript(Script):
     @property
     def moves_shown(self) -> int:
         return self._shown
-
-    def lessons(self) -> list[Scene]:
-        return [farms_table.lesson(self.scene, self._random)]
 
     def box(self) -> list[Thing]:
         kinds = ["humans", "humans 2", "turmoil", "vp token", "nuke", "wheat die", "gun die"] * 4

@@ -2,13 +2,11 @@
 
 import random
 from functools import cache
-from itertools import product
 from math import cos, sin, sqrt, tau
 
 from PIL import Image, ImageDraw, ImageFont
 
 from companion.rules.farms_race.maps import COLUMNS, Map
-from companion.rules.farms_race.pieces import RESOURCES, SPECIES
 from companion.simulator.scene import (
     FINE,
     HEIGHT,
@@ -49,18 +47,6 @@ def laid(layout: Map, players: tuple[str, ...]) -> Scene:
         row = int(place[1]) - 1
         scene.tiles[COLUMNS.index(place[0]) - row // 2, row] = at, layout.regions[place].terrain
     return scene
-
-
-def lesson(table: Scene, chance: random.Random) -> Scene:
-    """Three of each kind, strewn over the table."""
-    forms = product(SPECIES, ("herd", "injured", "barn", "armory"))
-    faces = (*RESOURCES, "any", "gun", "farmer", "blank")
-    kinds = [*map(" ".join, forms), *(f"{face} die" for face in faces), "humans", "turmoil"]
-    kinds += ["humans 1", "humans 2", "humans 3", "vp token", "nuke", "spent nuke"]
-    spots = [*product(range(40, WIDTH - 30, 66), range(40, HEIGHT - 30, 64))]
-    places = zip(kinds * 3, chance.sample(spots, 3 * len(kinds)), strict=True)
-    things = [piece(kind, at, chance.randrange(360)) for kind, at in places]
-    return Scene(table.mats, things, ground=table.ground)
 
 
 def _mats(players: tuple[str, ...]) -> dict[str, Rectangle]:

@@ -18,7 +18,7 @@ from companion.rules.ovni.position import Phase, Position, Token
 from companion.simulator.ovni_art import piece
 from companion.simulator.ovni_players import DEED_FOULS, Players
 from companion.simulator.ovni_table import LINKS, Lot, Tabletop
-from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
+from companion.simulator.scene import HEIGHT, WIDTH, Thing
 from companion.simulator.script import OFF_TABLE, Beat, Planted, Progress, Script
 
 _SLIPS = ("three-in-a-row", "area-full", "six-spent", "not-on-the-cards")
@@ -69,9 +69,6 @@ class OvniScript(Script):
             before == after if phase == "act" else phase not in _TAPPED
             for (phase, before), (_, after) in pairwise(phases)
         )
-
-    def lessons(self) -> list[Scene]:
-        return self.table.lessons()
 
     def box(self) -> list[Thing]:
         planets = self.table.planets.values()

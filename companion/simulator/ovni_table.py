@@ -3,17 +3,17 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations, product
+from itertools import combinations
 from math import dist
 from typing import Any, TypeAlias
 
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.rules.ovni.pieces import ALIENS, AREAS, CITIES, COMMANDS, DUMMY, HUMANS, PLANETS
+from companion.rules.ovni.pieces import AREAS, CITIES, DUMMY, PLANETS
 from companion.rules.ovni.position import Position
 from companion.rules.ovni.recruiting import commands_left
 from companion.simulator.ovni_art import CARD, pictures_on, piece
-from companion.simulator.scene import HEIGHT, WIDTH, Point, Rectangle, Scene, Thing, table_top
+from companion.simulator.scene import HEIGHT, Point, Rectangle, Scene, Thing, table_top
 from companion.simulator.script import OFF_TABLE
 
 Place: TypeAlias = tuple[str, Any]
@@ -137,24 +137,6 @@ class Tabletop:
         at = self._random.choice((left + 4, right - 4)), thing.at[1]
         free = all(dist(at, other.at) > _ROOM for other in self.scene.things if other is not thing)
         return at if name == "city" and free else None
-
-    def lessons(self) -> list[Scene]:
-        """The bare board, and two tables of loose pieces that each show three alien cards."""
-        kinds = [f"alien {kind}" for kind in ALIENS] + [f"human {kind}" for kind in HUMANS]
-        kinds += [f"{kind} {p}" for kind in ("ufo", "mapping", "back") for p in PLANETS]
-        kinds += ["captured", *(f"command {p} {n}" for p in PLANETS for n in COMMANDS)]
-        scenes, turn = [Scene(self.scene.mats, ground=self.scene.ground)], self._random.randrange
-        for first in range(2):
-            spots = [*product(range(40, WIDTH - 30, 57), range(40, HEIGHT - 150, 57))]
-            places = zip(kinds * 3, self._random.sample(spots, 3 * len(kinds)), strict=True)
-            things: list[Thing] = [piece(kind, at, turn(360)) for kind, at in places]
-            for n in range(3):
-                names = ([*ALIENS] * 3)[first + n :][:3]
-                card = piece(" ".join((CARD, *names)), (230 + 400 * n, 625), turn(360))
-                energy = piece("energy", (90 + 400 * n, 630), turn(360))
-                things += [energy, card, *pictures_on(card)]
-            scenes.append(Scene(self.scene.mats, things, ground=self.scene.ground))
-        return scenes
 
     def _brought(self, kind: str) -> Thing:
         piles = (t.at for t, (place, k) in self._lying.items() if (place[0], k) == ("pile", kind))

@@ -62,17 +62,6 @@ class CaptureScript(Script):
         position: Position = self.match.position
         return position
 
-    def lessons(self) -> list[Scene]:
-        scenes, turn = [], self._random.randrange
-        for cards in (sorted(self._cards)[::2], sorted(self._cards)[1::2]):
-            places = self._random.sample([*product(range(90, WIDTH, 157), (110, 360, 600))], 24)
-            things = [
-                Thing(_face(card), places.pop(), turn(-20, 20) + 180 * turn(2)) for card in cards
-            ]
-            things += [Thing(animal, places.pop(), turn(360), _ANIMAL) for animal in [*NAMES] * 2]
-            scenes.append(Scene(self.scene.mats, things))
-        return scenes
-
     def box(self) -> list[Thing]:
         cards = [Thing(_face(card), OFF_TABLE) for card in sorted(self._cards)]
         return [*self._dice, *self._animals.values(), *cards]

@@ -70,10 +70,6 @@ class Script(ABC):
         return len(self.history) - 1
 
     @abstractmethod
-    def lessons(self) -> list[Scene]:
-        """Tables from which the camera is taught the pieces."""
-
-    @abstractmethod
     def box(self) -> list[Thing]:
         """The pieces that come out of the box, needed or not."""
 

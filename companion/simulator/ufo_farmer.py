@@ -60,9 +60,6 @@ class UfoScript(Script):
     def lesson(self) -> Scene:
         return Scene(self.scene.mats, self._scattered([*ANIMALS, "ship"] * 4))
 
-    def lessons(self) -> list[Scene]:
-        return [self.lesson()]
-
     def box(self) -> list[Thing]:
         kinds = [*starting_animals(4).elements(), *["ship"] * SHIPS]
         return [Thing(kind, OFF_TABLE) for kind in kinds]
