@@ -85,12 +85,11 @@ class Journal:
             yield from batch
             before = batch[-1].id
 
-    def games_like(self, header: dict[str, Any], result: object) -> list[StoredGame]:
-        """Those with that result, or with `None` the unfinished, of the same game and players."""
-        clause = "WHERE deleted IS NULL AND kind = ? AND result IS ?"
+    def size(self) -> int:
+        """In bytes."""
+        query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         with self._reading() as db:
-            games = rows.read_games(db, clause, header["game"], rows.text_of(result))
-        return [game for game in games if game.header["players"] == [*header["players"]]]
+            return int(db.execute(query).fetchone()[0])
 
     def game(self, game: str) -> StoredGame | None:
         """It may be a deleted one."""

@@ -18,7 +18,7 @@ from companion.history import bg_stats, importing, spreadsheets
 from companion.history.summary import first_few, summaries
 from companion.reports import foul_json
 from companion.rules import records
-from companion.storage.backup import MAX_BACKUP, write_backup
+from companion.storage.backup import CONTENTS, MAX_BACKUP, write_backup
 from companion.storage.restoring import Restored
 from web import language
 from web.access import require_host, table_called
@@ -32,7 +32,11 @@ FOULS_TOLD = 5
 blueprint = Blueprint("keeping", __name__, url_prefix="/api")
 blueprint.before_request(require_host)
 
-_THINGS = {"camera": t("the camera’s set-up"), "wiring": t("the buzzers’ set-up")}
+_THINGS = {
+    CONTENTS: t("the settings"),
+    "camera": t("the camera’s set-up"),
+    "wiring": t("the buzzers’ set-up"),
+}
 _CSV, _PLAYS = "text/csv", "application/octet-stream"
 
 

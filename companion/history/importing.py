@@ -1,9 +1,12 @@
 """A record becomes a game of this machine, once."""
 
 import threading
+from collections.abc import Iterable
 
 from companion.rules import records
-from companion.storage.folding import outcome
+from companion.rules.actions import Action
+from companion.rules.match import played
+from companion.storage.rows import in_force
 from companion.table import Table
 from companion.tables import Tables
 
@@ -25,12 +28,23 @@ def take_in(tables: Tables, judged: records.Judged) -> tuple[Table, bool]:
 
 def _known(tables: Tables, judged: records.Judged) -> Table | None:
     """An unfinished game that was played here is no match: its record is a way to try a copy."""
-    journal, text = tables.journal, records.write(judged.header, judged.actions)
-    for stored in journal.games_like(judged.header.as_json(), outcome(judged.match)):
-        if (stored.result or _IMPORTED in journal.pending(stored.id)) and (
-            table := tables.get(stored.id)
-        ):
-            whole = records.write(table.header, [entry.action for entry in table.entries])
-            if text in (whole, table.record()):
-                return table
+    journal, header = tables.journal, judged.header
+    readings = [_moves(judged.written), _moves(judged.actions)]
+    for stored in journal.games(kind=header.game):
+        if tuple(stored.header["players"]) != header.players:
+            continue
+        if not stored.result and _IMPORTED not in journal.pending(stored.id):
+            continue
+        lines = [line.action for line in in_force(journal.lines(stored.id))]
+        if len(lines) not in map(len, readings) or (table := tables.get(stored.id)) is None:
+            continue
+        whole = [records.parse_line(line, table.after(0)) for line in lines]
+        public = records.judge(table.record()).written
+        if table.header == header and (_moves(whole) in readings or _moves(public) in readings):
+            return table
     return None
+
+
+def _moves(actions: Iterable[Action]) -> list[Action]:
+    """Whichever release exported them."""
+    return [played(action) for action in actions]

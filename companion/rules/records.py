@@ -56,6 +56,12 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             return match
         return (match.at_step_as_earlier if self.earlier else match.at_step)(self.depth, 0)
 
+    @property
+    def set_up_has_changed(self) -> bool:
+        """Whether the first release began this game at another position."""
+        then, now = (replace(self, earlier=earlier).start() for earlier in (True, False))
+        return bool(then.position != now.position)
+
     def as_json(self) -> dict[str, Any]:
         line: dict[str, Any] = msgspec.to_builtins(self)
         if self.depth == "referee":
@@ -113,6 +119,8 @@ class Judged(Struct, frozen=True):
     match: Match
     fouls: list[tuple[int, Foul]]
     """With the numbers of their lines, which are left unapplied."""
+    written: list[Action]
+    """Every line, fouled or not."""
 
 
 def judge(text: str, most_actions: int | None = None) -> Judged:
@@ -121,21 +129,28 @@ def judge(text: str, most_actions: int | None = None) -> Judged:
     if not first:
         raise BadInput(t("The record is empty."))
     with about(t("line {n}", n=number)):
-        header = parse_header(parse_json(first))
+        header = parse_header(raw := parse_json(first))
+        # Only an export spells a header out whole, and today's would say `"earlier": false` too.
+        unmarked = not header.earlier and raw == json.loads(json.dumps(header.as_json()))
+        if exported_earlier := unmarked and header.set_up_has_changed:
+            header = replace(header, earlier=True)
         match = header.start()
     rest = [*islice(lines, most_actions)]
     if next(lines, None):
         raise BadInput(t("The record has more than {n} actions.", n=len(rest)))
-    actions, fouls = [], []
+    actions, fouls, written = [], [], []
     for number, line in rest:
         with about(t("line {n}", n=number)):
             action = parse_line(parse_json(line), match)
+        written.append(action)
+        if exported_earlier and match.check(AsEarlier(action)) is None:
+            action = match.as_it_was_played(action)
         if foul := match.check(action):
             fouls.append((number, foul))
         else:
             actions.append(action)
             match = match.apply(action)
-    return Judged(header, actions, match, fouls)
+    return Judged(header, actions, match, fouls, written)
 
 
 def replay(text: str) -> tuple[Match, list[tuple[int, Foul]]]:
@@ -145,7 +160,8 @@ def replay(text: str) -> tuple[Match, list[tuple[int, Foul]]]:
 
 
 def write(header: Header, actions: Iterable[Action]) -> str:
-    lines = [header.as_json(), *map(as_json, actions)]
+    mark = {"earlier": header.earlier} if header.set_up_has_changed else {}
+    lines = [header.as_json() | mark, *map(as_json, actions)]
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
 
 

@@ -19,6 +19,8 @@ from companion.storage.rows import StoredGame, WholeGame
 FORMAT = 2
 MAX_BACKUP = 256 * 2**20
 MAX_UNPACKED = 2**30
+MOST_UNPRESSED = 64 * 2**20
+"""Games up to this size are not compressed, so a bad byte costs one, and not all that follow."""
 PICTURES = "pictures"
 RECORDINGS = "recordings"
 """The folder of what the camera saw. It is erased with the pictures, and never backed up."""
@@ -57,10 +59,13 @@ def write_backup(journal: Journal, folder: Path, out: IO[bytes]) -> None:
     settings = {name: v for name, v in journal.settings().items() if name not in OF_THIS_MACHINE}
     now, titles = journal.now(), []
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        with archive.open(_member(GAMES_FILE, now), "w") as games:
+        member = _member(GAMES_FILE, now)
+        if journal.size() < MOST_UNPRESSED:
+            member.compress_type = zipfile.ZIP_STORED
+        with archive.open(member, "w") as games:
             for stored in journal.each_game("all"):
                 if whole := journal.whole(stored.id):
-                    sealed = SealedGame(*msgspec.structs.astuple(whole), checksum=checksum(whole))  # type: ignore[misc]
+                    sealed = SealedGame(**msgspec.structs.asdict(whole), checksum=checksum(whole))
                     games.write(msgspec.json.encode(sealed) + b"\n")
                     titles.append(title(stored))
         contents = msgspec.json.encode(Contents(FORMAT, settings, titles))

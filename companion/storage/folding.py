@@ -22,10 +22,8 @@ class Folded(NamedTuple):
 
 def header_of(stored: StoredGame) -> records.Header:
     header = records.parse_header(stored.header)
-    if stored.rules == FIRST_RULES:
-        as_begun = replace(header, earlier=True)
-        if as_begun.start().position != header.start().position:
-            return as_begun
+    if stored.rules == FIRST_RULES and header.set_up_has_changed:
+        return replace(header, earlier=True)
     return header
 
 

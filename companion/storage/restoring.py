@@ -1,5 +1,6 @@
 """A backup, taken in beside whatever is there. What is whole is restored, and the rest is named."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
@@ -28,6 +29,7 @@ from companion.storage.rows import FIRST_RULES, WholeGame
 
 BATCH = 20  # games that are written in one go, while every table waits
 
+_HIDDEN = re.compile(r"(^|/)(__MACOSX/|\.\w)")
 _NOT_A_BACKUP = t("This is not a backup of Table Referee, or it is damaged or cut short.")
 # A RuntimeError is a password or another method, and an OSError an offset before the start.
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, OSError, ValueError)
@@ -49,6 +51,19 @@ class Restored(Struct):
     """The games that could not be read."""
 
 
+class _Archive(zipfile.ZipFile):
+    """A Mac unpacks what it downloads. Zipped again, it is in a folder, among hidden files."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        shown = {m.filename: m for m in self.infolist() if not _HIDDEN.search(m.filename)}
+        folder = next((name for name in shown if name.endswith(CONTENTS)), "")[: -len(CONTENTS)]
+        self.members = {name.removeprefix(folder): member for name, member in shown.items()}
+
+    def content(self, name: str) -> bytes:
+        return self.read(self.members[name])
+
+
 def restore(
     journal: Journal,
     folder: Path,
@@ -61,16 +76,18 @@ def restore(
     It is all read before anything is written. Each step can be done twice, so a restore that was
     cut short is finished by another.
     """
+    done = Restored()
     try:
-        archive = zipfile.ZipFile(file)
-        contents = _contents(archive)
+        archive = _Archive(file)
+        contents = _contents(archive, done)
     except (*_BAD_ZIP, RecursionError):
         raise BadInput(_NOT_A_BACKUP) from None
     with archive:
-        done = Restored()
         settings = _usable_settings(contents.settings, try_out, done)
         files = _readable_files(archive, done)
         whole = _whole_games(archive, contents, done)
+        if CONTENTS in done.damaged and not whole:
+            raise BadInput(_NOT_A_BACKUP)
         _take_settings(journal, settings, preferred, done)
         _take_files(folder, archive, files, preferred, done)
         lines = (line for n, line in enumerate(_lines(archive, contents)) if n in whole)
@@ -80,10 +97,14 @@ def restore(
         return done
 
 
-def _contents(archive: zipfile.ZipFile) -> Contents:
+def _contents(archive: _Archive, done: Restored) -> Contents:
     if backup.unpacked_size(archive) > backup.MAX_UNPACKED:
         raise BadInput(t("It unpacks to more than {n} MB.", n=backup.MAX_UNPACKED // 2**20))
-    raw = archive.read(CONTENTS)
+    try:
+        raw = archive.content(CONTENTS)
+    except (zipfile.BadZipFile, zlib.error):  # the games may still have their own checksums
+        done.damaged.append(CONTENTS)
+        return Contents(backup.FORMAT, {})
     if msgspec.json.decode(raw, type=backup.Version).format > backup.FORMAT:
         raise Newer
     return msgspec.json.decode(raw, type=Contents)
@@ -106,15 +127,15 @@ def _usable_settings(
     return usable
 
 
-def _readable_files(archive: zipfile.ZipFile, done: Restored) -> list[str]:
-    members = (name for name in archive.namelist() if name.startswith(FILES))
+def _readable_files(archive: _Archive, done: Restored) -> list[str]:
+    members = (name for name in archive.members if name.startswith(FILES))
     names = [name.removeprefix(FILES) for name in members if not name.endswith("/")]
     if not all(map(KEPT.fullmatch, names)):
         raise BadInput(_NOT_A_BACKUP)
     boxes = {f"{game.id}.toml": game.id for game in GAMES.values() if game.box}
     for name in names:
         try:
-            content = archive.read(FILES + name)
+            content = archive.content(FILES + name)
             if name in boxes:
                 parse_box(boxes[name], content)
         except (BadInput, *_BAD_ZIP) as error:
@@ -123,7 +144,7 @@ def _readable_files(archive: zipfile.ZipFile, done: Restored) -> list[str]:
     return [name for name in names if name not in done.damaged]
 
 
-def _whole_games(archive: zipfile.ZipFile, contents: Contents, done: Restored) -> set[int]:
+def _whole_games(archive: _Archive, contents: Contents, done: Restored) -> set[int]:
     """The numbers of their lines, from 0."""
     whole, unread = set(), {title.id: title for title in contents.games}
     for number, line in enumerate(_lines(archive, contents)):
@@ -141,10 +162,10 @@ def _whole_games(archive: zipfile.ZipFile, contents: Contents, done: Restored) -
     return whole
 
 
-def _lines(archive: zipfile.ZipFile, contents: Contents) -> Iterator[bytes]:
+def _lines(archive: _Archive, contents: Contents) -> Iterator[bytes]:
     """As far as they can be read."""
     try:
-        member = copy(archive.getinfo(GAMES_FILE))
+        member = copy(archive.members[GAMES_FILE])
         if contents.format > 1:  # each game has a checksum, so one bad byte need not cost them all
             del member.CRC
         with archive.open(member) as lines:
@@ -197,13 +218,13 @@ def _take_settings(
 
 def _take_files(
     folder: Path,
-    archive: zipfile.ZipFile,
+    archive: _Archive,
     names: list[str],
     preferred: Collection[str],
     done: Restored,
 ) -> None:
     for name in names:
-        file, content = folder / name, archive.read(FILES + name)
+        file, content = folder / name, archive.content(FILES + name)
         if file.is_file() and file.read_bytes() == content:
             continue
         if not file.exists() or name in preferred:

@@ -183,6 +183,27 @@ def test_a_damaged_setting_or_box_costs_no_game(other, referee, host, setting):
     assert {file.name for file in referee.folder.glob("*.toml")} == {"farms-race.toml"}
 
 
+@pytest.mark.parametrize(("member", "restored"), [("games.jsonl", 5), ("backup.json", 6)])
+def test_one_bad_bit_costs_no_more_than_what_it_lies_in(other, host, member, restored):
+    raw = bytearray(backup_of(other))
+    raw[zipfile.ZipFile(BytesIO(raw)).getinfo(member).header_offset + 100] ^= 1
+    answer = host.post("/api/restore", data=bytes(raw)).json
+    assert answer["restored"] == restored and "left out" in answer["say"][-1]
+
+
+def test_a_backup_that_a_mac_has_unpacked_and_zipped_again_restores(other, referee):
+    with (
+        zipfile.ZipFile(BytesIO(backup_of(other))) as old,
+        zipfile.ZipFile(file := BytesIO(), "w") as new,
+    ):
+        for name in ("__MACOSX/backup/._backup.json", "backup/files/.DS_Store"):
+            new.writestr(name, "")
+        for name in old.namelist():
+            new.writestr(f"backup/{name}", old.read(name))
+    assert "ovni.toml" in referee.restore(file).added
+    assert everything(referee.journal) == everything(other.journal)
+
+
 def test_a_game_of_any_size_comes_back(other, referee):
     game = begin(other).id
     other.journal.set_pending(game, "bulk", "x" * (MAX_TEXT_BYTES + 1))

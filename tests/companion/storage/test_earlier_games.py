@@ -11,11 +11,13 @@ from io import BytesIO
 
 import pytest
 
+from companion.history.importing import take_in
 from companion.referee import Referee
 from companion.reports import public_state
 from companion.rules import records
 from companion.rules.ufo_farmer import UfoFarmer
 from companion.storage.backup import write_backup
+from companion.storage.rows import in_force
 from tests.companion.storage.games import STORED, do
 from tests.support import KEY
 from web.app import create_app
@@ -58,6 +60,16 @@ def test_their_records_replay_to_the_same_scores(upgraded):
     for game, then in GAMES.items():
         match, fouls = records.replay(upgraded.tables.get(game).record())
         assert (match.result.scores, fouls) == (then["state"]["scores"], []), then["name"]
+
+
+def test_a_finished_games_record_from_that_release_is_not_counted_again(upgraded):
+    for stored in upgraded.journal.games("finished"):
+        lines = [
+            stored.header,
+            *(line.action for line in in_force(upgraded.journal.lines(stored.id))),
+        ]
+        exported = "".join(json.dumps(line) + "\n" for line in lines)
+        assert not take_in(upgraded.tables, records.judge(exported))[1], GAMES[stored.id]["name"]
 
 
 def test_play_goes_on_by_todays_rules_and_outlasts_a_restart(tmp_path):

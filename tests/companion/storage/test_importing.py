@@ -1,3 +1,4 @@
+from companion.rules import records
 from tests.companion.storage.games import STORED, begin, do, won_by
 from tests.support import draw
 
@@ -22,3 +23,15 @@ def test_an_unfinished_game_is_copied_once(referee, host):
     table = do(begin(referee), draw("red"))
     copies = {host.post("/api/import", data=table.record()).json["id"] for _ in "12"}
     assert len(copies) == 1 and table.id not in copies
+
+
+def test_a_guided_game_that_the_first_release_exported_keeps_its_score(referee, host):
+    """That release began the VP track at 0, and had each first Barn counted."""
+    header = {"game": "farms-race", "players": ["a", "b", "c"], "depth": "guide"}
+    barn = {"do": "count", "player": "a", "counter": "barns", "by": 1}
+    today = do(referee.new_game(records.parse_header(header)), barn).record()
+    then = today.replace(', "earlier": false', "")
+    assert records.replay(today)[0].result.scores == {"a": 2, "b": 1, "c": 1}
+    imported = referee.tables.get(host.post("/api/import", data=then).json["id"])
+    assert imported.match.result.scores == {"a": 1, "b": 0, "c": 0}
+    assert records.replay(imported.record())[0].result == imported.match.result
