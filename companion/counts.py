@@ -5,11 +5,21 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from companion.journal import Journal
+from companion.questions import FINAL_COUNT
 from companion.rules.results import Tally
 from companion.table import Table
 
 FORMAT = 1
 _NAME = "counts"
+
+
+def enter(journal: Journal, table: Table, counts: Mapping[str, Mapping[str, int]]) -> None:
+    """Every screen shows them, and a question about the counts before them is moot."""
+    with table.lock:
+        keep(journal, table, counts)
+        for question in [asked for asked in table.questions if asked.topic == FINAL_COUNT]:
+            table.withdraw(question)
+        table.refresh()
 
 
 def keep(journal: Journal, table: Table, counts: Mapping[str, Mapping[str, int]]) -> None:

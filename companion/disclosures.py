@@ -3,12 +3,17 @@
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
+from basics.errors import BadInput
 from basics.text import Text, Value, t
 from companion.journal import Journal, NotSaved
+from companion.rules.box_changes import EditBox
+from companion.storage.checking import played_through
+from companion.storage.rows import StoredGame, WholeGame
 from companion.table import Table
 from companion.tables import Tables
 
 FORMAT = 1
+MAY_GO_ON = 7 * 24 * 3600  # seconds after its end
 _NAME = "disclosures"
 
 Way: TypeAlias = Literal["key", "freed", "seat", "backup", "record", "recording"]
@@ -28,12 +33,28 @@ def announce(journal: Journal, table: Table, way: Way, player: str = "") -> None
 
 
 def announce_backup(tables: Tables) -> None:
-    for stored in tables.journal.each_game("unfinished"):
-        if (table := tables.get(stored.id)) and table.match.refereed:
-            table.tell(in_words("backup"))
-            if table.match.hides_something([entry.action for entry in table.entries]):
-                with suppress(NotSaved):  # a full disk is just when a backup is needed
-                    disclose(tables.journal, table, "backup")
+    """A game that has just ended or been deleted is told too, in case that is undone."""
+    journal = tables.journal
+    lately = journal.now() - MAY_GO_ON
+    for stored in journal.each_game("all"):
+        if (stored.deleted or stored.ended or lately) < lately:
+            continue
+        with suppress(BadInput):  # a full disk or a damaged game is just when a backup is needed
+            if _hides_something(journal, stored):
+                _count(journal, stored.id, "backup")
+        if not (stored.result or stored.deleted):
+            with suppress(BadInput):
+                if table := tables.get(stored.id):
+                    table.tell(in_words("backup"))
+
+
+def _hides_something(journal: Journal, stored: StoredGame) -> bool:
+    if stored.result and stored.ended is None:  # imported, or from before ends were dated
+        return False
+    steps = played_through(WholeGame(stored, journal.lines(stored.id)))
+    moves = [step for step in steps if not isinstance(step.action, EditBox)]
+    going_on = [step.match for step in moves if not step.match.over]
+    return bool(going_on) and going_on[-1].hides_something([step.action for step in moves])
 
 
 def note_record(journal: Journal, table: Table) -> None:

@@ -81,7 +81,7 @@ def count(game: str) -> ResponseReturnValue:
     if not any(tally.key == entered.key and entered.count <= tally.most for tally in tallies):
         raise BadInput(t("This game has no such count."))
     player = named(entered.player, match.players)
-    counts.keep(site().referee.journal, table, {player: {entered.key: entered.count}})
+    counts.enter(site().referee.journal, table, {player: {entered.key: entered.count}})
     return jsonify()
 
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from basics.errors import BadInput
 from basics.text import t
 from companion.rules import records
-from companion.storage.folding import fold, header_of
+from companion.storage.folding import Folded, fold, header_of
 from companion.storage.rows import WholeGame
 
 _DAMAGED = t("A game in it is damaged.")
@@ -38,13 +38,19 @@ def check(whole: WholeGame, sealed: bool = False) -> None:
         raise BadInput(_DAMAGED)
     if any(line.rev > game.rev for line in whole.lines):
         raise BadInput(_DAMAGED)
-    with _as_damage():
-        start = header.start()
-        if result is None:
-            fold(start, whole.lines, None)
-        elif not sealed:
+    if result is None:
+        played_through(whole)
+    elif not sealed:
+        with _as_damage():
+            start = header.start()
             for action in filter(None, (line.action for line in whole.lines)):
                 records.parse_line(action, start)
+
+
+def played_through(whole: WholeGame) -> list[Folded]:
+    """Raises `BadInput`."""
+    with _as_damage():
+        return fold(header_of(whole.game).start(), whole.lines, whole.game.result)
 
 
 @contextmanager

@@ -31,6 +31,20 @@ def test_counts_outlast_a_reload_and_an_undo_and_an_unlikely_count_is_asked_abou
     expect(page.locator(".stepper output")).to_have_text(entered)
 
 
+def test_two_screens_share_one_count_and_a_changed_count_makes_its_question_moot(served, screen):
+    game = served.new_game("ufo-farmer", depth="score")
+    laptop, phone = (screen(served, f"/games/{game}") for _ in "12")
+    tap(laptop, "Who won?")
+    expect(phone.locator(".question")).to_be_visible()
+    for _ in "123":
+        tap(phone, "red: more, cow")
+    expect(laptop.locator(".question")).to_have_count(0)
+    tap(laptop, "blue: more, cow")
+    expect(laptop.locator('[data-key="cow"] output')).to_have_text(["3", "1"])
+    tap(laptop, "Who won?")
+    says(phone, "red wins!")
+
+
 def test_picks_outlast_a_reload_but_not_another_screens_entry(served, screen):
     game = served.new_game("reflex-capture")
     served.act(game, draw("red"))

@@ -194,6 +194,23 @@ def test_the_table_is_told_of_a_backup_and_of_a_seat_taken_over(twins, game):
     assert "A backup was made" in twin.tv() and "The seat of blue was taken over" in twin.tv()
 
 
+@pytest.mark.parametrize(
+    ("away", "back"),
+    [
+        (("actions", {"do": "final"}), "undo"),
+        (("actions", {"do": "depth", "depth": "guide"}), "undo"),
+        (("delete", {}), "undelete"),
+    ],
+)
+def test_a_backup_cannot_be_hidden_behind_an_end_that_is_then_undone(app, host, away, back):
+    twin = Twin(app, host, *farms_race(0))
+    host.post(f"/api{twin.page}/{away[0]}", json=away[1])
+    host.get("/api/backup")
+    host.post(f"/api{twin.page}/{back}")
+    host.post(f"{twin.page}/dismiss")
+    assert "A backup was made" in twin.tv()
+
+
 def test_the_table_is_told_if_a_game_goes_on_after_its_whole_record_was_saved(app, host):
     header, rng = {"game": "ovni", "players": PLAYERS}, random.Random(1)
     twin = Twin(app, host, header, [])

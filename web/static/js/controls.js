@@ -3,7 +3,7 @@
 import { pick, restoreDrafts, sendPicks, takeBack } from "./pickers.js";
 import { newId, post } from "./send.js";
 import { isBusy, send } from "./sending.js";
-import { countUp, step } from "./sheet.js";
+import { countUp, showUnsaved, step } from "./sheet.js";
 
 export { send };
 
@@ -29,4 +29,5 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("redrawn", restoreDrafts, true);
+document.addEventListener("redrawn", showUnsaved, true);
 restoreDrafts();

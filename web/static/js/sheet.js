@@ -1,11 +1,14 @@
 // The final count's steppers. The referee keeps each count as it is entered.
 
 import { post } from "./send.js";
-import { send } from "./sending.js";
+import { isBusy, send } from "./sending.js";
 
 const TRIES = 3;
+const IN_FLIGHT = 1500; // ms for which a redraw from before a count was saved may still arrive
 
 let saving = Promise.resolve(); // in order, so that a later count is never overtaken
+
+const unsaved = new Map(); // by stepper: a redraw must not turn a count back under a quick thumb
 
 const countOf = (stepper) => Number(stepper.querySelector("output").value);
 
@@ -16,10 +19,21 @@ export function step(button) {
   stepper.querySelector("output").value = count;
   const player = stepper.closest("[data-player]").dataset.player;
   const url = `${stepper.closest("[data-sheet]").dataset.sheet}/count`;
-  saving = saving.then(() => post(url, { player, key, count }, TRIES));
+  const entry = { count };
+  unsaved.set(stepper, entry);
+  saving = saving.then(async () => {
+    const saved = await post(url, { player, key, count }, TRIES);
+    setTimeout(() => saved && unsaved.get(stepper) === entry && unsaved.delete(stepper), IN_FLIGHT);
+  });
+}
+
+export function showUnsaved() {
+  unsaved.forEach(({ count }, stepper) => (stepper.querySelector("output").value = count));
 }
 
 export async function countUp(button) {
+  await saving;
+  if (isBusy()) return; // the second half of a double tap
   const sheet = button.closest("[data-sheet]");
   const counts = (player) => [...player.querySelectorAll(".stepper")].map((each) => [each.dataset.key, countOf(each)]);
   const players = [...sheet.querySelectorAll("[data-player]")].map((player) => [
