@@ -72,8 +72,9 @@ class Camera:
         """Wait for the first picture; if none comes, stop and say why."""
         self._tried.wait(START)
         if self.size is None:
+            trouble = self.trouble or t("The camera gave no picture in time.")
             self.stop()
-            raise BadInput(self.trouble or t("The camera gave no picture in time."))
+            raise BadInput(trouble)
 
     def stop(self) -> None:
         self._stopped.set()
