@@ -49,5 +49,5 @@ class Teaching:
             self.before.clear()
 
     def _file(self, game: str) -> Path:
-        """It ends as taught sets do, so that it is erased with them."""
-        return self._folder / f"{game}.draft.pieces"
+        """Its ending has it erased with the taught sets, and its dot keeps it out of backups."""
+        return self._folder / f".draft-{game}.pieces"

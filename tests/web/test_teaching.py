@@ -16,7 +16,7 @@ from companion.simulator.casts import CASTS, NAMES
 from companion.simulator.devices import SimulatedCamera
 from companion.simulator.film import Film
 from companion.simulator.scene import Scene
-from companion.storage.backup import erase_pictures
+from companion.storage.backup import KEPT, erase_pictures
 from tests.support import KEY, Served, until
 from tests.web.audit import audit
 from tests.web.pages import fits
@@ -147,6 +147,7 @@ def test_teaching_survives_another_game_and_a_restart_and_is_erased_with_the_pic
         host = client(referee)
         assert listed(host, game) == groups and "-" in groups
         assert host.get(f"{game}/teach/pictures/0.jpg").status_code == 200
+        assert not any(KEPT.fullmatch(file.name) for file in tmp_path.glob("*.pieces"))
         erase_pictures(tmp_path)
         assert listed(host, game) == []
 
@@ -154,7 +155,7 @@ def test_teaching_survives_another_game_and_a_restart_and_is_erased_with_the_pic
 def test_damaged_teaching_says_so_and_can_be_begun_again(host, tmp_path):
     game = new(host)
     host.post(f"{game}/teach/photo", data=photo())
-    (tmp_path / "data" / "ufo-farmer.draft.pieces").write_text("damaged")
+    (tmp_path / "data" / ".draft-ufo-farmer.pieces").write_text("damaged")
     assert "cannot be read" in host.get(f"{game}/camera/pieces").text
     host.post(f"{game}/teach/stop", json={})
     assert listed(host, game, "lot") == ANIMALS
