@@ -76,7 +76,7 @@ def count(game: str) -> ResponseReturnValue:
             raise Stale(t("The game has moved on since then, so nothing was changed."))
         table.act_together(counted.actions)
         if plain := match.game.tallies(match.position):
-            counts.keep(journal, table, _within(plain, counted.tallies))
+            counts.enter(journal, table, _within(plain, counted.tallies))
         doubted.keep(journal, table.id, counted.doubted)
         rev = table.rev
     table.refresh()
