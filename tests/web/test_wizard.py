@@ -13,18 +13,10 @@ from tests.support import Served, draw, roll, until
 from tests.web.audit import audit
 from tests.web.pages import TV, fits, tap
 
-PLACES = ((300, 200), (400, 260), (500, 190))
-
 
 @pytest.fixture
 def pi(tmp_path, monkeypatch):
     return PiCameras(tmp_path, monkeypatch)
-
-
-def cows(places=PLACES):
-    return filmed(
-        corner_tags() + tuple(s for at in places for s in placed(art.token("cow", 30), at))
-    )
 
 
 def dice(white, black, x):
