@@ -1,8 +1,7 @@
 """What a taught set tells apart, warns of and learns later, on rendered scenes."""
 
-from pathlib import Path
-
 import json
+from pathlib import Path
 
 import cv2
 import numpy as np

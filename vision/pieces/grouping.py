@@ -1,7 +1,7 @@
 """Says how much untaught pieces differ, however they are turned, and groups them."""
 
 from collections.abc import Sequence
-from math import sqrt, tau
+from math import ceil, sqrt, tau
 
 import cv2
 import numpy as np
@@ -25,6 +25,7 @@ PRINT = 0.5  # of the contrast that the two have
 TINT = 0.09  # between the shares of blue, green and red
 LIGHT = 0.6  # natural log: a lamp lights a table unevenly
 SIZE = 0.35  # natural log
+SPARE_GROUPS = 1.3  # times the kinds, at most
 ALIKE = 0.6, 1.2  # the range of differences at which groups are parted
 PAINT = 0.25  # between two points in the plane of hues
 GRAIN = 0.12  # of the brightness: less contrast than this is no print
@@ -134,10 +135,15 @@ def _squares(points: NDArray[np.floating]) -> NDArray[np.float64]:
 def groups(apart: Floats, kinds: int) -> list[int]:
     """A number for each piece, which those that are alike share.
 
-    Photos differ in how alike two copies look, so the limit leans towards this many groups.
+    Photos differ in how alike two copies look, so the limit is the widest gap in the differences
+    that leaves this many groups or a few more. A kind in two groups is safer than two in one.
     """
     if len(apart) < 2:
         return [1] * len(apart)
     tree = linkage(squareform(apart, checks=False), "average")
-    limit = np.clip(tree[-kinds, 2] if 0 < kinds <= len(tree) else 0, *ALIKE)
+    # The differences at which n + 1 groups would become n, from the fewest groups up.
+    joins = np.r_[np.inf, tree[::-1, 2], np.zeros(2 * kinds + 2)].clip(0, 2 * ALIKE[1])
+    counts = range(max(1, kinds), ceil(SPARE_GROUPS * kinds) + 1)
+    count = max(counts, key=lambda n: joins[n - 1] - joins[n], default=1)
+    limit = np.clip(joins[count], *ALIKE)
     return [*map(int, fcluster(tree, limit, "distance"))]

@@ -69,7 +69,7 @@ def unpack(raw: bytes) -> PieceSet:
                 raise ValueError("too large")
             return _unpacked(archive)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
-        raise BadInput(t("This is not a set of pieces: make one with “referee teach”.")) from None
+        raise BadInput(t("This is not a set of pieces: make one with the teach command.")) from None
 
 
 def _unpacked(archive: zipfile.ZipFile) -> PieceSet:

@@ -16,7 +16,6 @@ UNTURNED = 0.4  # up to this, a piece shows the same face as in an earlier pictu
 A_COPY = 0.9
 SAME_PAINT = 0.9
 SAME_FORM = 0.85
-SPARE_GROUPS = 1.2  # times the kinds: a kind in two groups is safer than two kinds in one
 LEAD = 1.25  # times: the nearest rival is this much further off
 
 
@@ -52,7 +51,7 @@ def guessed(
     kinds = [piece.told or piece.placed for piece in pieces]
     loose = [n for n, piece in enumerate(pieces) if piece.on is None]
     asked = {lot.kind for shot in draft.shots for row in shot.asked for lot in row}
-    numbers = groups(apart.looks[np.ix_(loose, loose)], round(SPARE_GROUPS * len(asked)))
+    numbers = groups(apart.looks[np.ix_(loose, loose)], len(asked))
     group = _parted(dict(zip(loose, numbers, strict=True)), pieces, kinds)
 
     def name(members: Collection[int], kind: str) -> None:
