@@ -39,13 +39,12 @@ def announce_backup(tables: Tables) -> None:
     for stored in journal.each_game("all"):
         if (stored.deleted or stored.ended or lately) < lately:
             continue
-        with suppress(BadInput):  # a full disk or a damaged game is just when a backup is needed
+        with suppress(BadInput):  # a damaged game must not stand in its way
             if _hides_something(journal, stored):
-                _count(journal, stored.id, "backup")
-        if not (stored.result or stored.deleted):
-            with suppress(BadInput):
-                if table := tables.get(stored.id):
-                    table.tell(in_words("backup"))
+                with suppress(NotSaved):  # a full disk is just when a backup is needed
+                    _count(journal, stored.id, "backup")
+            if not stored.result and (table := tables.get(stored.id)):
+                table.tell(in_words("backup"))
 
 
 def _hides_something(journal: Journal, stored: StoredGame) -> bool:

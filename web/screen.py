@@ -81,7 +81,8 @@ def _dated(forms: Iterable[Form], table: Table) -> list[Form]:
 def match_shown(match: Match, viewer: Viewer) -> dict[str, Any]:
     """The part that follows from the match alone."""
     game, position = match.game, match.position
-    plays, corrects = viewer.host or viewer.seat, viewer.host and match.depth == "referee"
+    plays = viewer.plays
+    corrects = viewer.host and match.depth == "referee" and not match.final
     return {
         "viewer": viewer,
         "game": game,

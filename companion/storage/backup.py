@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from basics.errors import BadInput
 from basics.text import t
 from companion.journal import OF_THIS_MACHINE, Journal
-from companion.storage.rows import StoredGame, WholeGame
+from companion.storage.rows import LAST_DATE, StoredGame, WholeGame
 
 FORMAT = 2
 MAX_BACKUP = 256 * 2**20
@@ -41,7 +41,7 @@ class Title(Struct, frozen=True, array_like=True):
     id: str
     game: str
     players: tuple[str, ...]
-    started: Annotated[float, Meta(ge=0, le=2**35)]
+    started: Annotated[float, Meta(ge=0, le=LAST_DATE)]
 
 
 class Contents(Version):

@@ -81,11 +81,11 @@ SELECT 1 FROM games WHERE NOT json_valid(header) OR NOT json_valid(coalesce(resu
 UNION ALL SELECT 1 FROM lines WHERE NOT json_valid(coalesce(action, 0))
 UNION ALL SELECT 1 FROM settings WHERE NOT json_valid(value)
 """
-_ALTERED = """
+_ALTERED = f"""
 SELECT 1 FROM games WHERE checksum IS NOT checksum(id, header, result, rules)
     OR rev < (SELECT max(rev) FROM lines WHERE game = id)
     OR min(started, sequence, coalesce(ended, 0), coalesce(deleted, 0)) < 0
-    OR max(started, sequence, coalesce(ended, 0), coalesce(deleted, 0)) > 1 << 35
+    OR max(started, sequence, coalesce(ended, 0), coalesce(deleted, 0)) > {rows.LAST_DATE}
 UNION ALL SELECT 1 FROM lines WHERE checksum IS NOT checksum(game, rev, action, rules)
 UNION ALL SELECT 1 FROM settings WHERE NOT json_valid(value)
 UNION ALL SELECT 1 FROM pending WHERE NOT json_valid(value)

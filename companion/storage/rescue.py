@@ -11,6 +11,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from basics.errors import BadInput
 from basics.text import Text, t, tn
 from companion.history.summary import first_few, in_a_few_words
@@ -18,7 +20,7 @@ from companion.journal import Journal
 from companion.storage import rows
 from companion.storage.checking import check
 from companion.storage.database import FILE_NAME, Damaged, cannot_keep
-from companion.storage.rows import WholeGame
+from companion.storage.rows import Line, StoredGame, WholeGame
 
 MAX_GAP = 5000  # rows in a row that are missing or unreadable, after which none is expected
 
@@ -89,8 +91,16 @@ def _games(db: sqlite3.Connection) -> Iterator[WholeGame]:
             else:
                 complete = len(own) >= indexed
             if complete and _checksums_hold(db, number, lines[game]):
+                stored = _mended(stored, own)
                 check(whole := WholeGame(stored, own, seats[game], _pending(db, game)))
                 yield whole
+
+
+def _mended(game: StoredGame, lines: list[Line]) -> StoredGame:
+    """A wrong date or count of changes is not worth a game whose moves are whole."""
+    dates = {name: getattr(game, name) for name in ("started", "ended", "deleted", "sequence")}
+    wrong = {name: 0 for name, date in dates.items() if date and not 0 <= date <= rows.LAST_DATE}
+    return replace(game, rev=max([game.rev, *(line.rev for line in lines)]), **wrong)
 
 
 def _checksums_hold(db: sqlite3.Connection, number: int, lines: list[tuple[Any, ...]]) -> bool:

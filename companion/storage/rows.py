@@ -11,8 +11,10 @@ from msgspec import Meta, Struct
 from companion.rules.actions import tag
 from companion.rules.box_changes import EditBox
 
+LAST_DATE = 2**35
+
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
-_Time: TypeAlias = Annotated[float, Meta(ge=0, le=2**35)]
+_Time: TypeAlias = Annotated[float, Meta(ge=0, le=LAST_DATE)]
 """Unix time."""
 
 FIRST_RULES, RULES = 1, 2

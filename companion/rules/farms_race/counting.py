@@ -53,7 +53,12 @@ def check_pieces(position: Position, who: str) -> Foul | None:
 
 
 def set_mutation(position: Position, move: do.SetMutation) -> Position:
-    """On the guide's VP track, Blue-Blooded's Armory takes the place of the first Barn."""
+    """It holds for a first turn that is played again, too.
+
+    On the guide's VP track, Blue-Blooded's Armory takes the place of the first Barn.
+    """
+    if position.before_turn:
+        position = replace(position, before_turn=set_mutation(position.before_turn, move))
     who, after = move.player, position.with_player(move.player, mutation=move.mutation)
     old, new = _first_building(position, who), _first_building(after, who)
     on_the_track = position.depth == "guide" and not position.controlled(who)

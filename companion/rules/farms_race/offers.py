@@ -179,8 +179,8 @@ class Offers:
             yield from self._cards()
         if position.turn.attacked and self._legal(redo := do.RedoTurn(who)):
             sure = t(
-                "Wipe out this turn of {name}? Its roll, and every trade and gift since it began, "
-                "go too.",
+                "Wipe out this turn of {name}? Its roll, and every trade, gift and corrected herd "
+                "since it began, go too.",
                 name=who,
             )
             yield Form(t("Play this first turn again"), as_json(redo), aside=True, confirm=sure)

@@ -63,13 +63,15 @@ def test_a_changed_digit_is_found_at_the_start_and_its_game_is_named(tmp_path, c
 
 
 @pytest.mark.parametrize("change", ["rev = 1", "started = 1e300"])
-def test_a_game_whose_numbers_cannot_be_is_found_at_the_start(tmp_path, change):
+def test_a_game_whose_numbers_cannot_be_is_found_and_mended(tmp_path, change):
     with closing(Referee(tmp_path)) as referee:
         won_by(referee, "red")
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db, db:
         db.execute(f"UPDATE games SET {change}")
     with closing(Referee(tmp_path)) as referee:
-        assert referee.damage and won_by(referee, "red").match.over
+        assert "1 game was rescued" in str(referee.damage)
+    with closing(Referee(tmp_path)) as referee:
+        assert referee.damage is None and referee.journal.players(9)[0].won == 1
 
 
 def test_damage_twice_in_a_day_overwrites_nothing(tmp_path):

@@ -161,6 +161,11 @@ def test_a_corrected_terrain_produces_even_after_a_first_turn_is_played_again():
     assert hand(match, "red") == "brick"
 
 
+def test_a_corrected_mutation_outlasts_a_first_turn_that_is_played_again():
+    match = play(settled("Clover"), do("set-mutation", "blue", mutation="zombie"))
+    assert play(match, do("redo-turn", "red")).position.seats["blue"].mutation == "zombie"
+
+
 def test_a_scenarios_end_is_judged_again():
     match = settled("Fallout", TWO)
     clear = herds("a3"), do("set-region", region="a3", building="none")
