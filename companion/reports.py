@@ -24,7 +24,6 @@ def public_state(table: Table) -> dict[str, Any]:
             **({"over": True, **table.result} if table.result else {}),
             "prompt": str(match.prompt.text),
             "consequences": [*map(str, last_consequences(table))],
-            "notice": table.notice and str(table.notice),
             "question": question_json(table.questions[0]) if table.questions else None,
             "foul": foul_json(call.foul) if call and call.sensed else None,
         }

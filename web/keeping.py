@@ -90,9 +90,10 @@ def import_record() -> ResponseReturnValue:
         rest = tn("{n} more line was left out.", "{n} more lines were left out.", more)
         said[FOULS_TOLD:] = [rest]
     fouls = [{"line": line, **foul_json(foul)} for line, foul in judged.fouls]
-    if not is_new:
-        said.insert(0, t("This game is here already, so it was not added again."))
-    return jsonify(id=table.id, fouls=fouls, say=[*map(str, said)]), 201 if is_new else 200
+    answer = jsonify(
+        id=table.id, known=not is_new, fouls=fouls, say=[*map(str, said if is_new else ())]
+    )
+    return answer, 201 if is_new else 200
 
 
 @blueprint.get("/backup")

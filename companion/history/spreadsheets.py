@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from io import StringIO
 
 from basics.text import Text, t
-from companion.history.moves import Move, moves
+from companion.history.moves import moves
 from companion.history.summary import summaries
 from companion.journal import Journal
 from companion.table import Table
@@ -32,16 +32,12 @@ def moves_csv(table: Table, separator: str) -> bytes:
     """A row for each move, with each player's score after it."""
     players = table.header.players
     rows = (
-        (number, _happened(move), _ms(move.reaction), *(move.scores[name] for name in players))
+        (number, move.words, _ms(move.reaction), *(move.scores[name] for name in players))
         for number, move in enumerate(moves(table), 1)
     )
     return _written(
         [(t("No."), t("What happened"), t("Reaction (ms)"), *players), *rows], separator
     )
-
-
-def _happened(move: Move) -> str:
-    return " · ".join(map(str, (move.words, *move.consequences)))
 
 
 def _ms(seconds: float | None) -> int | None:

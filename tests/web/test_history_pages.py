@@ -82,3 +82,4 @@ def test_a_backup_moves_to_a_new_install_and_a_record_is_imported(used, screen, 
         page.get_by_label("Import a record").set_input_files(STORED / "1" / "ufo-farmer.jsonl")
         sound(page, "Replay")
         expect(page.locator(".legend")).to_have_text("a 11 b 13")
+        expect(page.locator(".notice").first).to_contain_text("here already")

@@ -47,7 +47,8 @@ class Box(VersionedBox, frozen=True):
         super().__post_init__()
         if any(a == b for a, b in self.links):
             raise BadInput(t("A link joins two different cities."))
-        force_setattr(self, "links", tuple(sorted({(min(x), max(x)) for x in self.links})))
+        once = {frozenset(link): link for link in self.links}  # from whichever end
+        force_setattr(self, "links", tuple(once.values()))
         if self.planets and sorted(self.planets) != sorted(PLANETS):
             raise BadInput(t("List each of the four planets once, from the nearest."))
 

@@ -101,7 +101,7 @@ class OvniBox(BoxData[Position]):
         if edit.names is not None:
             parts["cities"] = {n: tidy(name) for n, name in edit.names.items() if tidy(name)}
         if edit.link:
-            parts["links"] = [*box.links, edit.link]
+            parts["links"] = [*box.links, sorted(edit.link)]
         if edit.unlink:
             parts["links"] = [link for link in box.links if {*link} != {*edit.unlink}]
         for key in ("all_links", "planets"):

@@ -8,7 +8,7 @@ def test_a_record_imported_twice_counts_once(referee, host):
     first = host.post("/api/import", data=record)
     again = host.post("/api/import", data=record.replace(b"\n", b"\r\n\r\n"))
     assert (first.status_code, again.status_code) == (201, 200)
-    assert again.json["id"] == first.json["id"] and "here already" in again.json["say"][0]
+    assert again.json["id"] == first.json["id"] and again.json["known"]
     assert {standing.played for standing in referee.journal.players(9)} == {1}
 
 

@@ -24,7 +24,7 @@ document.addEventListener("click", async ({ target }) => {
 async function upload(input, file, prefer) {
   report(input, [input.dataset.wait]);
   const answer = await post(input.dataset.upload + (prefer ? `?prefer=${encodeURIComponent(prefer)}` : ""), file);
-  if (answer?.id && !answer.say.length) location.href = `/history/${answer.id}`;
+  if (answer?.id && !answer.say.length) location.href = `/history/${answer.id}${answer.known ? "?known" : ""}`;
   const box = report(input, answer?.say ?? [], answer?.id);
   for (const { name, label } of answer?.offers ?? []) {
     const onclick = () => confirm(box.dataset.replace) && upload(input, file, name);
