@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+import cv2
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
@@ -133,7 +134,8 @@ def _fit(weights: list[Floats], samples: _Samples, top: float, rng: np.random.Ge
     steps = max(100, PASSES * len(features) // BATCH)
     for step in range(1, steps + 1):
         batch = rng.integers(len(features), size=BATCH)
-        x = features[batch] * kept[rng.integers(7 * BATCH) :][:BATCH]
+        x = features.take(batch, 0)
+        x *= kept[rng.integers(7 * BATCH) :][:BATCH]
         hidden = np.maximum(x @ weights[0] + weights[1], 0)
         error = hidden @ weights[2] + weights[3]
         error[:, :-4] = softmax(error[:, :-4])
@@ -143,8 +145,17 @@ def _fit(weights: list[Floats], samples: _Samples, top: float, rng: np.random.Ge
         slopes = [x.T @ back, back.sum(0), hidden.T @ error, error.sum(0)]
         rate = top * min(step / 50, 1 - step / (steps + 1))
         for weight, slope, momentum, power in zip(weights, slopes, momenta, powers, strict=True):
-            momentum += 0.1 * (slope - momentum)
-            power += 0.01 * (slope**2 - power)
-            weight -= rate * (
-                momentum / (np.sqrt(power / (1 - 0.99**step)) + 1e-6) + DECAY * weight
-            )
+            _nudge(weight, slope, momentum, power, rate, step)
+
+
+def _nudge(
+    weight: Floats, slope: Floats, momentum: Floats, power: Floats, rate: float, step: int
+) -> None:
+    """One step of Adam. It works in place, in the slope too, since that is twice as fast."""
+    cv2.accumulateWeighted(slope, momentum, 0.1)
+    cv2.accumulateWeighted(np.square(slope, out=slope), power, 0.01)
+    warmed = (1 - 0.99**step) ** 0.5
+    np.sqrt(power, out=slope)
+    slope += 1e-6 * warmed
+    np.divide(momentum, slope, out=slope)
+    cv2.addWeighted(weight, 1 - rate * DECAY, slope, -rate * warmed, 0, dst=weight)

@@ -1,6 +1,7 @@
 """Makes many practice pictures from a few lessons: turned, crowded, relit, and on other tables."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import TypeAlias
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from vision.networks import Floats, resized
+from vision.networks import resized
 from vision.pictures import Picture
 from vision.pieces.cut_outs import CutOut
 from vision.pieces.lessons import Label, Lesson
@@ -35,19 +36,24 @@ def rehearse(
     kinds = list(by_kind.values())
     areas = np.array([lesson.picture.size for lesson in lessons])
     lures = {lesson: _lures(lesson, size) for lesson in lessons}
+    tables = {x: np.median(x.picture[::8, ::8], axis=(0, 1)).tolist() for x in lessons}
     for index in range(pixels // side**2):
         upright = rng.random() < UPRIGHT
         if index % 2:
             lesson = lessons[rng.choice(len(lessons), p=areas / areas.sum())]
-            picture, labels = _window(
-                lesson, _aim(lesson, lures[lesson], rng), pieces, side, upright, rng
+            move = _move(
+                _aim(lesson, lures[lesson], rng),
+                rng.uniform(0.3 * side, 0.7 * side, 2),
+                upright,
+                rng,
             )
+            picture, labels = _window(lesson, move, pieces, side, tables[lesson])
         else:
             picture, labels = other_table(side, size, rng), []
         for _ in range(rng.choice([0, 1, 4])):
             layer, shows = stray_thing(side, size, rng)
             if not any(_part(shows, label).any() for label in labels):
-                picture[shows] = layer[shows]
+                cv2.copyTo(layer, shows.view(np.uint8), picture)
         nearest = OVERLAPPING if rng.random() < 0.5 else APART
         places = _places(side, size, rng.choice([0, 0, 6, 18]) if index % 2 else 22, rng)
         kind = kinds[rng.integers(len(kinds))]
@@ -80,47 +86,49 @@ def _move(
 def _moved(label: Label, piece: CutOut | None, centre: NDArray[np.floating], move: _Move) -> Label:
     """The box keeps the room that its teacher left around the piece."""
     outline = _DIAMOND * label.box[2:] if piece is None else piece.outline
-    points = outline @ move[:, :2].T
-    width, height = np.ptp(points, axis=0) * np.mean(label.box[2:] / np.ptp(outline, axis=0))
-    x, y = move @ (*centre, 1)
+    across, down = move[:, :2] @ outline.T
+    room = (label.box[2] / _span(outline[:, 0]) + label.box[3] / _span(outline[:, 1])) / 2
+    width, height = _span(across) * room, _span(down) * room
+    x, y = (move @ (*centre, 1)).tolist()
     box = round(x - width / 2), round(y - height / 2), round(width) + 1, round(height) + 1
     return Label(label.kind, box)
 
 
-def _lures(lesson: Lesson, size: float) -> Floats:
-    """A map of what stands out although it is no piece."""
+def _span(values: NDArray[np.floating]) -> float:
+    return float(values.max() - values.min())
+
+
+def _lures(lesson: Lesson, size: float) -> NDArray[np.float64]:
+    """A map of what stands out although it is no piece, as a running total of its cells."""
     small = resized(lesson.picture, LURE_CELLS / size).astype(np.float32)
     contrast = np.abs(small - cv2.blur(small, (2 * LURE_CELLS + 1,) * 2)).max(2)
     for x, y, w, h in (np.array(label.box) * LURE_CELLS / size for label in lesson.labels):
         contrast[max(0, int(y) - 2) : int(y + h) + 3, max(0, int(x) - 2) : int(x + w) + 3] = 0
-    return np.asarray(contrast**3 + 1, np.float32)
+    return np.cumsum(contrast**3 + 1, dtype=float).reshape(contrast.shape)
 
 
-def _aim(lesson: Lesson, lures: Floats, rng: Generator) -> NDArray[np.float64]:
+def _aim(lesson: Lesson, lures: NDArray[np.float64], rng: Generator) -> NDArray[np.float64]:
     """At a piece, at something that might be taken for one, or anywhere."""
     size, chance = np.array(lesson.picture.shape[1::-1]), rng.random()
     if lesson.labels and chance < 0.35:
         return _centre(lesson.labels[rng.integers(len(lesson.labels))])
     if chance < 0.85:
-        odds = lures.ravel().cumsum(dtype=float)
+        odds = lures.ravel()
         row, column = divmod(int(odds.searchsorted(rng.random() * odds[-1])), lures.shape[1])
         return np.asarray(size * (column, row) / lures.shape[::-1])
     return rng.uniform(0, size)
 
 
 def _window(
-    lesson: Lesson,
-    centre: NDArray[np.float64],
-    pieces: Sequence[CutOut],
-    side: int,
-    upright: bool,
-    rng: Generator,
+    lesson: Lesson, move: _Move, pieces: Sequence[CutOut], side: int, table: list[float]
 ) -> tuple[Picture, list[Label]]:
-    move = _move(centre, rng.uniform(0.3 * side, 0.7 * side, 2), upright, rng)
-    table = np.median(lesson.picture[::8, ::8], axis=(0, 1)).tolist()
+    """A part of a lesson, with the labels in and near it. Beyond its edge is the table's colour."""
     picture = cv2.warpAffine(lesson.picture, move, (side, side), borderValue=table)
     own = {piece.label: piece for piece in pieces if piece.lesson is lesson}
-    labels = [_moved(label, own.get(label), _centre(label), move) for label in lesson.labels]
+    boxes = np.array([label.box for label in lesson.labels]).reshape(-1, 4)
+    centres = (boxes[:, :2] + boxes[:, 2:] / 2) @ move[:, :2].T + move[:, 2]
+    near = np.abs(centres - side / 2).max(1) < side / 2 + 2 * boxes[:, 2:].max(1)
+    labels = [_moved(x, own.get(x), _centre(x), move) for x in compress(lesson.labels, near)]
     return np.asarray(picture, np.uint8), labels
 
 
@@ -143,14 +151,15 @@ def _put_down(
     rng: Generator,
 ) -> None:
     label = _moved(piece.label, piece, np.array(piece.cover.shape[::-1]) / 2, move)
+    centre = _centre(label)
     if labels:
         boxes = np.array([other.box for other in labels])
         room = (boxes[:, 2:] + label.box[2:]) / 2
-        if np.hypot(*((boxes[:, :2] + boxes[:, 2:] / 2 - _centre(label)) / room).T).min() < nearest:
+        if np.hypot(*((boxes[:, :2] + boxes[:, 2:] / 2 - centre) / room).T).min() < nearest:
             return
     reach = 0.7 * max(label.box[2:])
-    left, top = (max(0, int(value - reach)) for value in _centre(label))
-    right, bottom = (max(0, int(value + reach)) for value in _centre(label))
+    left, top = (max(0, int(value - reach)) for value in centre)
+    right, bottom = (max(0, int(value + reach)) for value in centre)
     under = picture[top:bottom, left:right]
     if under.size == 0:
         return

@@ -18,9 +18,10 @@ def other_table(side: int, size: float, rng: Generator) -> Picture:
     shapes = (2 ** rng.uniform(1, 7.5, (3, 2))).astype(int)
     if rng.random() < 0.4:
         shapes[:, 1] = shapes[:, 0]
-    grain = sum(_noise(side, cells.tolist(), rng) for cells in shapes)
+    grain = np.sum([_noise(side, cells.tolist(), rng) for cells in shapes], axis=0)
     colour = np.array(_colour(rng), np.float32)
-    table = _bytes(colour + grain * int(rng.choice([0, 3, 8, 16, 28])))
+    grain = grain * int(rng.choice([0, 3, 8, 16, 28]))
+    table = _bytes([grain + value for value in colour])
     for _ in range(rng.choice([0, 0, 2, 8])):
         corners = cv2.boxPoints(
             (rng.uniform(0, side, 2).tolist(), rng.uniform(size, side, 2).tolist(), _angle(rng))
@@ -40,7 +41,8 @@ def stray_thing(side: int, size: float, rng: Generator) -> tuple[Picture, NDArra
         for tip in at + rng.normal(0, size * 0.7, (rng.integers(6), 2)).astype(int):
             cv2.line(mask, at.tolist(), tip.tolist(), 1, max(2, reach // 4))
         skin = SKIN * rng.uniform(0.35, 1.1) + rng.normal(0, 10, 3)
-        layer = _bytes(skin * (1 + 0.07 * _noise(side, (8, 8), rng)))
+        shade = 1 + 0.07 * _noise(side, (8, 8), rng)
+        layer = _bytes([shade * value for value in skin])
     elif kind == 1:
         cv2.circle(mask, at.tolist(), reach, 1, -1)
         cv2.circle(layer, at.tolist(), int(reach * rng.uniform(0.5, 0.9)), _colour(rng), -1)
@@ -67,18 +69,23 @@ def relit(picture: Picture, rng: Generator) -> Picture:
     if rng.random() < 0.3:
         edge = (_noise(side, (3, 3), rng) * rng.uniform(2, 30)).clip(0, 1)
         light *= 1 - edge * rng.uniform(0.2, 0.6)
-    lit = picture * (light * lamp.astype(np.float32)) + rng.uniform(-12, 20)
+    lift = rng.uniform(-12, 20)
+    gains = zip(cv2.split(picture), lamp.astype(np.float32), strict=True)
+    lit = [channel * (light * gain) + lift for channel, gain in gains]
     if rng.random() < 0.15:
-        lit += (_noise(side, (5, 5), rng) - 0.5).clip(0, 1) * rng.uniform(20, 80)
-    lit = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.1, 1.1))
-    lit += rng.standard_normal((side, side, 1), dtype=np.float32) * int(rng.choice([0, 1, 4]))
+        glare = (_noise(side, (5, 5), rng) - 0.5).clip(0, 1) * rng.uniform(20, 80)
+        lit = [channel + glare for channel in lit]
+    blur = rng.uniform(0.1, 1.1)
+    noise = rng.standard_normal((side, side), dtype=np.float32) * int(rng.choice([0, 1, 4]))
+    lit = [cv2.GaussianBlur(channel, (0, 0), blur) + noise for channel in lit]
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 100))]
     _, jpeg = cv2.imencode(".jpg", _bytes(lit), quality)
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
 
 
-def _bytes(values: NDArray[np.floating]) -> Picture:
-    return values.clip(0, 255).astype(np.uint8)
+def _bytes(channels: Sequence[NDArray[np.floating]]) -> Picture:
+    """Colours are worked on one at a time, which NumPy does several times faster."""
+    return np.asarray(cv2.merge([each.clip(0, 255).astype(np.uint8) for each in channels]))
 
 
 def _angle(rng: Generator) -> float:
@@ -93,4 +100,4 @@ def _colour(rng: Generator) -> list[float]:
 def _noise(side: int, cells: Sequence[int], rng: Generator) -> Floats:
     coarse = rng.standard_normal(tuple(cells), dtype=np.float32)
     fine = cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)
-    return np.asarray(fine, np.float32)[..., None]
+    return np.asarray(fine, np.float32)
