@@ -7,6 +7,8 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from msgspec import Struct
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from vision.networks import Floats
@@ -26,6 +28,7 @@ MAX_COMPARED = 4
 PRINT = 0.09  # portrait widths: slower changes than this are light and shade
 GRAIN = 0.04  # of the brightness: less contrast than this is no print
 
+_VIEW = HALF + 4 * SHIFT  # pixels across what the windows of one zoom are cut from
 _STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 15, 0.002)
 _BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
@@ -44,15 +47,20 @@ class Portraits:
     def __init__(self, faces: Picture, kinds: NDArray[np.intp]) -> None:
         self.faces, self.kinds = faces, kinds
         self._uniform: dict[int, bool] = {}
+        self._ready: dict[int, _Face] = {}
 
     def uniform(self, kind: int) -> bool:
         """Whether the pieces of this kind all bear one print, as tokens do."""
         if kind not in self._uniform:
             own = self.faces[self.kinds == kind]
             first, others = Portraits(own[:1], np.zeros(1, np.intp)), own[1:][-MAX_COMPARED:]
-            fits = [first.likeness_of(face, [0])[0] for face in others]
-            self._uniform[kind] = bool(fits and min(fits) >= SAME_PRINT)
+            same = (first.likeness_of(face, [0])[0] >= SAME_PRINT for face in others)
+            self._uniform[kind] = len(others) > 0 and all(same)
         return self._uniform[kind]
+
+    def varied(self, kind: int) -> bool:
+        """Whether several pieces of this kind were shown, and they bear no one print."""
+        return bool((self.kinds == kind).sum() > 1) and not self.uniform(kind)
 
     def parts(self, a: int, b: int) -> bool:
         """Whether the print tells these two kinds apart."""
@@ -84,23 +92,33 @@ class Portraits:
         """For each of these kinds, how well its best portrait fits there: 1 is a perfect fit."""
         around = portrait(picture, x, y, size, 2 * FULL).astype(np.float32)
         half = _grey(around, FULL)
-        poses, windows = _windows(half)
-        found = []
-        for kind in kinds:
-            own = np.flatnonzero(self.kinds == kind)
-            turned, covers = (part[own].reshape(-1, ROUGH**2).T for part in self._turned)
-            mean_squares = (windows @ covers) ** 2 / covers.sum(0).clip(1)
-            spread = np.sqrt((windows**2 @ covers - mean_squares).clip(0) + 1)
-            rough = windows @ turned / spread
-            best = rough.max(0).reshape(len(own), -1)
-            crest = (best >= np.roll(best, 1, 1)) & (best >= np.roll(best, -1, 1))
-            fits = [0.0]
-            for index in np.argsort(-(best + 2 * crest), axis=None)[:FITS]:
-                face, angle = divmod(int(index), len(ANGLES))
-                pose = poses[rough[:, index].argmax()] @ _turn(ANGLES[angle], HALF)
-                fits.append(_fit(self.faces[own[face]], around, half, pose))
-            found.append(max(fits))
+        windows = _windows(half)
+        found = [
+            max([0.0, *(_fit(face, around, half, pose) for face, pose in self._poses(windows, k))])
+            for k in kinds
+        ]
         return np.array(found, np.float32)
+
+    def _poses(self, windows: Floats, kind: int) -> list[tuple[_Face, NDArray[np.float64]]]:
+        """The few portraits of a kind that roughly fit best, and where each would lie."""
+        own = np.flatnonzero(self.kinds == kind)
+        turned, covers = (part[own].reshape(-1, ROUGH**2).T for part in self._turned)
+        mean_squares = (windows @ covers) ** 2 / covers.sum(0).clip(1)
+        spread = np.sqrt((windows**2 @ covers - mean_squares).clip(0) + 1)
+        rough = windows @ turned / spread
+        best = rough.max(0).reshape(len(own), len(ANGLES))
+        crest = (best >= np.roll(best, 1, 1)) & (best >= np.roll(best, -1, 1))
+        poses = []
+        for index in np.argsort(-(best + 2 * crest), axis=None)[:FITS]:
+            face, angle = divmod(int(index), len(ANGLES))
+            pose = _window_pose(int(rough[:, index].argmax())) @ _turn(ANGLES[angle], HALF)
+            poses.append((self._face(own[face]), pose))
+        return poses
+
+    def _face(self, index: int) -> _Face:
+        if index not in self._ready:
+            self._ready[index] = _Face.of(self.faces[index])
+        return self._ready[index]
 
     @cached_property
     def _turned(self) -> tuple[Floats, Floats]:
@@ -118,35 +136,69 @@ class Portraits:
         return grey / (np.linalg.norm(grey, axis=-1, keepdims=True) + 1), covers
 
 
-def _windows(half: Floats) -> tuple[list[NDArray[np.float64]], Floats]:
-    """The middle of a picture at each zoom and shift: where it lies in `half`, and its pixels."""
-    poses, windows = [], []
-    side = HALF + 4 * SHIFT
-    for zoom in ZOOMS:
-        origin = (FULL - 1) / 2 - zoom * (side - 1) / 2
-        view = np.array([[zoom, 0, origin], [0, zoom, origin], [0, 0, 1]])
-        seen = cv2.warpAffine(half, view[:2], (side, side), flags=_BACKWARDS)
-        rough = _smaller(seen, side // 2)
-        for row, column in np.ndindex(2 * SHIFT + 1, 2 * SHIFT + 1):
-            windows.append(rough[row : row + ROUGH, column : column + ROUGH].ravel())
-            poses.append(view @ np.array([[1, 0, 2 * column], [0, 1, 2 * row], [0, 0, 1]]))
-    return poses, np.array(windows) - half.mean()
+class _Cover:
+    """Where a portrait shows its piece."""
+
+    def __init__(self, cover: Floats, channels: int) -> None:
+        self._blur = (2 * round(1.7 * PRINT * len(cover)) + 1,) * 2
+        self.cover = np.asarray(cv2.merge([cover] * channels), np.float32)
+        self._weights = cv2.blur(self.cover, self._blur) + 1e-3
+
+    def print_of(self, picture: NDArray[np.generic]) -> Floats:
+        """Each pixel against its surroundings on the piece, which takes light and shade out."""
+        values = np.asarray(picture, np.float32)
+        local = cv2.blur(values * self.cover, self._blur) / self._weights
+        return np.asarray((values - local) / (local + 20) * self.cover, np.float32)
 
 
-def _fit(face: Picture, around: Floats, half: Floats, pose: NDArray[np.float64]) -> float:
+class _Face(Struct, frozen=True):
+    """A portrait's cover and print: small and grey to be fitted, and in full to be compared."""
+
+    half_cover: _Cover
+    half_print: Floats
+    cover: _Cover
+    print: Floats
+
+    @staticmethod
+    def of(face: Picture) -> _Face:
+        colours, cover = face[..., :3].astype(np.float32), face[..., 3].astype(np.float32)
+        half, full = _Cover((_smaller(cover, HALF) > 0.7).astype(np.float32), 1), _Cover(cover, 3)
+        return _Face(half, half.print_of(_grey(colours, HALF)), full, _soft(full.print_of(colours)))
+
+
+def _windows(half: Floats) -> Floats:
+    """The pixels of the middle of a picture, at each zoom and shift."""
+    seen = (cv2.warpAffine(half, _view(z)[:2], (_VIEW, _VIEW), flags=_BACKWARDS) for z in ZOOMS)
+    rough = np.array([_smaller(each, _VIEW // 2) for each in seen]) - half.mean()
+    return np.asarray(sliding_window_view(rough, (1, ROUGH, ROUGH)).reshape(-1, ROUGH**2))
+
+
+def _view(zoom: float) -> NDArray[np.float64]:
+    origin = (FULL - 1) / 2 - zoom * (_VIEW - 1) / 2
+    return np.array([[zoom, 0, origin], [0, zoom, origin], [0, 0, 1]])
+
+
+def _window_pose(window: int) -> NDArray[np.float64]:
+    """Where one of the windows lies in the picture."""
+    zoom, row, column = np.unravel_index(window, (len(ZOOMS), 2 * SHIFT + 1, 2 * SHIFT + 1))
+    return np.asarray(_view(ZOOMS[zoom]) @ [[1, 0, 2 * column], [0, 1, 2 * row], [0, 0, 1]])
+
+
+def _fit(face: _Face, around: Floats, half: Floats, pose: NDArray[np.float64]) -> float:
     """Slide a portrait until it fits best, and correlate the print of the two."""
-    colours, cover = face[..., :3].astype(np.float32), face[..., 3].astype(np.float32)
     seen = cv2.warpPerspective(half, pose, (HALF, HALF), flags=_BACKWARDS)
-    mask = (_smaller(cover, HALF) > 0.7).astype(np.float32)
-    slide = _slide(_print(seen, mask), _print(_grey(colours, HALF), mask), mask.astype(np.uint8))
+    mask = face.half_cover.cover.astype(np.uint8)
+    slide = _slide(face.half_cover.print_of(seen), face.half_print, mask)
     double = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
     fitted = double @ pose @ np.linalg.inv(double @ slide)
     laid = cv2.warpPerspective(around, fitted, (FULL, FULL), flags=_BACKWARDS)
-    ours, theirs = (cv2.GaussianBlur(_print(p, cover), (0, 0), 0.9) for p in (colours, laid))
-    floor = GRAIN**2 * 3 * cover.sum()
-    return float(
-        (ours * theirs).sum() / np.sqrt(((ours**2).sum() + floor) * ((theirs**2).sum() + floor))
-    )
+    ours, theirs = face.print.ravel(), _soft(face.cover.print_of(laid)).ravel()
+    floor = GRAIN**2 * face.cover.cover.sum()
+    return float(ours @ theirs / np.sqrt((ours @ ours + floor) * (theirs @ theirs + floor)))
+
+
+def _soft(picture: Floats) -> Floats:
+    return np.asarray(cv2.GaussianBlur(picture, (0, 0), 0.9), np.float32)
 
 
 def _slide(seen: Floats, face: Floats, mask: Picture) -> NDArray[np.generic]:
@@ -161,17 +213,6 @@ def _slide(seen: Floats, face: Floats, mask: Picture) -> NDArray[np.generic]:
     corners = np.array([[(1, 1), (1, 3), (3, 1), (3, 3)]], np.float32) * HALF / 4
     moved = np.abs(cv2.perspectiveTransform(corners, slide) - corners).max()
     return slide if moved <= MAX_SLIDE * HALF else start
-
-
-def _print(picture: NDArray[np.generic], cover: Floats) -> Floats:
-    """Each pixel against its surroundings on the piece, which takes light and shade out."""
-    values = np.asarray(picture, np.float32)
-    side = 2 * round(1.7 * PRINT * len(cover)) + 1
-    weights = cv2.blur(cover, (side, side)) + 1e-3
-    if values.ndim == 3:
-        cover, weights = cover[..., None], weights[..., None]
-    local = cv2.blur(values * cover, (side, side)) / weights
-    return np.asarray((values - local) / (local + 20) * cover, np.float32)
 
 
 def _turn(angle: float, side: int) -> NDArray[np.float64]:

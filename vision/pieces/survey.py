@@ -1,7 +1,8 @@
 """The first look at a picture: every cell votes for the centre of a piece near it."""
 
-from math import hypot
-from typing import NamedTuple
+from itertools import pairwise, product
+from math import ceil, hypot
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -31,9 +32,14 @@ class Place(NamedTuple):
         return 2 * hypot(across, down) <= SAME_PIECE
 
 
-def survey(head: Head, picture: Picture, size: float) -> list[Place]:
-    """Likely pieces, best first, in a picture where the usual one is `size` pixels."""
-    odds, boxes = _cells(head, picture, size)
+Survey: TypeAlias = dict[Place, Floats]
+"""Likely pieces, best first, each with the scores of table and of each kind at its centre."""
+
+
+def survey(head: Head, picture: Picture, size: float) -> Survey:
+    """Of a picture where the usual piece is `size` pixels."""
+    scores, boxes = _cells(head, picture, size)
+    odds = 1 - softmax(scores)[..., 0]
     rows, columns = np.nonzero(odds > 0.05)
     weights, shapes = odds[rows, columns], np.exp(boxes[rows, columns, :2])
     votes = np.column_stack([columns, rows]) * STRIDE + ORIGIN + boxes[rows, columns, 2:] * size
@@ -51,21 +57,34 @@ def survey(head: Head, picture: Picture, size: float) -> list[Place]:
             share = weights[near].sum() / (2 * np.pi * width * height * (CENTRE / STRIDE) ** 2)
             if share >= WORTH_A_LOOK and 0 <= x < picture.shape[1] and 0 <= y < picture.shape[0]:
                 places.append(Place(float(share), x, y, width, height))
-    return sorted(places, reverse=True)
+    return {place: _at(scores, place) for place in sorted(places, reverse=True)}
+
+
+def _at(scores: Floats, place: Place) -> Floats:
+    """Between the four cells round its centre."""
+    at = ((np.array([place.y, place.x]) - ORIGIN) / STRIDE).clip(0)
+    (row, column), (down, across) = at.astype(int), at % 1
+    four = scores[row : row + 2, column : column + 2]
+    shares = np.outer([1 - down, down], [1 - across, across])[: four.shape[0], : four.shape[1]]
+    return np.asarray(np.tensordot(shares / shares.sum(), four), np.float32)
 
 
 def _cells(head: Head, picture: Picture, size: float) -> tuple[Floats, Floats]:
-    rows, columns = (-(-side // STRIDE) for side in picture.shape[:2])
-    odds, boxes = np.zeros((rows, columns), np.float32), np.zeros((rows, columns, 4), np.float32)
-    step, margin = SEARCH_TILE // STRIDE, 2 * round(0.5 * size / STRIDE)
-    for row, column in np.ndindex(-(-rows // step), -(-columns // step)):
-        top, left = row * step, column * step
+    rows, columns = (ceil(side / STRIDE) for side in picture.shape[:2])
+    scores = np.zeros((rows, columns, len(head.confusion) + 1), np.float32)
+    boxes = np.zeros((rows, columns, 4), np.float32)
+    margin = 2 * round(0.5 * size / STRIDE)
+    for (top, bottom), (left, right) in product(_parts(rows), _parts(columns)):
         y, x = max(0, top - margin), max(0, left - margin)
-        bottom, right = min(rows, top + step), min(columns, left + step)
         part = picture[
             y * STRIDE : (bottom + margin) * STRIDE, x * STRIDE : (right + margin) * STRIDE
         ]
-        scores, shapes = head.judge(describe(part, size))
-        for whole, cells in ((odds, 1 - softmax(scores)[..., 0]), (boxes, shapes)):
+        for whole, cells in zip((scores, boxes), head.judge(describe(part, size)), strict=True):
             whole[top:bottom, left:right] = cells[top - y : bottom - y, left - x : right - x]
-    return odds, boxes
+    return scores, boxes
+
+
+def _parts(cells: int) -> list[tuple[int, int]]:
+    """Of about one length. Each starts at an even cell, as the coarsest features do."""
+    step = 2 * ceil(cells / ceil(cells * STRIDE / SEARCH_TILE) / 2)
+    return list(pairwise([*range(0, cells, step), cells]))
