@@ -5,24 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 
-import cv2
 import numpy as np
 from msgspec import Struct
 
 from vision.networks import Floats, boxed, resized, softmax
 from vision.pictures import Picture
 from vision.pieces.cut_outs import cut_outs
-from vision.pieces.features import ORIGIN, STRIDE, describe
 from vision.pieces.head import Head, learn
 from vision.pieces.lessons import Lesson
 from vision.pieces.likeness import Portraits
+from vision.pieces.looks import turned_looks
 from vision.pieces.rehearsal import rehearse
-from vision.pieces.survey import Place, survey
+from vision.pieces.survey import Place, Survey, survey
 from vision.sighting import Piece
 
 WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within this range
-LOOK = 2.2  # piece sizes across a second look
-ANGLES = (0, 100), (190, 280)
 SURE_VOTES = 0.5
 PRACTICE_TIME = 0.85  # the share of teaching that goes on the practice pictures
 
@@ -35,7 +32,6 @@ FOUND = 0.5
 SURELY_FOUND = 0.85
 FOUND_ANYHOW = 0.95  # even with another print than its kind always has
 SURELY_KNOWN = 0.98
-PLAIN = 0.999  # of one kind at each of the first two angles, after which the rest are not tried
 CONFUSED = 0.1
 
 # The head's scores and the portraits' fits are added as evidence, in natural logs.
@@ -47,6 +43,7 @@ GOOD_FIT = 0.7
 FIT_WEIGHT = 9.0
 BEST_FIT = 1.08  # a little over perfect, so that noise cannot part two kinds with one print
 OTHER_PRINT = 0.6
+LEGIBLE = 24  # pixels: on smaller pieces with no one print, what fits is their edge and the table
 
 
 class Finder(Struct, frozen=True, eq=False):
@@ -67,18 +64,25 @@ class Finder(Struct, frozen=True, eq=False):
         )
 
     def find(
-        self, picture: Picture, size: float, wanted: Callable[[float, float], bool]
+        self,
+        picture: Picture,
+        size: float,
+        wanted: Callable[[float, float], bool],
+        surveyed: Survey | None = None,
     ) -> list[Piece]:
         """Its pieces in a picture where the usual one is `size` pixels."""
         working = _working(self.size)
         scaled, scale = resized(picture, working / size), working / size
         kept: dict[Place, Piece] = {}
-        for small in survey(self.head, scaled, working):
-            place = Place(small.votes, *(value / scale for value in small[1:]))
+        for place, upright in (
+            self.survey(picture, size) if surveyed is None else surveyed
+        ).items():
             box, lost = boxed(picture, *place[1:])
             if lost > CUT_OFF or not wanted(place.x, place.y) or any(map(place.same, kept)):
                 continue
-            looks = self._turned_looks(scaled, small.x, small.y)
+            looks = turned_looks(
+                self.head, scaled, working, place.x * scale, place.y * scale, upright
+            )
             if (found := 1 - softmax(looks)[:, 0].mean()) >= FOUND:
                 kind, known, misprint = self._kind(picture, place, size, looks[:, 1:].mean(0))
                 whole = lost <= AT_THE_EDGE and place.votes >= SURE_VOTES
@@ -86,10 +90,14 @@ class Finder(Struct, frozen=True, eq=False):
                     kept[place] = Piece(kind, box, bool(known and whole and found >= SURELY_FOUND))
         return list(kept.values())
 
-    def votes(self, picture: Picture, size: float) -> list[float]:
-        """How strongly each likely piece shows at this size: about 1 for a plain one."""
+    def survey(self, picture: Picture, size: float) -> Survey:
+        """The first look at a picture where the usual piece is `size` pixels."""
         working = _working(self.size)
-        return [p.votes for p in survey(self.head, resized(picture, working / size), working)]
+        scale = working / size
+        return {
+            Place(place.votes, *(value / scale for value in place[1:])): scores
+            for place, scores in survey(self.head, resized(picture, scale), working).items()
+        }
 
     def _kind(
         self, picture: Picture, at: Place, size: float, scores: Floats
@@ -98,34 +106,17 @@ class Finder(Struct, frozen=True, eq=False):
         rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
         if len(rivals := rivals[:MAX_RIVALS]) == 1 and not self.portraits.uniform(rivals[0]):
             return self.kinds[rivals[0]], True, False
+        lead = scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
+        if self.size < LEGIBLE and all(map(self.portraits.varied, rivals)):
+            return self.kinds[rivals[0]], bool(lead >= CLEAR_LEAD), False
         fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
         weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
         odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
-        best, lead = odds.argmax(), scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
+        best = odds.argmax()
         plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
         misprint = bool(fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]))
         known = bool(plain and not misprint and odds[best] >= SURELY_KNOWN)
         return self.kinds[rivals[best]], known, misprint
-
-    def _turned_looks(self, picture: Picture, x: float, y: float) -> Floats:
-        """The scores of table and of each kind at several angles: a guess fails at some of them."""
-        first = self._looks(picture, x, y, ANGLES[0])
-        if softmax(first)[:, 1:].min(0).max() >= PLAIN:
-            return first
-        return np.concatenate([first, self._looks(picture, x, y, ANGLES[1])])
-
-    def _looks(self, picture: Picture, x: float, y: float, angles: Sequence[int]) -> Floats:
-        working = _working(self.size)
-        cells = 2 * round(LOOK * working / STRIDE / 2)
-        middle, looks = cells // 2 * STRIDE + ORIGIN, []
-        for angle in angles:
-            turn = cv2.getRotationMatrix2D((x, y), angle, 1)
-            turn[:, 2] += middle - np.array([x, y])
-            crop = cv2.warpAffine(
-                picture, turn, (cells * STRIDE,) * 2, borderMode=cv2.BORDER_REPLICATE
-            )
-            looks.append(describe(np.asarray(crop, np.uint8), working)[cells // 2, cells // 2])
-        return self.head.judge(np.array(looks))[0]
 
 
 def trained(

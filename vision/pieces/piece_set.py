@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import dist, inf, sqrt
 from statistics import median
 
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from vision.pictures import Picture
 from vision.pieces.finder import Finder, trained
 from vision.pieces.lessons import Lesson
+from vision.pieces.survey import Survey
 from vision.sighting import Box, Piece
 from vision.stickers import with_stickers
 
@@ -55,14 +56,19 @@ class PieceSet(Struct, frozen=True, eq=False):
         wanted: Wanted = lambda x, y, size: True,
         part: Box | None = None,
         largest: float = inf,
+        surveys: Mapping[Finder, Survey] | None = None,
     ) -> list[Piece]:
-        """The pieces in a picture, or a part of it, where `self.size` has become `size`."""
+        """The pieces in a picture, or a part of it, where `self.size` has become `size`.
+
+        `surveys` of the whole picture at that size save making them again.
+        """
         zoom, found = (size or self.size) / self.size, list[Piece]()
         whole = 0, 0, picture.shape[1], picture.shape[0]
         for finder in (
             finder for finder in self.finders if self.smallest(finder) * zoom <= largest
         ):
-            more = _found(finder, picture, finder.size * zoom, wanted, part or whole)
+            surveyed = surveys[finder] if surveys and not part else None
+            more = _found(finder, picture, finder.size * zoom, wanted, part or whole, surveyed)
             disputed = {p for old in found for new in more if _same(old, new) for p in (old, new)}
             found = [replace(old, sure=False) if old in disputed else old for old in found]
             found += [new for new in more if new not in disputed]
@@ -70,9 +76,9 @@ class PieceSet(Struct, frozen=True, eq=False):
         found = with_stickers(found, picture, part or whole, sizes, wanted)
         return sorted(found, key=lambda piece: piece.box[1::-1])
 
-    def votes(self, picture: Picture, size: float) -> list[float]:
-        """How strongly each likely piece shows at this size: about 1 for a plain one."""
-        return [v for f in self.finders for v in f.votes(picture, f.size * size / self.size)]
+    def surveys(self, picture: Picture, size: float) -> dict[Finder, Survey]:
+        """Each finder's first look at a picture where `self.size` has become `size`."""
+        return {f: f.survey(picture, f.size * size / self.size) for f in self.finders}
 
 
 def teach(
@@ -114,11 +120,18 @@ def _by_size(sizes: dict[str, float]) -> list[tuple[str, ...]]:
     return [group for half in halves for group in _by_size(half)]
 
 
-def _found(finder: Finder, picture: Picture, size: float, wanted: Wanted, part: Box) -> list[Piece]:
+def _found(
+    finder: Finder,
+    picture: Picture,
+    size: float,
+    wanted: Wanted,
+    part: Box,
+    surveyed: Survey | None,
+) -> list[Piece]:
     (x, y, w, h), margin = part, round(CONTEXT * size)
     left, top = max(0, x - margin), max(0, y - margin)
     seen = picture[top : y + h + margin, left : x + w + margin]
-    found = finder.find(seen, size, lambda x, y: wanted(left + x, top + y, size))
+    found = finder.find(seen, size, lambda x, y: wanted(left + x, top + y, size), surveyed)
     return [replace(p, box=(left + p.box[0], top + p.box[1], *p.box[2:])) for p in found]
 
 
