@@ -131,7 +131,9 @@ def test_names_stay_text_on_every_page(app, host):
         for line in (*(race if options else ()), None, {"do": "final"}):
             if line:
                 host.post(f"/games/{game}/tap", json=line)
-            while line and line["do"] == "final" and host.get(f"/api/games/{game}").json["question"]:
+            while (
+                line and line["do"] == "final" and host.get(f"/api/games/{game}").json["question"]
+            ):
                 host.post(f"/games/{game}/answer", json={"picks": [0]})
             if line is None or line["do"] == "final":
                 for _, path in pages(app, host, game):
