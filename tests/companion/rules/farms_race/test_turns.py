@@ -202,7 +202,7 @@ def test_a_first_turn_can_be_played_again_with_new_humans():
 def test_playing_a_first_turn_again_is_the_hosts_choice_and_asks_first():
     lost = play(settled("Clover"), *attack("b1", "c1", 1), do("flip", humans=3), dice(0, 3))
     (form,) = (form for form in lost.forms("red") if form.fixed["do"] == "redo-turn")
-    assert form.seats == () and "every trade and gift" in str(form.confirm)
+    assert form.seats == () and "every trade, gift" in str(form.confirm)
 
 
 def test_the_stand_in_maps_pass_the_checks_and_a_bad_copy_does_not():
