@@ -9,9 +9,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from vision.arms import Comparison
 from vision.bumps import Move, moved
 from vision.changes import fades_out, has_come, keeps_its_grain, likeness, looks_the_same
-from vision.landmarks import Landmarks
+from vision.colours import like_its_peers, recoloured
 from vision.motion import Mask, changed, grown, regions, thumbnail
 from vision.networks import Floats
 from vision.pictures import Picture
@@ -24,8 +25,10 @@ FEWEST_CELLS = 4.5  # and across the smallest
 
 # In piece widths.
 NUDGE = 0.5
+REACH = 2  # from the picture's edge: an arm that covers no piece must come further
 STACKED = 1.9  # a piece this much larger is one to stand on
 CORE = 0.35  # from a piece's centre
+BODY = 0.6  # the same, to its outline
 FOOTPRINT = 0.8  # the same, with its shadow
 OVERLAPPING = 2 / 3  # between centres: pieces side by side are further apart, even at a slant
 SHOWS = 0.15  # of its area: a piece that comes changes at least this much
@@ -69,7 +72,6 @@ class Settled:
     def refresh(self, picture: Picture, small: Floats) -> None:
         """Nothing has changed but the light."""
         self.picture, self.small = picture.copy(), small.copy()
-        self.landmarks = Landmarks(picture, small, self.cell)
 
     def follow(self, move: Move, picture: Picture, small: Floats) -> None:
         """The camera was bumped. What has come into view is taken as it is."""
@@ -96,6 +98,7 @@ class Settled:
         change = patch & changed(small, self.small)
         touched = [t for t in self.tokens if (self._discs([t], CORE) & change).any()]
         alike = {t: likeness(picture, self.picture, t.x, t.y, t.size) for t in touched}
+        alike |= {t: 0.0 for t in touched if recoloured(t, small, self.small, self.cell)}
         doubted = [t for t in touched if alike[t] < UNCHANGED or not (t.kind and t.sure)]
         kept = [token for token in self.tokens if token not in doubted]
         reach = self.cell * (change.sum() / SHOWS) ** 0.5
@@ -104,6 +107,7 @@ class Settled:
         found: list[Token] = []
         if lifted != doubted or (change & ~self._discs(lifted, FOOTPRINT)).any():
             found = self._look(picture, patch | self._discs(doubted, CORE), kept, largest)
+        found = [like_its_peers(token, [*kept, *found], small, self.cell) for token in found]
         found = self._named(found, doubted)
         known = {t.id: t for t in doubted if t.sure and alike[t] >= STILL_THERE}
         found = [t if t.sure else known.get(t.id, t) for t in found]  # a shadow has crossed it
@@ -113,11 +117,26 @@ class Settled:
 
         covers, foreign = False, np.zeros_like(patch)
         unexplained = change & ~self._discs([*touched, *found], FOOTPRINT)
-        for shape in regions(unexplained) if unexplained.sum() > STRANGE * self._area else ():
+        bodies = self._discs([*touched, *found], BODY)
+        if (change & ~bodies).sum() < STRANGE * self._area:
+            return Reading(sorted([*kept, *found], key=lambda token: token.id), foreign, covers)
+        comparison, lost = Comparison(small, self.small), self._discs(missed, FOOTPRINT)
+        # A piece that has only turned doubtful where it stood may be half under the arm.
+        dimmed = {t.id for t in touched if t.sure} & {t.id for t in found if not t.sure}
+        explained = self._discs([t for t in (*touched, *found) if t.id not in dimmed], BODY)
+        for shape in comparison.things(patch, bodies, SHOWS * self._area):
+            over, rest = bool((lost & shape).any()), shape & ~explained
+            # Round the table, people shift about all the time. That hides nothing.
+            area = (rest if over else _inner(rest, REACH)).sum() / self._area
+            if shape.sum() > _inner(shape, 1).sum() and area >= (STRANGE if over else FOREIGN):
+                foreign, covers = foreign | shape, covers or over
+        for shape in regions(unexplained):
             if (area := shape.sum() / self._area) < STRANGE:
                 continue
             under, through = (sum(self._amid(t, shape) for t in ts) for ts in (missed, stayed))
             if through > under or keeps_its_grain(small, self.small, shape):
+                continue
+            if comparison.only_light(shape) or comparison.plainly_went(shape):
                 continue
             if area >= FOREIGN and not under and fades_out(small, self.small, shape):
                 continue
@@ -125,7 +144,7 @@ class Settled:
                 found += self._named(self._stranger(shape), [])
             elif area >= FOREIGN and (under or has_come(small, self.small, shape)):
                 foreign |= shape
-                covers = covers or bool((self._discs(missed, FOOTPRINT) & grown(shape, 1)).any())
+                covers = covers or bool((lost & grown(shape, 1)).any())
         return Reading(sorted([*kept, *found], key=lambda token: token.id), foreign, covers)
 
     def at_a_glance(
@@ -135,18 +154,27 @@ class Settled:
         shape = max(regions(change), key=np.count_nonzero)
         if shape.sum() < LARGE * self._area:
             return "small"
-        if fades_out(small, self.small, shape) or keeps_its_grain(small, self.small, shape):
+        comparison = Comparison(small, self.small)
+        bodies = self._discs(self.tokens, BODY)
+        if arms := comparison.things(grown(change, 2), bodies, LARGE * self._area):
+            shape = max(arms, key=np.count_nonzero)
+        elif (
+            fades_out(small, self.small, shape)
+            or keeps_its_grain(small, self.small, shape)
+            or comparison.only_light(shape)
+        ):
             return "light"
-        if has_come(self.small, small, shape, PLAINLY):
+        elif comparison.plainly_went(shape) or has_come(self.small, small, shape, PLAINLY):
             return "gone"  # such as an arm that was there when the lamp was switched on
-        beneath = [token for token in self.tokens if self._within(token.x, token.y, shape)]
+        # A doubtful piece may have been the finger of a hand that has now gone.
+        beneath = [t for t in self.tokens if (t.sure or arms) and self._within(t.x, t.y, shape)]
         faces = (likeness(picture, self.picture, t.x, t.y, t.size) for t in beneath)
         through = sum(alike >= STILL_THERE for alike in faces)
         if 2 * through > len(beneath):
             return "unclear"  # a shadow, or an arm with much of one
         if beneath:
             return "cover"
-        return "sleeve" if has_come(small, self.small, shape) else "unclear"
+        return "sleeve" if arms or has_come(small, self.small, shape, PLAINLY) else "unclear"
 
     def beside(self, reading: Reading, obstacle: Mask) -> list[Token]:
         """The reading's tokens, except that those in the obstacle's cells stay as they were."""
@@ -217,6 +245,12 @@ class Settled:
             centre = int(token.x // self.cell), int(token.y // self.cell)
             cv2.circle(mask, centre, round(widths * token.size / self.cell), 1, -1)
         return mask > 0
+
+
+def _inner(cells: Mask, widths: int) -> Mask:
+    """Without a rim of about so many piece widths at the picture's edge."""
+    rim = widths * CELLS
+    return cells[rim:-rim, rim:-rim]
 
 
 def _token(piece: Piece) -> Token:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from calibration.zones import Zones
 from vision.bumps import Move, bump, may_be_bumped, moved
-from vision.landmarks import Tremor, shifted_back
+from vision.drift import LEAST, Drift
 from vision.motion import (
     SETTLE,
     Mask,
@@ -34,6 +34,7 @@ RIM = 0.1  # of the picture, in which a dark sleeve may not show against the flo
 REPEAT = 0.25
 ROUNDS = 0.5  # between proper looks at a table on which the sentry sees nothing
 REFRESH = 2.0  # between allowances for drifting light
+SWAYING = 2.0  # after which a camera that does not come to rest is searched for anyway
 REFOCUS = 2.0  # for which a blurred picture is left unread
 LINGER = 0.8  # for which a large change at the picture's edge is left unread: it may be an arm
 FURNITURE = 3.0  # after which a thing that stands by itself, such as a mug, is part of the table
@@ -55,20 +56,29 @@ def _reaches_in(change: Mask, rim: float = 0.0) -> bool:
 class Tracker:
     """Starts from a first picture; `see` takes each later one.
 
-    Places are reported as in the first picture, even after the camera has been bumped.
+    Places are reported as in the first picture, even after the camera has drifted or been bumped.
     """
 
-    def __init__(self, zones: Zones, pieces: PieceSet, first: Picture, seconds: float) -> None:
+    def __init__(
+        self,
+        zones: Zones,
+        pieces: PieceSet,
+        first: Picture,
+        seconds: float,
+        bumps: Move | None = None,
+    ) -> None:
         self._zones, self._table = zones, Settled(pieces, first)
-        self._bumps: Move | None = None
-        self._tremor: Tremor = None
+        self._bumps = bumps
+        self._drift = Drift(first, self._table.cell)
+        self._landmarked = self._table.tokens
+        """The tokens that lay there when the landmarks were chosen."""
         self._masks = self._zone_masks()
         self._motion = Motion(self._table.small)
         self._obstacles: list[_Obstacle] = []
         self._sentry: Sentry | None = None
         """Posted while nothing moves."""
         self._looked = self._refreshed = seconds
-        self._blurred_at = inf
+        self._blurred_at = self._shaken_at = inf
         self._bump_ruled_out = False
         self._last = Sighting(-inf, seconds, self._tokens())
 
@@ -80,18 +90,25 @@ class Tracker:
     def pieces(self, pieces: PieceSet) -> None:
         self._table.pieces = pieces
 
+    def afresh(self, picture: Picture, seconds: float) -> "Tracker":
+        """One that starts from the latest picture, and knows how far the camera has moved."""
+        move = self._drift.move if self._bumps is None else self._drift.move @ self._bumps
+        still = self._bumps is None and self._drift.distance < LEAST
+        return Tracker(self._zones, self.pieces, picture, seconds, None if still else move)
+
     def steadied(self, picture: Picture) -> Picture:
-        """As the camera would have taken it before any bump, and with no tremble."""
-        picture = shifted_back(picture, self._tremor)
+        """As the camera would have taken it before any bump or drift, and with no tremble."""
+        picture = self._drift.undone(picture, self._table.picture)
         if self._bumps is None:
             return picture
         size, back = (picture.shape[1], picture.shape[0]), cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
         return np.asarray(cv2.warpPerspective(picture, self._bumps, size, flags=back), np.uint8)
 
     def place_now(self, token: Token) -> tuple[float, float]:
-        """Where a reported token is in the camera's picture, after any bumps."""
+        """Where a reported token is in the camera's picture, after any bumps and drift."""
         place = token.x, token.y
-        return place if self._bumps is None else moved(place, self._bumps)
+        place = place if self._bumps is None else moved(place, self._bumps)
+        return place if self._drift.slight else moved(place, self._drift.move)
 
     def see(self, picture: Picture, seconds: float) -> Sighting | None:
         """A sighting whenever the table looks different, and every so often while it does not."""
@@ -110,21 +127,28 @@ class Tracker:
     def _look(self, shaky: Picture, seconds: float) -> Mask:
         """Takes in what has come to rest, and returns the cells that are moving or hidden."""
         table, self._looked = self._table, seconds
-        self._tremor, blurred = table.landmarks.compare(shaky)
+        blurred = self._drift.follow(shaky, seconds)
         self._blurred_at = min(self._blurred_at, seconds) if blurred else inf
         if blurred and seconds - self._blurred_at < REFOCUS:
             self._sentry = None
             return np.ones(table.small.shape[:2], bool)
-        picture = shifted_back(shaky, self._tremor)
+        picture, in_view = self._drift.undone(shaky, table.picture), self._drift.in_view()
         raw = thumbnail(picture, table.cell)
         small = exposed_like(raw, table.small)
-        moving, different = self._motion.moving(raw, seconds), changed(small, table.small)
-        if different.any() and may_be_bumped(table.small, different):
-            if moving.sum() > different.sum() / 5:  # all of it may still be shaking
-                self._sentry, self._bump_ruled_out = None, False
-                return different | moving
-            if not self._bump_ruled_out and self._follow_bump(picture, raw):
-                return np.ones_like(moving)
+        small[~in_view] = table.small[~in_view]
+        moving = self._motion.moving(raw, seconds) & in_view
+        different = changed(small, table.small)
+        bumped = different.any() and may_be_bumped(table.small, different)
+        shaking = bumped and moving.sum() > different.sum() / 5
+        self._shaken_at = min(self._shaken_at, seconds) if shaking else inf
+        if shaking:
+            if seconds - self._shaken_at >= SWAYING:
+                self._shaken_at = seconds
+                self._follow_bump(shaky, picture)
+            self._sentry, self._bump_ruled_out = None, False
+            return different | moving
+        if bumped and not self._bump_ruled_out and self._follow_bump(shaky, picture):
+            return np.ones_like(moving)
         self._obstacles = [o for o in self._obstacles if not (o.cells & moving).any()]
         waiting = np.zeros_like(moving)
         for obstacle in (obstacle for obstacle in self._obstacles if seconds < obstacle.until):
@@ -135,9 +159,23 @@ class Tracker:
                 unsettled |= patch & (different | moving)
         self._sentry = None if moving.any() else Sentry(shaky, 2 * table.cell)
         if not unsettled.any() and seconds - self._refreshed >= REFRESH:
-            table.refresh(picture, raw)
-            self._motion, self._refreshed = Motion(raw), seconds
+            self._refresh(shaky, picture, raw)
+            self._refreshed = seconds
         return unsettled
+
+    def _refresh(self, shaky: Picture, picture: Picture, raw: Floats) -> None:
+        """With nothing in the way, allow for the light and for where the camera has drifted to."""
+        table, drift = self._table, self._drift
+        table.refresh(picture, raw)
+        self._motion = Motion(raw)
+        if not drift.slight:
+            self._change_view(drift.move, shaky)
+            # Or the table's pictures would blur a little more with each change of view.
+            whole = np.ones(raw.shape[:2], bool)
+            table.take(shaky, thumbnail(shaky, table.cell), whole, table.tokens)
+        elif drift.worn or table.tokens != self._landmarked:
+            drift.renew(shaky)
+        self._landmarked = table.tokens
 
     def _settle(self, picture: Picture, small: Floats, patch: Mask, seconds: float) -> bool:
         """Take in a change that has come to rest, unless something that is no piece made it."""
@@ -172,15 +210,21 @@ class Tracker:
             table.take(picture, small, patch & ~foreign, table.beside(reading, foreign))
         return False
 
-    def _follow_bump(self, picture: Picture, raw: Floats) -> bool:
+    def _follow_bump(self, shaky: Picture, picture: Picture) -> bool:
         move = bump(self._table.picture, picture)
         self._bump_ruled_out = True
         if move is not None:
-            self._table.follow(move, picture, raw)
-            self._bumps = move if self._bumps is None else move @ self._bumps
-            self._masks, self._obstacles, self._sentry = self._zone_masks(), [], None
-            self._motion = Motion(raw)
+            self._change_view(self._drift.move @ move, shaky)
         return move is not None
+
+    def _change_view(self, move: Move, picture: Picture) -> None:
+        """Work in this picture's view from now on."""
+        raw = thumbnail(picture, self._table.cell)
+        self._table.follow(move, picture, raw)
+        self._drift.restart(picture)
+        self._bumps = move if self._bumps is None else move @ self._bumps
+        self._masks, self._obstacles, self._sentry = self._zone_masks(), [], None
+        self._motion = Motion(raw)
 
     def _tokens(self) -> tuple[Token, ...]:
         back = np.asarray(np.eye(3) if self._bumps is None else np.linalg.inv(self._bumps), float)

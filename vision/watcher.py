@@ -52,7 +52,7 @@ class Watcher:
             if picture[::16, ::16].std((0, 1)).max() < BLANK and self._pieces:
                 return
             self._start(picture, seconds)
-        tracker = self._tracker
+        tracker, unsteadied = self._tracker, picture
         sighting = tracker.see(picture, seconds) if tracker else None
         if tracker and (sighting or self._tray):
             picture = tracker.steadied(picture)
@@ -67,15 +67,24 @@ class Watcher:
         if sighting and self._unsized is not None:
             if sum(token.sure for token in sighting.tokens) >= CONVINCING:
                 self._unsized = None
-            elif sighting.since > self._unsized and sighting.lasted >= RESIZE_AFTER:
-                self._start(picture, seconds)
+            elif (
+                sighting.since > self._unsized
+                and sighting.lasted >= RESIZE_AFTER
+                and not sighting.hidden  # or an arm would be taken for the table
+            ):
+                self._start(unsteadied, seconds)
 
     def _start(self, picture: Picture, seconds: float) -> None:
+        earlier = self._tracker if picture.shape == self._shape else None
         self._shape, self._pictured = picture.shape, None
         if outline := self.zones.zones.get(DICE_ZONE):
             self._tray = DiceTray(outline)
         if self._pieces:
-            self._tracker = Tracker(self.zones, self._pieces, picture, seconds)
+            self._tracker = (
+                earlier.afresh(picture, seconds)
+                if earlier
+                else Tracker(self.zones, self._pieces, picture, seconds)
+            )
             self._unsized = seconds
             outline = self.zones.zones.get(CARD_ZONE)
             self._spread = Spread(outline) if outline else None
