@@ -15,7 +15,7 @@ SAMPLES = 40  # across the picture, for comparing its exposure with another's
 
 
 class Drift:
-    """How the camera has moved since a view that the tracker works in, at first that of `picture`."""
+    """How the camera has moved from the tracker's view, which at first is that of `picture`."""
 
     def __init__(self, picture: Picture, cell: int) -> None:
         self._cell = cell
