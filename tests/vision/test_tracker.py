@@ -227,3 +227,27 @@ def test_an_arm_at_rest_is_not_searched_for_pieces(table, monkeypatch):
     monkeypatch.setattr(PieceSet, "find", lambda *_: pytest.fail("searched"))
     sleeve = cv2.line(frame(table.scene), (30, 30), (900, 600), (50, 60, 190), 130)
     assert "field" in table.show(sleeve, 0.6).hidden
+
+
+def test_a_camera_that_never_stops_drifting_sees_a_move_and_keeps_its_places(table):
+    def drifting(steps):
+        picture = frame(table.scene)
+        for step in steps:
+            table.seconds += 0.1
+            yield table.tracker.see(knocked(picture, step / 20, step, -step / 2), table.seconds)
+
+    assert all(summary(seen) == summary(table.before) for seen in drifting(range(15)) if seen)
+    taken = token_at(table.before, table.scene.things.pop(0).at)
+    *_, seen = filter(None, drifting(range(15, 30)))
+    assert (set(seen.tokens), seen.hidden) == ({*table.before.tokens} - {taken}, frozenset())
+
+
+def test_a_blurred_arm_of_the_tables_own_colour_hides_until_it_has_gone(table):
+    picture = frame(table.scene)
+    x, y = map(round, table.scene.things[0].at)
+    arm = cv2.line(np.zeros((HEIGHT, WIDTH), np.float32), (x + 150, HEIGHT), (x, y), 1, 90)
+    arm = cv2.GaussianBlur(arm, (0, 0), 5)[..., None]
+    skin = np.median(picture, axis=(0, 1)) * (0.95, 0.85, 1.05)
+    seen = table.show((picture * (1 - arm) + skin * arm).clip(0, 255).astype(np.uint8), 2)
+    assert seen.tokens == table.before.tokens and "field" in seen.hidden
+    assert summary(table.show()) == summary(table.before)
