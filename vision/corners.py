@@ -51,6 +51,7 @@ class Landmarks:
         self._size = picture.shape[1], picture.shape[0]
         self._places: Points = places[self._in_view(places)].round().astype(float)
         self._patches, self._coarse = _cut(picture, self._places), _coarse(picture)
+        self._sharpness = _sharpness(self._patches)
 
     def __len__(self) -> int:
         return len(self._places)
@@ -69,9 +70,10 @@ class Landmarks:
         )
         places = expected[seen] + np.nan_to_num(end - start).clip(-PATCH / 4, PATCH / 4)
         strayed = (places.round() != expected[seen]).any(1) & self._in_view(places.round())
-        new[strayed] = _cut(picture, places[strayed].round())
+        if strayed.any():
+            new[strayed] = _cut(picture, places[strayed].round())
         there = (old * new).mean((1, 2)) > SAME * old.std((1, 2)) * new.std((1, 2))
-        sharpness = (_sharpness(new) / _sharpness(old))[there]
+        sharpness = (_sharpness(new) / self._sharpness[seen])[there]
         blurred = bool(len(sharpness) >= MIN_LANDMARKS and np.median(sharpness) < BLURRED)
         there &= found[:, 0] > 0
         move, agreeing = self._fitted(self._places[seen][there], places[there], AGREED)
@@ -124,9 +126,10 @@ class Landmarks:
         count = int(fits.sum())
         if count < max(MIN_LANDMARKS, len(old) / 2):
             return None, 0
-        slight = np.abs(new - old)[fits].max() <= TREMOR
+        if np.abs(new - old)[fits].max() <= TREMOR:
+            return best, count
         widespread = count >= QUORUM * len(self) and self._span(old[fits]) >= SPAN
-        return (best, count) if slight or widespread else (None, 0)
+        return (best, count) if widespread else (None, 0)
 
     def _span(self, places: Points) -> float:
         hull = cv2.convexHull(places.astype(np.float32))
