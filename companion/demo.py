@@ -164,6 +164,9 @@ class Demo:
         with table.lock:
             if table.lock.wait_for(done, READING):
                 return True
+            follower = self.referee.eyes.relay.following(table)
+            if follower and follower.lacks:  # a piece is misread, as a host would see
+                follower.begin()
             if table.notice is None:
                 table.tell(WAITING)
             followed = table.lock.wait_for(done, PATIENCE - READING)
@@ -177,8 +180,5 @@ class Demo:
         if beat.progress and table.questions:
             table.answer([script.answer(table.questions[0], table.match)])
             self._undos = table.undos
-        follower = self.referee.eyes.relay.following(table)
-        if follower and follower.lacks and self._unfollowed:  # a piece is misread, as a host sees
-            follower.begin()
         behind = beat.progress is not None and script.progress(table.match) < beat.progress
         return not behind and (table.call is not None or not beat.foul)

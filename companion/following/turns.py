@@ -19,7 +19,9 @@ from companion.table import UNGUARDED, Fouled, Request, Table
 from vision.sighting import Sighting
 
 # In seconds.
-WATCHING = 2.0  # since the last sighting: past that, a tap does without the camera
+WATCHING = 15.0  # since the last sighting: past that, a tap does without the camera
+BUSY = 2.0  # the same, after which the wait is worth a word. One look can take a Pi that long
+LATE = 1.0  # by which a picture may be older than the tap, and still show the whole turn
 INSIST = 3.0  # after which a second tap ends the turn whatever the camera makes of it
 HANDS = 1.5  # after which hidden pieces are worth a word
 
@@ -65,6 +67,8 @@ class TurnEnds:
         if held is None:
             held, self._said = _Held(end.player, now, len(table.entries), table.undos), None
         table.keep(HELD, held, request)  # with its id, so that a retry is not taken for insisting
+        if now - self._seen_at > BUSY:
+            table.tell(_NO_PICTURE)
         return True
 
     def marked(self, table: Table, seen: Sighting) -> Sighting:
@@ -85,7 +89,8 @@ class TurnEnds:
             table.tell(notice)
         self._said = notice
         table.keep(HELD, held)
-        return Attended(**asdict(seen), ended=held.player if held else None)
+        ended = held.player if held and seen.seconds >= held.at - LATE else None
+        return Attended(**asdict(seen), ended=ended)
 
 
 def resume(table: Table) -> None:

@@ -1,13 +1,14 @@
 """A household at a simulated table. The referee gets only pictures and the host's taps."""
 
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from io import BytesIO
 
 import cv2
 import numpy as np
 from playwright.sync_api import expect
 
+from basics.errors import BadInput
 from companion.following.set_up import has_begun
 from companion.referee import Referee
 from companion.rules.ovni.actions import EndTurn
@@ -78,8 +79,7 @@ class Household:
         """Until the camera's picture has it, as the owner would see on the page."""
         self.camera(scene)
         shown = _coarse(decode_photo(self.picture(scene)))
-        seen = self.referee.eyes.survey.picture
-        until(lambda: cv2.absdiff(_coarse(seen()), shown).max() < ALIKE, PATIENCE)
+        until(lambda: cv2.absdiff(_coarse(self._seen()), shown).max() < ALIKE, PATIENCE)
 
     def tap(self, *where):
         """An element, or a point of the screen."""
@@ -138,6 +138,16 @@ class Household:
         assert not false, false
         self.records.clear()
 
+    def _seen(self):
+        """The camera's next picture, however long it is busy with the last."""
+
+        def pictures():
+            with suppress(BadInput):
+                return [self.referee.eyes.survey.picture()]
+            return []
+
+        return until(pictures, PATIENCE)[0]
+
     def _opens_a_game(self, how):
         before = self.page.url
         how()
@@ -165,9 +175,12 @@ class Household:
 
     def _act(self, beat):
         """People wait for a referee that is slow, and answer what it asks."""
-        started, script, table = time.monotonic(), self.script, self.table
+        script, table = self.script, self.table
         if beat.seconds:
             self.camera(script.scene)
+        if beat.seconds or beat.tap:  # on a busy machine, the camera must not miss it altogether
+            self._seen()
+        started = time.monotonic()
         if beat.tap:
             answer = self.page.evaluate(SEND_TAP, [f"/games/{table.id}/tap", beat.tap])
             assert answer is not None, self.page.inner_text("body")

@@ -19,6 +19,7 @@ def tap(page, name):
 def fill(page, do, *values):
     form = page.locator(f""".controls [data-picker][data-body*='"{do}"']""").first
     form.wait_for()
+    page.wait_for_load_state()
     fields = form.locator("fieldset")
     for index, value in enumerate(values):
         field = fields.nth(min(index, fields.count() - 1))
@@ -27,6 +28,7 @@ def fill(page, do, *values):
 
 def says(page, text):
     expect(page.locator("h1")).to_contain_text(text)
+    page.wait_for_load_state()
 
 
 def fits(page):

@@ -30,7 +30,8 @@ def teach(page, tap, show, script, film=None, tidy=True, learn=True):
     """
     owner, lots = Owner(script, film, tidy=tidy), lots_of(script.match)
     page.locator(".plan").first.wait_for()
-    page.wait_for_timeout(1500)  # the owner reads the page, which meanwhile looks at the table
+    # The owner reads the page, which meanwhile looks at the table.
+    expect(page.locator("[data-before]")).to_have_count(0, timeout=120_000)
     while page.locator("#take.go").count():
         assert len(owner.truths) < 4, page.locator("#status").inner_text()
         rows = page.locator(".plan").first.locator("li").all()

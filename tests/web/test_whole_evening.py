@@ -1,5 +1,6 @@
 """From an empty install to a refereed round and a rematch, in Chromium, on rendered tables."""
 
+import zlib
 from contextlib import ExitStack, closing
 from functools import partial
 
@@ -10,7 +11,7 @@ from companion.rules.farms_race.actions import EndTurn
 from companion.simulator import untidy
 from companion.simulator.casts import CASTS
 from companion.simulator.devices import SimulatedCamera
-from companion.simulator.film import Film
+from companion.simulator.film import DRIFT_SECONDS, Film
 from tests.support import KEY
 from tests.web.filming import offered_link, phone_showing
 from tests.web.household import LAPTOP, PATIENCE, Household, running
@@ -19,6 +20,14 @@ from tests.web.teaching import teach
 
 NAMES = ("Red", "Blue", "Green", "Yellow")
 SEED = 2
+
+
+class SeededFilm(Film):
+    """Its light and noise go by the scene and not by the clock, so that every run is the same."""
+
+    def frame(self, seconds):
+        self._random.seed(zlib.crc32(self._lit.tobytes()))
+        return super().frame(self._random.uniform(0, DRIFT_SECONDS / 20))
 
 
 @pytest.fixture
@@ -33,7 +42,7 @@ def at_home(browser, held, monkeypatch):
     monkeypatch.setenv("REFEREE_KEY", KEY)
     page, errors = held.enter_context(browser.new_context(viewport=LAPTOP)).new_page(), []
     page.on("pageerror", errors.append)
-    yield lambda script: Household(page, script, Film(SEED))
+    yield lambda script: Household(page, script, SeededFilm(SEED))
     assert errors == []
 
 

@@ -71,6 +71,18 @@ def test_under_the_camera_one_signal_ends_one_turn_at_the_next_picture(evening, 
     assert evening.mover == evening.second and evening.table.call is None
 
 
+def test_a_camera_that_is_busy_with_one_long_look_still_checks_the_turn(evening):
+    evening.see()
+    taken = evening.now + 0.25
+    evening.now += 6
+    evening.tap(evening.first)
+    assert "waiting for the camera" in str(evening.table.notice)
+    evening.referee.eyes.relay.see(evening.table, Sighting(taken, 0, (), frozenset()))
+    assert evening.mover == evening.first, "that picture is from before the turn was played"
+    evening.see()
+    assert evening.mover == evening.second and evening.table.notice is None
+
+
 def test_another_players_buzzer_is_passed_over_and_their_tap_is_refused(evening):
     evening.see()
     evening.buzz(evening.second)

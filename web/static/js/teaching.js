@@ -32,7 +32,10 @@ async function learn({ learn: url, body = "{}", sure }) {
 }
 
 history.replaceState(null, "", query);
-if ("before" in learning.dataset) request(`${teach}/before`, {}).catch(() => {});
+if ("before" in learning.dataset) {
+  const looked = () => delete learning.dataset.before;
+  request(`${teach}/before`, {}).then(looked, looked);
+}
 if ("underWay" in learning.dataset) learning.showModal();
 if (document.getElementById("groups")) nameGroups(teach, query);
 watch();
