@@ -24,11 +24,24 @@ Box = tuple[int, int, int, int]
 """x, y, width and height in the picture's pixels."""
 
 
+class Guess(Struct, frozen=True):
+    """One thing that a piece or a die may be."""
+
+    kind: str | None
+    """`None` for nothing at all, or nothing that was taught. A die's is such as `white 4`."""
+    probability: float
+
+
+Odds = tuple[Guess, ...]
+"""The few likeliest guesses, best first. What they leave of 1 is shared by all other kinds."""
+
+
 class Die(Struct, frozen=True):
     value: int
     colour: Literal["white", "black", "other"]
     box: Box
     sure: bool
+    odds: Odds = ()
 
     def lies_at(self, other: Die) -> bool:
         """Whether it is one of that colour, in that place."""
@@ -45,6 +58,7 @@ class Piece(Struct, frozen=True):
     kind: str
     box: Box
     sure: bool
+    odds: Odds = ()
 
 
 class Token(Struct, frozen=True):
@@ -62,6 +76,7 @@ class Token(Struct, frozen=True):
     sure: bool = True
     beside: str | None = None
     """Another zone that it may be meant for, since it lies on or just outside that border."""
+    odds: Odds = ()
 
 
 class Face(Struct, frozen=True):
