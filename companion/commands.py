@@ -13,10 +13,10 @@ import click
 from basics.errors import BadInput, about
 from basics.files import read_bytes, read_document, read_text, write_whole
 from basics.text import Text, t
-from companion import reports
+from companion.games.registry import game_called
+from companion.history import reports
 from companion.recording.file import is_recording
-from companion.rules import records
-from companion.rules.games import game_called
+from companion.storage import records
 from vision.progress import shown, warn
 
 if TYPE_CHECKING:

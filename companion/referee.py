@@ -12,21 +12,21 @@ from typing import IO
 from basics.clock import now
 from basics.errors import BadInput
 from basics.text import Text
-from companion.boxes import Boxes
 from companion.captures.desk import Desk
 from companion.captures.feed import BoardFeed
 from companion.captures.wiring import served
+from companion.engine.actions import Action
 from companion.following import turns
 from companion.following.feed import CameraFeed
-from companion.journal import Journal
-from companion.questions import Call
-from companion.rules.actions import Action
-from companion.rules.records import Header
+from companion.play.boxes import Boxes
+from companion.play.questions import Call
+from companion.play.table import UNGUARDED, Fouled, Request, Table
+from companion.play.tables import Tables
 from companion.storage import backup, restoring
 from companion.storage.claim import claimed
+from companion.storage.journal import Journal
+from companion.storage.records import Header
 from companion.storage.rescue import open_journal
-from companion.table import UNGUARDED, Fouled, Request, Table
-from companion.tables import Tables
 
 
 class Referee:
@@ -51,7 +51,7 @@ class Referee:
             self.tables = Tables(self.journal)
             self.boxes = Boxes(self.folder)
             self.desk = Desk(clock)
-            self.boards, self.eyes = self._senses(self.tables)
+            self.boards, self.camera_feed = self._senses(self.tables)
             self.boards.buzzed = self._buzzed
             self.tables.listeners.append(self.desk.wake)
             self.tables.on_open += [self.desk.resume, turns.resume]
@@ -62,11 +62,11 @@ class Referee:
         self._running, self._camera = True, camera
         self.desk.start()
         self.boards.bridge.start()
-        self.eyes.start(camera)
+        self.camera_feed.start(camera)
 
     def close(self) -> None:
         with self._held:
-            self.eyes.stop()
+            self.camera_feed.stop()
             self.boards.bridge.stop()
             self.desk.stop()
 
@@ -78,7 +78,7 @@ class Referee:
 
     def take_sensors(self, table: Table) -> None:
         before = self.tables.sensors.camera, self.tables.sensors.boards
-        self.tables.sensors.take(table, with_camera=self.eyes.camera is not None)
+        self.tables.sensors.take(table, with_camera=self.camera_feed.camera is not None)
         for each in {table, *filter(None, before)}:
             each.refresh()
 
@@ -89,8 +89,8 @@ class Referee:
         with table.lock:
             if table.is_repeat(request):
                 return
-            if self.eyes.relay.turns.holds(table, action, request):
-                self.eyes.recorder.note(table, "end-turn")
+            if self.camera_feed.relay.turns.holds(table, action, request):
+                self.camera_feed.recorder.note(table, "end-turn")
                 return
             self.desk.before(table, action)
             if foul := self.desk.objection(table, action):
@@ -115,17 +115,17 @@ class Referee:
                     self.boards.wiring = self._senses(self.tables)[0].wiring
                     self.boards.bridge.set_thresholds(self.boards.wiring.thresholds)
                 if preferred or after.get("camera") != before.get("camera"):
-                    self.eyes.stop()
-                    self._open_eyes()
+                    self.camera_feed.stop()
+                    self._open_camera_feed()
 
     def erase_pictures(self) -> None:
         """Those on disk, and all that the camera's side holds in memory."""
         with self._refitting:
-            self.eyes.stop()
+            self.camera_feed.stop()
             try:
                 backup.erase_pictures(self.folder)
             finally:
-                self._open_eyes()
+                self._open_camera_feed()
 
     def _buzzed(self, buzzer: int) -> None:
         """Under the camera, a player's own buzzer ends their turn."""
@@ -133,17 +133,17 @@ class Referee:
             with table.lock, suppress(Fouled, BadInput):  # the table has been told
                 who = served(self.boards.wiring.buzzers, buzzer, table.match.players)
                 end = turns.ending(table.match)
-                if end and end.player == who and self.eyes.relay.turns.watches(table):
+                if end and end.player == who and self.camera_feed.relay.turns.watches(table):
                     self.act(table, end, UNGUARDED)
 
     def _senses(self, tables: Tables) -> tuple[BoardFeed, CameraFeed]:
         boards = BoardFeed(tables, self.desk, self._ports, self.clock)
         return boards, CameraFeed(tables, self.desk, self.folder, self.clock)
 
-    def _open_eyes(self) -> None:
-        paused = self.eyes.paused
-        self.eyes = CameraFeed(self.tables, self.desk, self.folder, self.clock)
-        self.eyes.paused = paused
+    def _open_camera_feed(self) -> None:
+        paused = self.camera_feed.paused
+        self.camera_feed = CameraFeed(self.tables, self.desk, self.folder, self.clock)
+        self.camera_feed.paused = paused
         if self._running:
             with suppress(BadInput):  # the camera that the command named has gone since
-                self.eyes.start(self._camera)
+                self.camera_feed.start(self._camera)

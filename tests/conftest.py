@@ -9,8 +9,8 @@ from hypothesis import settings
 
 from basics.languages import ENGLISH, translations
 from basics.text import reader
+from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.referee import Referee
-from companion.simulator.ufo_farmer import UfoScript
 from tests.support import KEY, QUICK_PRACTICE, Served, Terminal, lacking
 from vision.pieces.piece_set import teach
 from web.app import create_app

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.rules import records
+from companion.storage import records
 
 ROOT = Path(__file__).resolve().parents[1]
 QUICK_PRACTICE = 9_000_000  # pixels: enough to learn a rendered set

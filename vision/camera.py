@@ -192,11 +192,11 @@ def _child(pipe: Connection, identity: str, source: str, name: str, small: bool)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
     if hasattr(os, "nice"):
         os.nice(5)  # a buzzer's verdict goes first
-    from vision.shift import Shift  # loads OpenCV
+    from vision.worker import Worker  # loads OpenCV
 
     with suppress(EOFError, OSError):
         try:
-            pipe.send(Shift(pipe, identity).work(source, name, small))
+            pipe.send(Worker(pipe, identity).work(source, name, small))
         except BadInput as error:
             pipe.send(Trouble(error.text))
     os._exit(0)  # a thread may be stuck inside the camera's driver

@@ -11,9 +11,9 @@ from werkzeug import Response
 
 from basics.errors import BadInput
 from basics.text import Text, t
-from companion.journal import Journal
-from companion.table import Table
-from companion.tables import same_secret
+from companion.play.table import Table
+from companion.play.tables import same_secret
+from companion.storage.journal import Journal
 from web.context import site
 from web.guesses import Guesses
 

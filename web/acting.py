@@ -2,10 +2,10 @@
 
 from basics.text import t
 from basics.typed import convert, fold_keys
-from companion import counts, disclosures
-from companion.questions import FINAL_COUNT, Answer, Call, Question, Row
-from companion.rules.actions import Action, FinalCount
-from companion.table import Fouled, Request, Table
+from companion.engine.actions import Action, FinalCount
+from companion.play import counts, disclosures
+from companion.play.questions import FINAL_COUNT, Answer, Call, Question, Row
+from companion.play.table import Fouled, Request, Table
 from web import refusals
 from web.access import Refused, Viewer
 from web.context import site

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.journal import Journal
 from companion.machine import network
+from companion.storage.journal import Journal
 from web.access import require_host
 from web.context import body_as, site
 

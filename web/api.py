@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from basics.typed import convert
-from companion.reports import public_state
-from companion.rules import records
+from companion.history.reports import public_state
+from companion.storage import records
 from web import acting
 from web.access import require_host, table_called
 from web.context import body, guarded_body, site

@@ -12,20 +12,20 @@ from basics.errors import BadInput
 from basics.languages import NAMES
 from basics.text import Text, t
 from companion.captures.finish import milliseconds
-from companion.journal import NotSaved
+from companion.history.reports import foul_json
+from companion.play.table import Fouled, Stale
 from companion.referee import Referee
-from companion.reports import foul_json
-from companion.table import Fouled, Stale
+from companion.storage.journal import NotSaved
 from web import (
     addresses,
     api,
     boxes,
     camera,
     evidence,
+    exports,
     hardware,
     history,
     home,
-    keeping,
     language,
     live,
     pages,
@@ -37,8 +37,8 @@ from web.access import Refused, accept_key
 from web.context import Site
 from web.file_types import use_standard_types
 from web.language import in_words
+from web.macro_cache import CachingTemplate
 from web.rate import RateLimit
-from web.remembering import RememberingTemplate
 
 MAX_BODY = 256 * 2**10
 
@@ -57,7 +57,7 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
     app.extensions["site"] = Site(referee, key, demo, secrets.token_hex(4))
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players stay in their order
     app.jinja_options = {"finalize": in_words, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.template_class = RememberingTemplate
+    app.jinja_env.template_class = CachingTemplate
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(*language.CALLABLES, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.filters.update(
@@ -79,7 +79,7 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
         hardware,
         boxes,
         history,
-        keeping,
+        exports,
         recordings,
     ):
         app.register_blueprint(routes.blueprint)

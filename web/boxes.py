@@ -4,7 +4,7 @@ from flask import Blueprint, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from basics.text import t
-from companion.table import Table
+from companion.play.table import Table
 from web.access import Refused, require_host, table_called
 from web.context import guarded_body, site
 from web.streams import changes, page_stream

@@ -11,10 +11,10 @@ from basics.text import t
 from basics.typed import convert
 from calibration.plane import USUAL_WIDTH
 from calibration.zones import parse_zones
-from companion.sensors import uses_camera
+from companion.play.sensors import uses_camera
+from companion.play.table import Table
 from companion.setup.settings import Role
 from companion.setup.survey import LENS_VIEWS
-from companion.table import Table
 from vision import libraries
 from web import choosing, teaching
 from web.access import Refused, require_host, table_called
@@ -85,14 +85,14 @@ def print_kit(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/camera/pause")
 def pause_camera() -> ResponseReturnValue:
-    site().referee.eyes.paused = body_as(_Pause).paused
+    site().referee.camera_feed.paused = body_as(_Pause).paused
     return jsonify(reload=True)
 
 
 @blueprint.get("/camera/preview.jpg")
 def preview() -> ResponseReturnValue:
     """The table's camera, or `?role=dice`, or `?source=` for one that might be chosen."""
-    cameras = site().referee.eyes.cameras
+    cameras = site().referee.camera_feed.cameras
     if source := request.args.get("source"):
         jpeg = cameras.glance(source)
     else:
@@ -105,34 +105,34 @@ def preview() -> ResponseReturnValue:
 
 @blueprint.post("/camera/tags")
 def find_tags() -> ResponseReturnValue:
-    site().referee.eyes.survey.find_tags()
+    site().referee.camera_feed.survey.find_tags()
     return jsonify(reload=True)
 
 
 @blueprint.post("/camera/mirror")
 def mirror_picture() -> ResponseReturnValue:
-    eyes, mirrored = site().referee.eyes, body_as(_Mirror).mirrored
-    eyes.cameras.working()
-    eyes.survey.mirror(mirrored)
+    feed, mirrored = site().referee.camera_feed, body_as(_Mirror).mirrored
+    feed.cameras.working()
+    feed.survey.mirror(mirrored)
     return jsonify(reload=True)
 
 
 @blueprint.post("/camera/corners")
 def mark_corners() -> ResponseReturnValue:
     marked = body_as(_Corners)
-    site().referee.eyes.survey.mark(tuple(marked.corners), marked.centimetres * 10)
+    site().referee.camera_feed.survey.mark(tuple(marked.corners), marked.centimetres * 10)
     return jsonify()
 
 
 @blueprint.post("/games/<game>/zones")
 def draw_zones(game: str) -> ResponseReturnValue:
-    site().referee.eyes.draw(table_called(game), parse_zones(body()))
+    site().referee.camera_feed.draw(table_called(game), parse_zones(body()))
     return jsonify()
 
 
 @blueprint.post("/games/<game>/camera/check")
 def check_picture(game: str) -> ResponseReturnValue:
-    survey, match = site().referee.eyes.survey, table_called(game).match
+    survey, match = site().referee.camera_feed.survey, table_called(game).match
     problems, advice = survey.problems(match), survey.advice(match)
     return jsonify(
         problems=[{"kind": p.kind, "text": in_words(p.text), "spots": p.spots} for p in problems],
@@ -142,42 +142,42 @@ def check_picture(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/camera/lens/look")
 def look_for_board() -> ResponseReturnValue:
-    in_sight, views = site().referee.eyes.survey.look_for_board()
+    in_sight, views = site().referee.camera_feed.survey.look_for_board()
     advice = t("Good. Now move it, and tilt it.") if in_sight else t("I do not see the board.")
     return jsonify(views=views, advice=in_words(advice), reload=views == LENS_VIEWS)
 
 
 @blueprint.post("/camera/lens/forget")
 def forget_lens() -> ResponseReturnValue:
-    site().referee.eyes.survey.use_lens(None)
+    site().referee.camera_feed.survey.use_lens(None)
     return jsonify(reload=True)
 
 
 def _progress(table: Table) -> dict[str, bool]:
     """This game's steps, and which are done."""
-    eyes, game = site().referee.eyes, table.match.game
-    zones = [polygon for _, polygon in eyes.zones(table).values()]
-    done = {"choose": "table" in eyes.cameras.running}
+    feed, game = site().referee.camera_feed, table.match.game
+    zones = [polygon for _, polygon in feed.zones(table).values()]
+    done = {"choose": "table" in feed.cameras.running}
     if zones:
         done["zones"] = all(zones)
-    if game.eyes:
-        done["pieces"] = not eyes.sets.missing(table.match) and not eyes.teaching.begun(game.id)
+    if game.camera_model:
+        done["pieces"] = not feed.sets.missing(table.match) and not feed.teaching.begun(game.id)
     return done | {"ready": False}
 
 
 def _following(table: Table, step: str, progress: dict[str, bool]) -> str:
     """The next step that is still to do. With none, the game, if the camera is ready for it."""
-    eyes, order, game = site().referee.eyes, [*progress], f"/games/{table.id}"
+    feed, order, game = site().referee.camera_feed, [*progress], f"/games/{table.id}"
     if step not in order:
         return f"{game}/camera/{'zones' if step == 'table' else 'ready'}"
     to_do = [later for later in order[order.index(step) + 1 : -1] if not progress[later]]
-    if not to_do and eyes.table is table and not eyes.paused:
+    if not to_do and feed.table is table and not feed.paused:
         return game
     return f"{game}/camera/{[*to_do, 'ready'][0]}"
 
 
 def _page(table: Table, step: str) -> str:
-    eyes, game, progress = site().referee.eyes, table.match.game, _progress(table)
+    feed, game, progress = site().referee.camera_feed, table.match.game, _progress(table)
     if step not in progress and (step not in EXTRAS or (step == "dice" and not game.race)):
         step = "ready"
     return render_template(
@@ -185,16 +185,16 @@ def _page(table: Table, step: str) -> str:
         id=table.id,
         table=table,
         game=game,
-        eyes=eyes,
+        feed=feed,
         lacking=libraries.lacking(),
-        camera=eyes.cameras.running.get("table"),
+        camera=feed.cameras.running.get("table"),
         page=f"/games/{table.id}/camera",
         step=step,
         steps={name: (STEPS[name], done) for name, done in progress.items()},
         following=_following(table, step, progress),
-        elsewhere=uses_camera(table.match) and eyes.table is not table,
-        draft=to_builtins(eyes.survey.draft(table.match)) if step == "zones" else None,
-        devices=eyes.cameras.listed() if step in ("choose", "dice") else [],
+        elsewhere=uses_camera(table.match) and feed.table is not table,
+        draft=to_builtins(feed.survey.draft(table.match)) if step == "zones" else None,
+        devices=feed.cameras.listed() if step in ("choose", "dice") else [],
         lens_views=LENS_VIEWS,
         **(teaching.page_facts(table) if step == "pieces" else {}),
     )

@@ -46,7 +46,7 @@ class PhoneOffer(Struct, frozen=True):
 def status() -> ResponseReturnValue:
     """The camera over the table, or `?role=dice`."""
     role = convert(request.args.to_dict(), _Role).role
-    camera = site().referee.eyes.cameras.running.get(role)
+    camera = site().referee.camera_feed.cameras.running.get(role)
     return jsonify(
         working=bool(camera and camera.working),
         camera=camera and camera.identity,
@@ -64,7 +64,7 @@ def choose_camera() -> ResponseReturnValue:
         source = stream_address(source)
         if source is None:
             raise BadInput(t("Give a webcam’s number, such as 0, or a stream’s address."))
-    site().referee.eyes.cameras.choose(chosen.role, source)
+    site().referee.camera_feed.cameras.choose(chosen.role, source)
     if not (source and is_phone(source)):
         _withdraw(chosen.role)
     return jsonify(reload=True)
@@ -88,7 +88,7 @@ def phone_offer(role: Role) -> PhoneOffer:
 
 
 def _state(role: Role) -> State:
-    camera, port = site().referee.eyes.cameras.running.get(role), _port()
+    camera, port = site().referee.camera_feed.cameras.running.get(role), _port()
     if camera is None:
         return "none"
     if not (port and port.phones.camera(role)):

@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.rules.games import game_called
+from companion.games.registry import game_called
 from web import upkeep
 
 _host = click.option("--host", default="0.0.0.0", show_default=True, help="Where to listen.")
@@ -57,7 +57,7 @@ def serve(
                 server.print_camera_link()
             if not no_browser:
                 server.open_in_browser()
-        if referee.eyes.camera is None:
+        if referee.camera_feed.camera is None:
             click.echo(t("No camera is set up, so moves are tapped in."))
         if not serial:
             click.echo(t("A buzzer board is used as soon as one is plugged in."))
@@ -72,8 +72,8 @@ def serve(
 @click.pass_context
 def link(context: click.Context, port: int | None, data: Path) -> None:
     """Show the link and code for the host again, as for a referee that runs as a service."""
-    from companion.journal import FILE_NAME, Journal
     from companion.machine import service
+    from companion.storage.journal import FILE_NAME, Journal
     from web.access import host_key
     from web.addresses import origin, own_host
     from web.server import print_host_link
@@ -94,7 +94,7 @@ def link(context: click.Context, port: int | None, data: Path) -> None:
 def demo(game: str, host: str, port: int) -> None:
     """Watch the referee at a simulated table: reflex-capture, ufo-farmer, ovni or farms-race."""
     game = game_called(game).id
-    from companion.demo import Demo
+    from companion.demo.runner import Demo
     from web.server import Server
 
     with (

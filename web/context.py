@@ -9,8 +9,8 @@ from basics.errors import BadInput
 from basics.files import decode, parse_json
 from basics.text import t
 from basics.typed import convert, fold_keys
+from companion.play.table import Request
 from companion.referee import Referee
-from companion.table import Request
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from basics.text import Text, t
 from basics.typed import convert
 from companion.following.follower import Follower
-from companion.table import Stale, Table
+from companion.play.table import Stale, Table
 from vision.sighting import Sighting, Token
 from web import set_up
 from web.access import Refused, require_host, require_seat, table_called
@@ -45,7 +45,7 @@ def evidence(game: str) -> _Shown | None:
             name: f"/games/{game}/evidence/{name}.jpg?at={seen.since:.2f}"
             for name, (seen, _) in exhibits.items()
         }
-        veil = follower.seen and follower.eyes.veil(follower.seen)
+        veil = follower.seen and follower.model.veil(follower.seen)
         differences = [difference.what for difference in follower.differences]
         if not differences and table.call and follower.whistle.evidence:
             differences = [table.call.foul.what]
@@ -62,7 +62,7 @@ def picture(game: str, name: str) -> ResponseReturnValue:
         seen, ringed = (_exhibits(follower) if follower else {}).get(name, (None, ()))
     if follower is None or seen is None or seen.photo is None:
         raise Refused(404, t("That picture is gone."))
-    jpeg = exhibit(seen.photo, follower.eyes.veil(seen), ringed)
+    jpeg = exhibit(seen.photo, follower.model.veil(seen), ringed)
     return Response(jpeg, mimetype="image/jpeg")
 
 
@@ -76,13 +76,13 @@ def reconcile(game: str) -> ResponseReturnValue:
             raise Stale(t("The camera is not following this game."))
         if not table.is_repeat(guard):
             (follower.accept_table if right == "table" else follower.accept_record)()
-            site().referee.eyes.recorder.note(table, "excuse")
+            site().referee.camera_feed.recorder.note(table, "excuse")
     return jsonify()
 
 
 def _follower(table: Table) -> Follower | None:
-    eyes = site().referee.eyes
-    return eyes.relay.following(table) if table.match.refereed and not eyes.paused else None
+    feed = site().referee.camera_feed
+    return feed.relay.following(table) if table.match.refereed and not feed.paused else None
 
 
 def _exhibits(follower: Follower) -> dict[str, tuple[Sighting, tuple[Token, ...]]]:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from basics.text import t
 from companion.captures.feed import Awaited
-from companion.table import Table
+from companion.play.table import Table
 from web import sensors
 from web.access import Refused, require_host, table_called
 from web.context import body_as, site

@@ -6,10 +6,10 @@ from flask import Blueprint, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from basics.text import t
-from companion.history.moves import moves
 from companion.history.summary import Summary, summaries, summary
-from companion.journal import Shelf
-from companion.table import Table
+from companion.history.timeline import moves
+from companion.play.table import Table
+from companion.storage.journal import Shelf
 from web.access import Refused, Viewer, require_host, table_called
 from web.chart import chart
 from web.context import site

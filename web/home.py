@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
+from companion.games.registry import GAMES
 from companion.history.summary import summaries
-from companion.rules.games import GAMES
 from web.access import require_host
 from web.context import site
 

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from companion.table import Table
+from companion.play.table import Table
 from web.access import Refused, Viewer, admit
 from web.context import site
 from web.screen import screen

@@ -8,11 +8,11 @@ from msgspec import Struct
 from werkzeug import Response
 
 from basics.text import t
-from companion import disclosures, evening
+from companion.engine.players import named
 from companion.machine import espeak
-from companion.rules.players import named
-from companion.table import Table
-from companion.tables import same_secret
+from companion.play import disclosures, evening
+from companion.play.table import Table
+from companion.play.tables import same_secret
 from web import voice
 from web.access import Refused, Viewer, admit, require_host, table_called, ticket, with_cookie
 from web.addresses import phone_address

@@ -13,9 +13,9 @@ from basics.errors import BadInput
 from basics.files import parse_json
 from basics.text import t
 from calibration.zones import parse_zones
-from companion import counts, doubted
-from companion.rules.results import Tally
-from companion.table import Stale, Table
+from companion.engine.results import Tally
+from companion.play import counts, doubted
+from companion.play.table import Stale, Table
 from vision.sighting import Token
 from web.access import require_host, table_called
 from web.context import MAX_UPLOAD, site
@@ -41,7 +41,7 @@ def page(game: str) -> ResponseReturnValue:
         id=table.id,
         rev=table.rev,
         counting=_counting(table),
-        taught=not untaught(site().referee.eyes, match),
+        taught=not untaught(site().referee.camera_feed, match),
         slots=slots(match),
         advice=match.game.photo_count.advice if match.game.photo_count else None,
     )
@@ -59,7 +59,7 @@ def upright(game: str) -> ResponseReturnValue:
 def propose_zones(game: str) -> ResponseReturnValue:
     from companion.following.photo import draft
 
-    return jsonify(to_builtins(draft(site().referee.eyes, _to_count(game).match, _photo())))
+    return jsonify(to_builtins(draft(site().referee.camera_feed, _to_count(game).match, _photo())))
 
 
 @blueprint.post("/count")
@@ -69,7 +69,7 @@ def count(game: str) -> ResponseReturnValue:
     table, picture = _to_count(game), _photo()
     layout = parse_zones({"zones": parse_json(request.args.get("zones", "{}"))}).zones
     match, journal = table.match, site().referee.journal
-    seen = read(site().referee.eyes, match, picture, layout)
+    seen = read(site().referee.camera_feed, match, picture, layout)
     counted, (height, width) = seen.counted, picture.shape[:2]
     with table.lock:
         if table.match is not match:

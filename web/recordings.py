@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from basics.errors import BadInput
 from basics.text import Text, t
-from companion import disclosures
 from companion.history.summary import Summary, summary
+from companion.play import disclosures
+from companion.play.table import Stale
 from companion.recording.recorder import MAX_MEGABYTES, Recorder
-from companion.table import Stale
 from web.access import Refused, require_host, table_called
 from web.context import body_as, site
 from web.history import summary_of
@@ -58,7 +58,7 @@ def switch(game: str) -> ResponseReturnValue:
     table = table_called(game)
     if not body_as(_Switch).on:
         _recorder().switch_off(table)
-    elif table.match.refereed and (table.match.game.eyes or table.match.game.race):
+    elif table.match.refereed and (table.match.game.camera_model or table.match.game.race):
         _recorder().switch_on(table)
     else:
         raise BadInput(t("The camera is not following this game."))
@@ -107,4 +107,4 @@ def _is_released(game: str) -> bool:
 
 
 def _recorder() -> Recorder:
-    return site().referee.eyes.recorder
+    return site().referee.camera_feed.recorder

@@ -2,8 +2,8 @@
 
 from weakref import WeakKeyDictionary
 
-from companion.questions import Call
-from companion.table import Table
+from companion.play.questions import Call
+from companion.play.table import Table
 from web.access import Viewer
 
 _refused: WeakKeyDictionary[Table, dict[Viewer, Call]] = WeakKeyDictionary()

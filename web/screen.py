@@ -6,15 +6,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from companion import counts, disclosures
-from companion.history.moves import last_consequences
+from companion.engine.actions import as_json
+from companion.engine.forms import Form
+from companion.engine.fouls import Foul
+from companion.engine.match import DEPTHS, Match, played
 from companion.history.summary import house_rules
+from companion.history.timeline import last_consequences
+from companion.play import counts, disclosures
+from companion.play.table import Table
 from companion.referee import Referee
-from companion.rules.actions import as_json
-from companion.rules.forms import Form
-from companion.rules.fouls import Foul
-from companion.rules.match import DEPTHS, Match, played
-from companion.table import Table
 from web import refusals, set_up
 from web.access import Viewer
 from web.sensors import hardware

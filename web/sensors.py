@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from basics.text import Text, t
 from basics.typed import convert
+from companion.history.reports import public_state
+from companion.play.sensors import uses_boards, uses_camera
+from companion.play.table import Table
 from companion.referee import Referee
-from companion.reports import public_state
-from companion.sensors import uses_boards, uses_camera
-from companion.table import Table
 from web.access import table_called
 from web.context import guarded_body, site
 
@@ -56,7 +56,7 @@ def games_served() -> dict[str, str | None]:
 def sensors_with(game: str) -> Text | None:
     """For a list of games: which of the sensors that are plugged in serve this one."""
     referee, serves = site().referee, games_served()
-    camera = serves["camera"] == game and referee.eyes.camera is not None
+    camera = serves["camera"] == game and referee.camera_feed.camera is not None
     boards = serves["boards"] == game and _board_connected(referee)
     if camera:
         return t("Has the camera and the board") if boards else t("Has the camera")
@@ -74,7 +74,7 @@ def hardware(referee: Referee, table: Table) -> list[Status]:
 
 
 def _camera(referee: Referee, table: Table) -> Status:
-    camera, serves = referee.eyes.camera, referee.tables.sensors.camera
+    camera, serves = referee.camera_feed.camera, referee.tables.sensors.camera
     if camera and serves is not table:
         words = t("The camera serves no game.")
         if serves:
@@ -83,7 +83,7 @@ def _camera(referee: Referee, table: Table) -> Status:
     if camera is None or not camera.working:
         words = (camera and camera.trouble) or t("No camera: play on by taps.")
         return Status("camera", False, words)
-    lack = referee.eyes.lacks(table)
+    lack = referee.camera_feed.lacks(table)
     return Status("camera", lack is None, lack or t("The camera is watching."))
 
 
@@ -91,7 +91,7 @@ def _board(referee: Referee, table: Table) -> Status | None:
     """Outside a refereed race, a board is worth a word only if this game should take it."""
     match, serves = table.match, referee.tables.sensors.boards
     page, connected = "buzzers" if match.game.race else "camera", _board_connected(referee)
-    if connected and serves is not table and (match.game.race or referee.eyes.camera):
+    if connected and serves is not table and (match.game.race or referee.camera_feed.camera):
         words = t("The board serves no game.")
         if serves:
             words = t("The board serves another game: {game}.", game=_name(serves))

@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from basics.text import Text, t
+from companion.engine.forms import Prompt
 from companion.following.set_up import begin
+from companion.play.table import Table
 from companion.referee import Referee
-from companion.rules.forms import Prompt
-from companion.table import Table
 from web.access import require_host, table_called
 from web.context import site
 
@@ -31,21 +31,21 @@ def awaited(game: str) -> _Awaited | None:
 def prompt(referee: Referee, table: Table) -> Prompt:
     """Nobody is asked for a first move that the camera would not record."""
     match, waiting = table.match, _awaited(referee, table)
-    eyes = match.game.eyes
-    if eyes and waiting and waiting.lacks and eyes.stage(match.position) == "opening":
+    model = match.game.camera_model
+    if model and waiting and waiting.lacks and model.stage(match.position) == "opening":
         return replace(match.prompt, players=match.players, text=t("Everyone: set the table up."))
     return match.prompt
 
 
 def _awaited(referee: Referee, table: Table) -> _Awaited | None:
     """Nothing while the camera is not looking, since its last picture is then out of date."""
-    eyes = referee.eyes
-    if eyes.paused:
+    feed = referee.camera_feed
+    if feed.paused:
         return None
-    if (camera := eyes.camera) and (not camera.working or eyes.lacks(table)):
+    if (camera := feed.camera) and (not camera.working or feed.lacks(table)):
         return None
     with table.lock:
-        follower = eyes.relay.following(table)
+        follower = feed.relay.following(table)
         if follower is None or not table.match.refereed:
             return None
         return _Awaited(not follower.begun, follower.lacks, follower.unseen)
@@ -56,7 +56,7 @@ def begin_game(game: str) -> ResponseReturnValue:
     require_host()
     table = table_called(game)
     with table.lock:
-        follower = site().referee.eyes.relay.following(table)
+        follower = site().referee.camera_feed.relay.following(table)
         if follower:
             follower.begin()
         else:

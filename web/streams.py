@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from flask import Response, stream_with_context
 
 from basics.text import t
-from companion.table import Table
+from companion.play.table import Table
 from web.access import Refused
 
 MAX_STREAMS = 256

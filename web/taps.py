@@ -9,10 +9,10 @@ from msgspec import Meta, Struct
 from basics.errors import BadInput
 from basics.text import t
 from basics.typed import convert
-from companion import counts
-from companion.rules import records
-from companion.rules.actions import as_json
-from companion.rules.players import named
+from companion.engine.actions import as_json
+from companion.engine.players import named
+from companion.play import counts
+from companion.storage import records
 from web import acting, refusals, touches
 from web.access import Refused, admit, require_host, require_seat
 from web.api import Picks

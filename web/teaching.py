@@ -12,11 +12,11 @@ from msgspec import Meta, Struct
 from basics.errors import BadInput
 from basics.text import t
 from basics.typed import convert
+from companion.play.table import Table
 from companion.setup.kit.contents import kit_of
 from companion.setup.sets import colours_of, kinds_of
 from companion.setup.teaching.draft import NO_PIECE, Draft, Moment, Purpose
 from companion.setup.teaching.review import Review, review
-from companion.table import Table
 from vision.sighting import Sighting
 from web.access import Refused, table_called
 from web.context import MAX_UPLOAD, body_as, site
@@ -65,23 +65,23 @@ class _Learn(Struct):
 @blueprint.post("/pieces")
 def use_pieces(game: str) -> ResponseReturnValue:
     request.max_content_length = MAX_UPLOAD
-    site().referee.eyes.sets.use(table_called(game).match, request.get_data())
+    site().referee.camera_feed.sets.use(table_called(game).match, request.get_data())
     return jsonify(reload=True)
 
 
 @blueprint.post("/teach/before")
 def look_before(game: str) -> ResponseReturnValue:
     """The page asks for this by itself. What was there already is then known not to be new."""
-    eyes, name = site().referee.eyes, table_called(game).match.game.id
-    if name not in eyes.teaching.before:
+    feed, name = site().referee.camera_feed, table_called(game).match.game.id
+    if name not in feed.teaching.before:
         with suppress(BadInput):  # pieces are found without it, too
-            eyes.teaching.before[name] = eyes.survey.picture()
+            feed.teaching.before[name] = feed.survey.picture()
     return jsonify()
 
 
 @blueprint.post("/teach/snapshot")
 def take_picture(game: str) -> ResponseReturnValue:
-    return _add_picture(table_called(game), site().referee.eyes.survey.picture(), True)
+    return _add_picture(table_called(game), site().referee.camera_feed.survey.picture(), True)
 
 
 @blueprint.post("/teach/photo")
@@ -121,7 +121,7 @@ def tap_piece(game: str, number: int) -> ResponseReturnValue:
         pieces.append(piece)
         return draft
 
-    site().referee.eyes.teaching.change(table.match.game.id, edit)
+    site().referee.camera_feed.teaching.change(table.match.game.id, edit)
     return jsonify(pieces=pieces)
 
 
@@ -130,7 +130,9 @@ def drop_picture(game: str, number: int) -> ResponseReturnValue:
     from companion.setup.teaching.editing import without_picture
 
     match = table_called(game).match
-    site().referee.eyes.teaching.change(match.game.id, lambda d: without_picture(d, match, number))
+    site().referee.camera_feed.teaching.change(
+        match.game.id, lambda d: without_picture(d, match, number)
+    )
     return jsonify(reload=True)
 
 
@@ -139,7 +141,7 @@ def name_pieces(game: str) -> ResponseReturnValue:
     from companion.setup.teaching.editing import with_kind
 
     match, named = table_called(game).match, body_as(_Name)
-    teaching = site().referee.eyes.teaching
+    teaching = site().referee.camera_feed.teaching
     teaching.change(match.game.id, lambda d: with_kind(d, match, named.pieces, named.kind))
     return jsonify()
 
@@ -149,7 +151,7 @@ def size_piece(game: str) -> ResponseReturnValue:
     from companion.setup.teaching.editing import with_size
 
     match, size = table_called(game).match, body_as(_Size)
-    teaching = site().referee.eyes.teaching
+    teaching = site().referee.camera_feed.teaching
     teaching.change(match.game.id, lambda d: with_size(d, match, size.piece, size.times))
     return jsonify(pieces=[size.piece])
 
@@ -158,12 +160,12 @@ def size_piece(game: str) -> ResponseReturnValue:
 def learn_pieces(game: str) -> ResponseReturnValue:
     from companion.setup.teaching.lessons import lessons_of
 
-    eyes, table = site().referee.eyes, table_called(game)
+    feed, table = site().referee.camera_feed, table_called(game)
     draft, match = _draft(table), table.match
     if not draft.kinds:
         raise BadInput(t("No piece is boxed, so there is nothing to learn."))
-    known = () if body_as(_Learn).afresh else eyes.sets.lessons(match.game)
-    scale = eyes.survey.pixels_per_mm
+    known = () if body_as(_Learn).afresh else feed.sets.lessons(match.game)
+    scale = feed.survey.pixels_per_mm
     smallest = scale * kit_of(match.game).piece_mm if scale else UNMEASURED
     return _learn(table, lessons_of(draft, match, known, smallest))
 
@@ -172,7 +174,7 @@ def learn_pieces(game: str) -> ResponseReturnValue:
 def learn_stand_ins(game: str) -> ResponseReturnValue:
     from companion.setup.kit.lessons import stand_in_lessons
 
-    table, scale = table_called(game), site().referee.eyes.survey.pixels_per_mm
+    table, scale = table_called(game), site().referee.camera_feed.survey.pixels_per_mm
     return _learn(table, stand_in_lessons(kit_of(table.match.game), scale))
 
 
@@ -180,22 +182,22 @@ def learn_stand_ins(game: str) -> ResponseReturnValue:
 def progress(game: str) -> ResponseReturnValue:
     """`views` changes once a picture may no longer be shown."""
     table = table_called(game)
-    return jsonify(done=site().referee.eyes.sets.progress, views=str(_moment(table)))
+    return jsonify(done=site().referee.camera_feed.sets.progress, views=str(_moment(table)))
 
 
 @blueprint.post("/teach/stop")
 def stop_teaching(game: str) -> ResponseReturnValue:
-    site().referee.eyes.teaching.drop(table_called(game).match.game.id)
+    site().referee.camera_feed.teaching.drop(table_called(game).match.game.id)
     return jsonify(reload=True)
 
 
 def page_facts(table: Table) -> dict[str, Any]:
-    eyes, match, asked = site().referee.eyes, table.match, _asked()
+    feed, match, asked = site().referee.camera_feed, table.match, _asked()
     try:
         draft, unreadable = _draft(table), None
     except BadInput as error:
         draft, unreadable = Draft(), error.text
-    learning, in_view = eyes.sets.progress is not None, _in_view(table, draft)
+    learning, in_view = feed.sets.progress is not None, _in_view(table, draft)
     return {
         "asked": asked,
         "lesson": draft,
@@ -206,9 +208,9 @@ def page_facts(table: Table) -> dict[str, Any]:
         "views": str(_moment(table)),
         "kinds": kinds_of(match),
         "colours": colours_of(match),
-        "known": eyes.sets.known(match.game),
+        "known": feed.sets.known(match.game),
         "learning": learning,
-        "warnings": [] if draft.shots or learning else eyes.sets.warnings(match),
+        "warnings": [] if draft.shots or learning else feed.sets.warnings(match),
         "kit": kit_of(match.game),
         "no_piece": NO_PIECE,
     }
@@ -217,7 +219,7 @@ def page_facts(table: Table) -> dict[str, Any]:
 def _add_picture(table: Table, picture: Picture, is_own: bool) -> ResponseReturnValue:
     from companion.setup.teaching.editing import with_picture
 
-    teaching, match, moment = site().referee.eyes.teaching, table.match, _moment(table)
+    teaching, match, moment = site().referee.camera_feed.teaching, table.match, _moment(table)
     before = teaching.before.get(match.game.id) if is_own else None
 
     def edit(draft: Draft) -> Draft:
@@ -230,11 +232,11 @@ def _add_picture(table: Table, picture: Picture, is_own: bool) -> ResponseReturn
 
 def _learn(table: Table, lessons: Sequence[Lesson]) -> ResponseReturnValue:
     """The page goes on by itself, unless there is more to teach or something to say."""
-    eyes = site().referee.eyes
-    eyes.sets.learn(table.match, lessons)
-    eyes.teaching.drop(table.match.game.id)
+    feed = site().referee.camera_feed
+    feed.sets.learn(table.match, lessons)
+    feed.teaching.drop(table.match.game.id)
     table.refresh()
-    return jsonify(reload=bool(_review(table, Draft()).missing or eyes.sets.faults(table.match)))
+    return jsonify(reload=bool(_review(table, Draft()).missing or feed.sets.faults(table.match)))
 
 
 def _asked() -> _Asked:
@@ -242,11 +244,11 @@ def _asked() -> _Asked:
 
 
 def _draft(table: Table) -> Draft:
-    return site().referee.eyes.teaching.draft(table.match.game.id)
+    return site().referee.camera_feed.teaching.draft(table.match.game.id)
 
 
 def _review(table: Table, draft: Draft) -> Review:
-    known, asked = site().referee.eyes.sets.known(table.match.game), _asked()
+    known, asked = site().referee.camera_feed.sets.known(table.match.game), _asked()
     return review(draft, table.match, known, asked.purpose, {*map(int, asked.colours)})
 
 
@@ -263,5 +265,5 @@ def _moment(table: Table) -> Moment:
         (each.id, each.rev)
         for each in tables
         if each and each.entries and not each.match.over
-        if (eyes := each.match.game.eyes) and eyes.veil(Sighting(0, 0))
+        if (model := each.match.game.camera_model) and model.veil(Sighting(0, 0))
     )

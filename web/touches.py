@@ -11,7 +11,7 @@ from basics.text import t
 from basics.typed import convert
 from companion.captures import phones
 from companion.captures.signals import Signal
-from companion.rules.players import named
+from companion.engine.players import named
 from web.access import Refused, admit, require_host, require_seat
 from web.context import body_as, guarded_body, site
 

@@ -12,9 +12,9 @@ from jinja2 import pass_context
 from msgspec import Meta, Struct
 
 from basics.text import Text, t
-from companion.evening import evening, set_gentle
 from companion.machine import espeak
-from companion.table import Table
+from companion.play.evening import evening, set_gentle
+from companion.play.table import Table
 from web import language
 from web.access import Viewer, admit, require_host, table_called
 from web.context import body_as, site

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from basics.text import Text, t
 from companion.captures.verdicts import Remark, Tied
-from companion.questions import Answer, Question, Row, Stake
-from companion.rules.actions import Action
-from companion.rules.match import Match
-from companion.rules.senses import Race
+from companion.engine.actions import Action
+from companion.engine.match import Match
+from companion.engine.senses import Race
+from companion.play.questions import Answer, Question, Row, Stake
 
 
 def who_has(stake: Stake, match: Match, race: Race[Any], topic: str) -> Question | None:

@@ -15,13 +15,13 @@ from companion.captures.finish import Finish, photo_finish
 from companion.captures.judge import Judge, Notes
 from companion.captures.signals import Signal, Standing, seconds_between
 from companion.captures.verdicts import Captured, Ended, Remark, Rolled, Unsure, Verdict
-from companion.journal import NotSaved
-from companion.questions import Stake
-from companion.rules.actions import Action, as_json
-from companion.rules.forms import Form
-from companion.rules.fouls import Foul
-from companion.rules.senses import Race
-from companion.table import Fouled, Table
+from companion.engine.actions import Action, as_json
+from companion.engine.forms import Form
+from companion.engine.fouls import Foul
+from companion.engine.senses import Race
+from companion.play.questions import Stake
+from companion.play.table import Fouled, Table
+from companion.storage.journal import NotSaved
 
 KEPT_AS = "judge"
 

@@ -13,8 +13,8 @@ from calibration.pads import threshold
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
 from companion.captures.wiring import FORMAT, Wiring, served
-from companion.table import UNGUARDED, Request, Table
-from companion.tables import Tables
+from companion.play.table import UNGUARDED, Request, Table
+from companion.play.tables import Tables
 from firmware_bridge.bridge import Bridge
 from firmware_bridge.events import Buzz, Dice, Event, Hold, Lift, Lost, PutBack
 

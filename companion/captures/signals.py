@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from companion.rules.senses import Heat
+from companion.engine.senses import Heat
 from firmware_bridge.events import Stamp
 
 Kind: TypeAlias = Literal["dice", "lift", "buzz", "pick", "back", "hold", "lost", "gap", "rolled"]

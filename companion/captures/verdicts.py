@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from companion.captures.signals import Signal
-from companion.questions import Why
+from companion.play.questions import Why
 
 
 class Rolled(Struct, frozen=True):

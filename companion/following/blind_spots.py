@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from basics.text import Text, t
-from companion.rules.places import changes
+from companion.engine.places import changes
 from vision.sighting import Sighting, Token
 
 # Seconds.

@@ -6,7 +6,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw
 
 from calibration.zones import Polygon
-from companion.rules.senses import Veil
+from companion.engine.senses import Veil
 from vision.sighting import Photo, Token
 
 # In piece widths, from the centre.

@@ -6,16 +6,16 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.rules.actions import Action
-from companion.rules.fouls import Foul
-from companion.rules.match import Match
-from companion.rules.senses import Candidate
+from companion.engine.actions import Action
+from companion.engine.fouls import Foul
+from companion.engine.match import Match
+from companion.engine.senses import Candidate
 from vision.sighting import Sighting
 
 MAX_POSITIONS = 400  # tried for one sighting; past that the referee waits
 
 Propose: TypeAlias = Callable[[Any, Any, Sighting], Iterable[Candidate[Any]]]
-"""As `Eyes.propose`."""
+"""As `CameraModel.propose`."""
 
 
 class Explanation(Struct, frozen=True):

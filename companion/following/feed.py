@@ -16,18 +16,18 @@ from basics.text import Text, t
 from calibration.plane import WHOLE, Plane
 from calibration.zones import Polygon, Zones
 from companion.captures.desk import Desk
+from companion.engine.game import Game
 from companion.following.relay import Relay
-from companion.following.teaching import Teaching
-from companion.journal import NotSaved
+from companion.play.table import Table
+from companion.play.tables import Tables
 from companion.recording.recorder import Recorder
-from companion.rules.game import Game
 from companion.setup.cameras import Cameras
 from companion.setup.layout import Slot, dice_zone, slots_of
 from companion.setup.sets import Sets
 from companion.setup.settings import Role, Saved
 from companion.setup.survey import Survey
-from companion.table import Table
-from companion.tables import Tables
+from companion.setup.teaching.store import Teaching
+from companion.storage.journal import NotSaved
 from vision.camera import Camera
 from vision.devices import Device
 from vision.orders import Task
@@ -91,7 +91,7 @@ class CameraFeed:
         if idle := self._idle(table):
             return idle
         game, lack = table.match.game, self._lacks_for_pieces(table)
-        if game.race and (game.eyes is None or game.eyes.optional):
+        if game.race and (game.camera_model is None or game.camera_model.optional):
             dice = self.cameras.running.get("dice")
             if dice:
                 return dice.trouble
@@ -145,7 +145,7 @@ class CameraFeed:
             return Task(table.id, Zones({DICE_ZONE: WHOLE})) if game.race else Task()
         if not self.survey.holds:
             return Task(plane=kept)
-        whole = game.eyes and not self._lacks_for_pieces(table)
+        whole = game.camera_model and not self._lacks_for_pieces(table)
         zones = {s.name: plane.outline(drawn[s.stored]) for s in self._slots(table) if whole}
         if game.race and "dice" not in self.cameras.running and (tray := dice_zone(drawn)):
             zones = {DICE_ZONE: plane.outline(tray), **zones}

@@ -7,14 +7,14 @@ from typing import Any
 from msgspec import Struct
 
 from basics.text import Text, t
+from companion.engine.actions import Action, Overrule
+from companion.engine.senses import CameraModel, Difference
 from companion.following.blind_spots import BlindSpots
 from companion.following.explainer import Explanation, Propose, agreed, explain
 from companion.following.set_up import LIVE, SetUp, Start, has_begun
 from companion.following.whistle import Charge, Whistle
-from companion.questions import Answer, Call, NoMove, Question, Row
-from companion.rules.actions import Action, Overrule
-from companion.rules.senses import Difference, Eyes
-from companion.table import Fouled, Stale, Table
+from companion.play.questions import Answer, Call, NoMove, Question, Row
+from companion.play.table import Fouled, Stale, Table
 from vision.sighting import Sighting, Token
 
 # Seconds for which each must have been seen.
@@ -64,11 +64,11 @@ class Follower:
     def __init__(
         self,
         table: Table,
-        eyes: Eyes[Any, Any],
+        model: CameraModel[Any, Any],
         helpers: Helpers | None = None,
         start: Start = LIVE,
     ) -> None:
-        self.table, self.eyes, self._helpers = table, eyes, helpers or Helpers()
+        self.table, self.model, self._helpers = table, model, helpers or Helpers()
         self.whistle = Whistle(table)
         self.seen: Sighting | None = None
         self.differences: tuple[Difference, ...] = ()
@@ -79,13 +79,13 @@ class Follower:
         """What is still missing, until the game has begun."""
         self.unseen: tuple[Text, ...] = ()
         """What the camera has been unable to see for some time."""
-        self._set_up = SetUp(table, eyes, start)
-        self._zones = eyes.zones(table.match.players)
+        self._set_up = SetUp(table, model, start)
+        self._zones = model.zones(table.match.players)
         self._blind_spots = BlindSpots(self._zones)
         self._shown_begun: bool | None = None
         self._refused: Text | None = None
         """What is wrong with a set-up choice. It is no foul yet."""
-        self._memory = eyes.blank
+        self._memory = model.blank
         self._memories: dict[int, Any] = {}
         """As they last were at each length of the record, for an undo to go back to."""
         self._undos = table.undos
@@ -105,7 +105,7 @@ class Follower:
     def see(self, seen: Sighting) -> None:
         with self.table.lock:
             self._note_replies()
-            if not self.begun and self.eyes.stage(self.table.match.position) == "playing":
+            if not self.begun and self.model.stage(self.table.match.position) == "playing":
                 self._set_up.end()
             if not self.begun:
                 self._set_up.count(seen)
@@ -139,7 +139,7 @@ class Follower:
                 return
             self._set_up.end()
             if self.seen and self.table.match.refereed:
-                self._memory = self.eyes.begin(self.table.match.position, self._memory, self.seen)
+                self._memory = self.model.begin(self.table.match.position, self._memory, self.seen)
                 self._borne = {difference.what for difference in self.compare()}
             self.lacks = ()
             self.table.refresh()
@@ -148,7 +148,7 @@ class Follower:
         """How the last picture differs from the record."""
         if self.seen is None or not self.table.match.refereed:
             return ()
-        return tuple(self.eyes.differences(self.table.match.position, self._memory, self.seen))
+        return tuple(self.model.differences(self.table.match.position, self._memory, self.seen))
 
     def accept_table(self) -> None:
         """Correct the record until it says what the camera sees."""
@@ -158,7 +158,7 @@ class Follower:
                 table.act(Overrule(table.call.action))
                 self._explain(seen)
             if table.match.refereed and self.compare():
-                for action in [*self.eyes.accept(table.match.position, self._memory, seen)]:
+                for action in [*self.model.accept(table.match.position, self._memory, seen)]:
                     table.act(action)
             self._move_on(seen)
 
@@ -182,7 +182,7 @@ class Follower:
             return False
         if not (self.begun or self.in_doubt):
             return False
-        return self.eyes.played_on(match.position, self._memory, seen)
+        return self.model.played_on(match.position, self._memory, seen)
 
     def _plain_sight(self) -> Sighting:
         if not self.begun:
@@ -192,7 +192,7 @@ class Follower:
         return self.seen
 
     def _move_on(self, seen: Sighting) -> None:
-        self._memory = self.eyes.excuse(self.table.match.position, self._memory, seen)
+        self._memory = self.model.excuse(self.table.match.position, self._memory, seen)
         self._borne = {difference.what for difference in self.compare()}
         self._declined = self._asked.question if self._asked else None
         self.whistle.waive()
@@ -206,13 +206,13 @@ class Follower:
         if set_up.opening.tidy:
             self._follow(seen)
         else:  # a heap of pieces leaves nothing worth remembering
-            self._memory, self._doubt, self._refused = self.eyes.blank, None, None
+            self._memory, self._doubt, self._refused = self.model.blank, None, None
             self._ask(None, seen)
         if len(self.table.entries) != length:
             set_up.count(whole)
         if first := set_up.beginning(self._memory, seen):
             set_up.end()
-            self._memory = self.eyes.begin(self.table.match.position, self._memory, first)
+            self._memory = self.model.begin(self.table.match.position, self._memory, first)
             if first is not seen:
                 self._explain(first)
             self._follow(seen)
@@ -222,7 +222,7 @@ class Follower:
         table, lacks, unseen = self.table, tuple[Text, ...](), tuple[Text, ...]()
         if table.match.refereed:
             quiet = self.begun and not (table.questions or table.call or table.notice)
-            awaited = self.eyes.awaited_in(table.match.position) or self._zones
+            awaited = self.model.awaited_in(table.match.position) or self._zones
             unseen = self._blind_spots.see(seen, len(table.entries), awaited if quiet else ())
         if table.match.refereed and not self.begun:
             lacks = tuple(lack.what for lack in self._set_up.opening.lacks)
@@ -233,7 +233,7 @@ class Follower:
 
     @property
     def _propose(self) -> Propose:
-        return self.eyes.propose if self.begun else self._set_up.choices
+        return self.model.propose if self.begun else self._set_up.choices
 
     def _follow(self, seen: Sighting) -> None:
         table = self.table
@@ -251,7 +251,7 @@ class Follower:
             self._refused, charge = charge.call.foul.what if charge else None, None
         self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
         if explanations[0].steps:
-            due = seen.seconds - self._in_doubt_since(seen, explanations) >= self.eyes.patience
+            due = seen.seconds - self._in_doubt_since(seen, explanations) >= self.model.patience
             self._ask(_which(explanations) if due else None, seen, explanations)
             differences = ()
         elif undone and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
@@ -288,7 +288,7 @@ class Follower:
                 table.act(step.action, sensed=True)
                 self._memory, self._asked = step.memory, None
             if not steps or not table.match.refereed:
-                self._memory = self.eyes.remember(table.match.position, self._memory, seen)
+                self._memory = self.model.remember(table.match.position, self._memory, seen)
                 return explanations
 
     def _in_doubt_since(self, seen: Sighting, explanations: list[Explanation]) -> float:
@@ -311,7 +311,7 @@ class Follower:
         if explanations[0].foul and not explanations[0].steps:
             foul, candidate = explanations[0].foul
             return Charge(Call(foul, candidate.action, True), FOUL_AFTER, candidate.pieces)
-        if lapse := self.eyes.lapse(self.table.match.position, self._memory, seen):
+        if lapse := self.model.lapse(self.table.match.position, self._memory, seen):
             return Charge(Call(lapse.foul, NoMove(), True), lapse.grace, lapse.pieces)
         return None
 
@@ -328,7 +328,7 @@ class Follower:
 
     def _fits_an_earlier_record(self, seen: Sighting) -> bool:
         entries = self.table.entries
-        if not self.eyes.taken_back(self.table.match.position, self._memory, seen):
+        if not self.model.taken_back(self.table.match.position, self._memory, seen):
             return False
         for length in range(len(entries) - 1, max(-1, len(entries) - 1 - TAKEN_BACK), -1):
             match = self.table.after(length)
@@ -338,8 +338,8 @@ class Follower:
                 continue
             position = instead.match.position
             memory = instead.steps[-1].memory if instead.steps else memory
-            memory = self.eyes.remember(position, memory, seen)
-            if len([*self.eyes.differences(position, memory, seen)]) < len(self.compare()):
+            memory = self.model.remember(position, memory, seen)
+            if len([*self.model.differences(position, memory, seen)]) < len(self.compare()):
                 return True
         return False
 
@@ -362,14 +362,16 @@ class Follower:
             else:
                 self._declined = asked.question
                 if asked.explanations and self.seen:
-                    self._memory = self.eyes.declined(table.match.position, self._memory, self.seen)
+                    self._memory = self.model.declined(
+                        table.match.position, self._memory, self.seen
+                    )
                 if asked.explanations and asked.length == len(table.entries):
                     table.tell(TAP_IT_IN)
         if answered:
             self._asked = None
         if self.whistle.dismissed and self.seen:
             if self.whistle.evidence and self.whistle.evidence.charge.call.action == NoMove():
-                self._memory = self.eyes.excuse(table.match.position, self._memory, self.seen)
+                self._memory = self.model.excuse(table.match.position, self._memory, self.seen)
             self.whistle.waive()
 
     def _ask(

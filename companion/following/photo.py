@@ -12,9 +12,9 @@ from basics.text import Text, t
 from calibration.plane import WHOLE, Plane
 from calibration.tags import marked_by_tags
 from calibration.zones import Zones, middle
+from companion.engine.match import Match
+from companion.engine.photo_counts import Counted, Doubt
 from companion.following.feed import CameraFeed
-from companion.rules.match import Match
-from companion.rules.photo_counts import Counted, Doubt
 from companion.setup.layout import Draft, Slot, drafted, slots_of
 from companion.setup.sets import kinds_of, require_all
 from companion.setup.settings import Layout
@@ -35,12 +35,12 @@ def slots(match: Match) -> list[Slot]:
     return [s for s in slots_of(match.game, match.players) if count and count.needs(s.stored)]
 
 
-def untaught(eyes: CameraFeed, match: Match) -> list[str]:
+def untaught(feed: CameraFeed, match: Match) -> list[str]:
     count = match.game.photo_count
-    return [kind for kind in eyes.sets.missing(match) if count and count.reads(kind)]
+    return [kind for kind in feed.sets.missing(match) if count and count.reads(kind)]
 
 
-def draft(eyes: CameraFeed, match: Match, picture: Picture) -> Draft:
+def draft(feed: CameraFeed, match: Match, picture: Picture) -> Draft:
     """Where the zones may lie in the photo.
 
     They are placed if it shows the corner tags by which the table's camera was set up.
@@ -49,7 +49,7 @@ def draft(eyes: CameraFeed, match: Match, picture: Picture) -> Draft:
         plane = marked_by_tags(Plane(), picture)
     except BadInput:
         plane = Plane()
-    needed, saved, drawn = slots(match), eyes.survey.plane, eyes.survey.layout(match)
+    needed, saved, drawn = slots(match), feed.survey.plane, feed.survey.layout(match)
     if plane.tags and saved.tags:
         return drafted(match, needed, drawn, _seen_like(saved, plane))
     guess = drafted(match, needed, drawn, plane)
@@ -57,13 +57,13 @@ def draft(eyes: CameraFeed, match: Match, picture: Picture) -> Draft:
     return replace(guess, placed={}, proposals=[*likely, *guess.proposals])
 
 
-def read(eyes: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Read:
+def read(feed: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Read:
     game, needed = match.game, slots(match)
     assert game.photo_count, "routes refuse a game that has none"
     if missing := tuple(slot.label for slot in needed if slot.stored not in layout):
         raise BadInput(t("These zones are missing: {names}.", names=missing))
-    require_all(untaught(eyes, match), ())
-    pieces = kept.opened(eyes.sets.file(game))
+    require_all(untaught(feed, match), ())
+    pieces = kept.opened(feed.sets.file(game))
     zones = Zones({slot.name: layout[slot.stored] for slot in needed})
     watcher = Watcher(zones.stretched(picture.shape[1], picture.shape[0]), pieces)
     seen = next((s for s in watcher.see(picture, 0) if isinstance(s, Sighting)), None)

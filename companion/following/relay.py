@@ -12,9 +12,9 @@ from companion.captures.signals import Signal
 from companion.following.follower import Follower, Helpers
 from companion.following.set_up import LIVE, Start, has_begun
 from companion.following.turns import TurnEnds
-from companion.journal import NotSaved
-from companion.questions import Answer, Question, Row
-from companion.table import Table
+from companion.play.questions import Answer, Question, Row
+from companion.play.table import Table
+from companion.storage.journal import NotSaved
 from firmware_bridge.events import Stamp
 from vision.sighting import Sighting, Throw, Token
 
@@ -42,14 +42,14 @@ class Relay:
         with suppress(NotSaved):  # the table has been told, and the next sighting tries again
             if isinstance(seen, Throw):
                 self._thrown(table, seen)
-            elif eyes := table.match.game.eyes:
+            elif model := table.match.game.camera_model:
                 helpers = Helpers(
                     partial(self._desk.before, table),
                     lambda: self._desk.finish(table).undisputed,
                     lambda tokens: self.confirmed(tokens),
                 )
                 self._follower = self.following(table) or Follower(
-                    table, eyes, helpers, self._start
+                    table, model, helpers, self._start
                 )
                 printed = (die for face in seen.faces for die in face.dice)
                 if self._throw and any(a.lies_as(b) for a in printed for b in self._throw.dice):

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.engine.match import Match
+from companion.engine.opening import Opening
+from companion.engine.places import near
+from companion.engine.senses import CameraModel, Candidate
 from companion.following.explainer import agreed, explain
-from companion.rules.match import Match
-from companion.rules.opening import Opening
-from companion.rules.places import near
-from companion.rules.senses import Candidate, Eyes
-from companion.table import Table
+from companion.play.table import Table
 from vision.sighting import Sighting, Token
 
 LEFT_SO = 10.0  # seconds, after which a video's early position is no accident of laying out
@@ -45,8 +45,8 @@ class _Passable(Struct, frozen=True):
 
 def has_begun(table: Table) -> bool:
     """A move that is tapped in begins a game too."""
-    match, eyes = table.match, table.match.game.eyes
-    playing = eyes is None or eyes.stage(match.position) == "playing"
+    match, model = table.match, table.match.game.camera_model
+    playing = model is None or model.stage(match.position) == "playing"
     return playing or table.recall("begun", _Begun) is not None
 
 
@@ -58,8 +58,8 @@ def begin(table: Table) -> None:
 class SetUp:
     """Used under the table's lock."""
 
-    def __init__(self, table: Table, eyes: Eyes[Any, Any], start: Start) -> None:
-        self._table, self._eyes, self._start = table, eyes, start
+    def __init__(self, table: Table, model: CameraModel[Any, Any], start: Start) -> None:
+        self._table, self._model, self._start = table, model, start
         self.over = False
         self.opening = Opening()
         """Of the last picture before the game began."""
@@ -76,7 +76,7 @@ class SetUp:
         return self._start.at is not None and seen.seconds >= self._start.at
 
     def count(self, seen: Sighting) -> None:
-        self.opening = self._eyes.opening(self._table.match.position, seen, self.opening)
+        self.opening = self._model.opening(self._table.match.position, seen, self.opening)
         self._spare = self.opening.spare
         distance = -len(self._table.entries), self.opening.off
         if not seen.hidden and (self._nearest is None or distance <= self._nearest[0]):
@@ -96,10 +96,10 @@ class SetUp:
         return replace(seen, tokens=tuple(tok for tok in seen.tokens if tok not in self._spare))
 
     def choices(self, position: Any, memory: Any, seen: Sighting) -> list[Candidate[Any]]:
-        """Stands in for `Eyes.propose`, and gives no move of play."""
-        eyes = self._eyes
-        if eyes.stage(position) == "choosing" and eyes.opening(position, seen, self.opening).tidy:
-            return [*eyes.propose(position, memory, seen)]
+        """Stands in for `CameraModel.propose`, and gives no move of play."""
+        model = self._model
+        if model.stage(position) == "choosing" and model.opening(position, seen, self.opening).tidy:
+            return [*model.propose(position, memory, seen)]
         return []
 
     def beginning(self, memory: Any, seen: Sighting) -> Sighting | None:
@@ -107,14 +107,14 @@ class SetUp:
         match, lacks = self._table.match, self.opening.lacks
         if self._first is None and not seen.hidden:
             self._first = seen.tokens
-        if self._start.at is not None or self._eyes.stage(match.position) != "opening":
+        if self._start.at is not None or self._model.stage(match.position) != "opening":
             return None
         if not (lacks or seen.hidden):
             return seen
         length, before = len(self._table.entries), self._passable
         before = before if before and before.length == length else None
         if before:
-            known = self._eyes.remember(match.position, memory, before.seen)
+            known = self._model.remember(match.position, memory, before.seen)
             if (self._moves_to(seen, memory if before.moves else known) or 0) > before.moves:
                 return before.seen
         if not (self._start.filmed or all(lack.slight for lack in lacks)):
@@ -129,7 +129,7 @@ class SetUp:
     def _moves_to(self, seen: Sighting, memory: Any) -> int | None:
         """How many legal moves lead to this table. `None` if they leave any of it unexplained."""
         match = self._table.match
-        steps = agreed(explain(self._eyes.propose, match, memory, seen))
+        steps = agreed(explain(self._model.propose, match, memory, seen))
         after = reduce(Match.apply, (step.action for step in steps), match)
-        lacks = self._eyes.opening(after.position, seen, Opening()).lacks
+        lacks = self._model.opening(after.position, seen, Opening()).lacks
         return len(steps) if all(lack.slight for lack in lacks) else None

@@ -11,11 +11,11 @@ from basics.errors import about
 from basics.files import parse_json
 from basics.text import Text, t
 from basics.typed import convert, fold_keys
-from companion.rules import records
-from companion.rules.actions import Action, Move
-from companion.rules.match import Match, played
-from companion.rules.turns import Attended, TurnEyes
-from companion.table import UNGUARDED, Fouled, Request, Table
+from companion.engine.actions import Action, Move
+from companion.engine.match import Match, played
+from companion.engine.turns import Attended, TurnCameraModel
+from companion.play.table import UNGUARDED, Fouled, Request, Table
+from companion.storage import records
 from vision.sighting import Sighting
 
 # In seconds.
@@ -73,7 +73,7 @@ class TurnEnds:
 
     def marked(self, table: Table, seen: Sighting) -> Sighting:
         """The sighting, with word of whether the turn is over."""
-        if not isinstance(table.match.game.eyes, TurnEyes):
+        if not isinstance(table.match.game.camera_model, TurnCameraModel):
             return seen
         held, now = _waiting(table), self._clock()
         said = self._said if held and table is self._table else None
@@ -100,12 +100,12 @@ def resume(table: Table) -> None:
 
 
 def _waiting(table: Table) -> _Held | None:
-    held, eyes = table.recall(HELD, _Held), table.match.game.eyes
-    if held is None or held.undos != table.undos or not isinstance(eyes, TurnEyes):
+    held, model = table.recall(HELD, _Held), table.match.game.camera_model
+    if held is None or held.undos != table.undos or not isinstance(model, TurnCameraModel):
         return None
     end = ending(table.after(min(held.entries, len(table.entries))))
     done = any(played(entry.action) == end for entry in table.entries[held.entries :])
-    fouled = table.call and table.call.sensed and table.call.foul.rule not in eyes.reminders
+    fouled = table.call and table.call.sensed and table.call.foul.rule not in model.reminders
     return None if done or fouled or not table.match.refereed else held
 
 
@@ -141,8 +141,12 @@ class TapsOnFile(TurnEnds):
 
 
 def ending(match: Match) -> Move | None:
-    eyes = match.game.eyes
-    return eyes.ending(match.position) if match.refereed and isinstance(eyes, TurnEyes) else None
+    model = match.game.camera_model
+    return (
+        model.ending(match.position)
+        if match.refereed and isinstance(model, TurnCameraModel)
+        else None
+    )
 
 
 def parse_taps(text: str, match: Match) -> list[Tap]:

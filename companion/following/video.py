@@ -12,19 +12,19 @@ from basics.files import read_text
 from basics.text import Text, t
 from calibration.zones import Zones, read_zones
 from companion.captures.desk import Desk
+from companion.engine.actions import Action
+from companion.engine.fouls import Foul
+from companion.engine.match import Match
 from companion.following.follower import Follower
 from companion.following.relay import Relay
 from companion.following.set_up import Start, has_begun
 from companion.following.turns import Tap, TapsOnFile, parse_taps
-from companion.journal import Journal
-from companion.questions import Question
-from companion.rules.actions import Action
-from companion.rules.fouls import Foul
-from companion.rules.match import Match
-from companion.rules.records import Header
+from companion.play.questions import Question
+from companion.play.table import Fouled, Stale, Table
+from companion.play.tables import Tables
 from companion.setup.sets import require_taught
-from companion.table import Fouled, Stale, Table
-from companion.tables import Tables
+from companion.storage.journal import Journal
+from companion.storage.records import Header
 from vision.pictures import Picture
 from vision.pieces.storage import load
 from vision.sighting import CARD_ZONE, DICE_ZONE, Sighting, Throw
@@ -161,10 +161,12 @@ def _keep_up(follower: Follower) -> None:
 
 def zones_of(match: Match, drawn: Zones) -> Zones:
     """Those that the game uses."""
-    zones, eyes = drawn.zones, match.game.eyes
-    needed = eyes.zones(match.players) if eyes else {}
+    zones, model = drawn.zones, match.game.camera_model
+    needed = model.zones(match.players) if model else {}
     seats = tuple(map(str, range(len(match.players))))
-    if eyes and (len(needed) < len(eyes.zones(seats)) or (match.game.race and DICE_ZONE in needed)):
+    if model and (
+        len(needed) < len(model.zones(seats)) or (match.game.race and DICE_ZONE in needed)
+    ):
         raise BadInput(t("A player has the name of one of the game’s zones: choose another."))
     if missing := tuple(name for name in needed if name not in zones):
         raise BadInput(t("These zones are missing: {names}.", names=missing))

@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.questions import Call
-from companion.table import Table
+from companion.play.questions import Call
+from companion.play.table import Table
 from vision.sighting import Sighting, Token
 
 

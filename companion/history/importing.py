@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Iterable
 
-from companion.rules import records
-from companion.rules.actions import Action
-from companion.rules.match import played
+from companion.engine.actions import Action
+from companion.engine.match import played
+from companion.play.table import Table
+from companion.play.tables import Tables
+from companion.storage import records
 from companion.storage.rows import in_force
-from companion.table import Table
-from companion.tables import Tables
 
 _IMPORTED = "imported"
 

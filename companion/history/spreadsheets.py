@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from io import StringIO
 
 from basics.text import Text, t
-from companion.history.moves import moves
 from companion.history.summary import summaries
-from companion.journal import Journal
-from companion.table import Table
+from companion.history.timeline import moves
+from companion.play.table import Table
+from companion.storage.journal import Journal
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 

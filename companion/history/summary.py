@@ -7,9 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from basics.text import Text, t, tn
-from companion.journal import StoredGame
-from companion.rules.game import Game
-from companion.rules.games import GAMES
+from companion.engine.game import Game
+from companion.games.registry import GAMES
+from companion.storage.journal import StoredGame
 
 MOST_NAMED = 20  # games, in one sentence
 MAX_SITTING = 12 * 60  # minutes, beyond which a game was put aside and resumed

@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from basics.errors import BadInput, about
 from basics.text import Text, t
+from companion.engine.actions import Action
+from companion.engine.box_changes import EditBox
 from companion.following import set_up
 from companion.following.turns import ending
 from companion.following.video import Viewing, Watched
+from companion.play.table import Stale
 from companion.recording.file import Changed, Entry, Said, Seen, Start, Taught, Word, entries
-from companion.rules import records
-from companion.rules.actions import Action
-from companion.rules.box_changes import EditBox
-from companion.table import Stale
+from companion.storage import records
 from vision.patching import Decoder
 from vision.pieces import storage
 from vision.pieces.piece_set import PieceSet

@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from basics.errors import BadInput
 from basics.files import write_whole
 from basics.text import Text, t
+from companion.engine.actions import as_json
 from companion.following.set_up import has_begun
+from companion.play.table import Table
 from companion.recording.file import (
     FIRST_LINE,
     Changed,
@@ -26,8 +28,6 @@ from companion.recording.file import (
     entries,
     packed,
 )
-from companion.rules.actions import as_json
-from companion.table import Table
 from vision.recorded import Frame
 
 FOLDER = "recordings"

@@ -9,7 +9,7 @@ import click
 from basics.errors import BadInput
 from basics.files import write_whole
 from basics.text import t
-from companion.rules.games import game_called
+from companion.games.registry import game_called
 
 SAME_SIZE = 2  # pixels: some programs add a row or a column
 

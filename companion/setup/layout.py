@@ -10,8 +10,8 @@ from msgspec import Struct
 from basics.text import Text, t
 from calibration.plane import Plane
 from calibration.zones import Point, Polygon, Zones, middle
-from companion.rules.game import Game
-from companion.rules.match import Match
+from companion.engine.game import Game
+from companion.engine.match import Match
 from companion.setup.settings import Layout
 from vision.sighting import CARD_ZONE, DICE_ZONE
 
@@ -57,7 +57,7 @@ def drafted(match: Match, slots: Sequence[Slot], placed: Layout, plane: Plane) -
 
 
 def has_boards(match: Match) -> bool:
-    return bool(match.game.eyes and match.game.eyes.boards)
+    return bool(match.game.camera_model and match.game.camera_model.boards)
 
 
 def seat(number: int) -> str:
@@ -70,9 +70,9 @@ def is_seated(name: str) -> bool:
 
 def slots_of(game: Game[Any], players: tuple[str, ...]) -> list[Slot]:
     slots = []
-    if game.eyes:
-        stored = game.eyes.zones(tuple(map(seat, range(len(players)))))
-        named = game.eyes.zones(players).items()
+    if game.camera_model:
+        stored = game.camera_model.zones(tuple(map(seat, range(len(players)))))
+        named = game.camera_model.zones(players).items()
         slots = [Slot(slot, *zone) for slot, zone in zip(stored, named, strict=False)]
     if game.race and not any(slot.stored in (CARD_ZONE, DICE_ZONE) for slot in slots):
         slots.insert(0, Slot(DICE_ZONE, DICE_ZONE, t("Where the dice land")))

@@ -42,7 +42,7 @@ class PhoneCameras:
 
     def camera(self, role: Role) -> Camera | None:
         """The one that has this job, if it is a phone."""
-        camera = self._referee.eyes.cameras.running.get(role)
+        camera = self._referee.camera_feed.cameras.running.get(role)
         return camera if camera and camera.source == phone_for(role) else None
 
     def offer(self, role: Role) -> str:
@@ -69,7 +69,9 @@ class PhoneCameras:
             is_away = clock.now() - self._heard.get(role, float("-inf")) > GONE
             if not (is_away and link.phone.address == sender.address):
                 raise NotWanted(t("Another phone has this link. Ask the host for a new code."))
-        if not self.camera(role) and (link.taken or role in self._referee.eyes.cameras.running):
+        if not self.camera(role) and (
+            link.taken or role in self._referee.camera_feed.cameras.running
+        ):
             raise NotWanted(t("The referee is not using this phone as its camera."))
         return role
 
@@ -85,7 +87,7 @@ class PhoneCameras:
             if jpeg:
                 turns = turner.turns_for(jpeg, screen, self._shape_to_keep(role, phone))
                 if not ((camera := self.camera(role)) and camera.name == phone.name):
-                    self._referee.eyes.cameras.use_phone(role, phone.name)
+                    self._referee.camera_feed.cameras.use_phone(role, phone.name)
                 self.links.change(role, taken=True, phone=replace(phone, attitude=turner.attitude))
             elif not (link.taken and link.phone and link.phone.browser == sender.browser):
                 return False
@@ -104,5 +106,5 @@ class PhoneCameras:
         if role == "dice":  # it has no set-up, but dice that turn over would count as thrown
             camera = self.camera(role)
             return camera.size if camera else None
-        plane = self._referee.eyes.survey.plane
+        plane = self._referee.camera_feed.survey.plane
         return plane.size if plane.camera == phone.name else None

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from basics.errors import BadInput
 from basics.files import write_whole
 from basics.text import Text, t
-from companion.rules.game import Game
-from companion.rules.match import Match
+from companion.engine.game import Game
+from companion.engine.match import Match
 from companion.setup.teaching.plans import lots_of
 from vision.pieces import kept
 
@@ -135,11 +135,11 @@ class Sets:
 
 
 def kinds_of(match: Match) -> dict[str, Text]:
-    return match.game.eyes.kinds_in(match.position) if match.game.eyes else {}
+    return match.game.camera_model.kinds_in(match.position) if match.game.camera_model else {}
 
 
 def colours_of(match: Match) -> tuple[tuple[Text, tuple[str, ...]], ...]:
-    return match.game.eyes.colours if match.game.eyes else ()
+    return match.game.camera_model.colours if match.game.camera_model else ()
 
 
 def untaught(match: Match, taught: Collection[str]) -> list[str]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from calibration.plane import Plane
 from calibration.zones import Polygon
-from companion.journal import Journal
+from companion.storage.journal import Journal
 from vision.devices import Device
 
 FORMAT = 3

@@ -11,12 +11,12 @@ from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.plane import USUAL_WIDTH, Lens, Plane, in_mirror, require_table
 from calibration.zones import Polygon
-from companion.journal import NotSaved
-from companion.rules.match import Match
+from companion.engine.match import Match
 from companion.setup.cameras import Cameras
 from companion.setup.kit.contents import DIE_MM, kit_of
 from companion.setup.layout import Draft, drafted, has_boards, is_seated, slots_of
 from companion.setup.settings import CameraSettings, Layout, Saved
+from companion.storage.journal import NotSaved
 from vision.orders import Mended
 from vision.sighting import CARD_ZONE, DICE_ZONE
 
@@ -209,7 +209,7 @@ class Survey:
     def _smallest(self, match: Match) -> tuple[float | None, float | None]:
         """The widths in mm of a piece and of a die, where this camera has any to read."""
         game = match.game
-        piece = kit_of(game).piece_mm if game.eyes else None
+        piece = kit_of(game).piece_mm if game.camera_model else None
         return piece, DIE_MM if game.race and "dice" not in self._cameras.running else None
 
     def _widest_view(self, match: Match) -> float | None:

@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from companion.simulator import farms_race, ovni, reflex_capture, ufo_farmer
+from companion.games.farms_race.simulator import script as farms_race
+from companion.games.ovni.simulator import script as ovni
+from companion.games.reflex_capture.simulator import script as reflex_capture
+from companion.games.ufo_farmer.simulator import script as ufo_farmer
 from companion.simulator.script import Script
 
 NAMES = ("red", "blue", "green", "gold")

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from companion.questions import Question, first_foul
-from companion.rules import records
-from companion.rules.actions import Action
-from companion.rules.match import Match
+from companion.engine.actions import Action
+from companion.engine.match import Match
+from companion.play.questions import Question, first_foul
 from companion.simulator.scene import HEIGHT, WIDTH, Arm, Point, Scene, Thing
+from companion.storage import records
 
 STEP = 0.1  # seconds between two poses of a hand
 PAUSE = 0.5  # seconds between two moves of tidy players

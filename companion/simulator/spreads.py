@@ -4,8 +4,9 @@ import random
 from collections.abc import Sequence
 from itertools import product
 
-from companion.rules.ovni.pieces import ALIENS
-from companion.simulator import farms_table, ovni_art
+from companion.games.farms_race.simulator import table as farms_table
+from companion.games.ovni.rules.pieces import ALIENS
+from companion.games.ovni.simulator import art as ovni_art
 from companion.simulator.scene import HEIGHT, TOKEN, WIDTH, Point, Scene, Thing
 from companion.simulator.script import Script
 

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.journal import OF_THIS_MACHINE, Journal
+from companion.storage.journal import OF_THIS_MACHINE, Journal
 from companion.storage.rows import LAST_DATE, StoredGame, WholeGame
 
 FORMAT = 2

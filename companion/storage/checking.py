@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.rules import records
+from companion.storage import records
 from companion.storage.folding import Folded, fold, header_of
 from companion.storage.rows import WholeGame
 

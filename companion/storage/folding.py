@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from basics.text import t
-from companion.rules import records
-from companion.rules.actions import Action
-from companion.rules.match import Match
-from companion.rules.results import Result, Sum
+from companion.engine.actions import Action
+from companion.engine.match import Match
+from companion.engine.results import Result, Sum
+from companion.storage import records
 from companion.storage.rows import FIRST_RULES, Line, StoredGame, in_force
 
 

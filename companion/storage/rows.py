@@ -8,8 +8,8 @@ from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
-from companion.rules.actions import tag
-from companion.rules.box_changes import EditBox
+from companion.engine.actions import tag
+from companion.engine.box_changes import EditBox
 
 LAST_DATE = 2**35
 

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 from calibration.zones import parse_zones
 from companion.following.video import zones_of
-from companion.rules import records
 from companion.simulator.casts import CASTS
 from companion.simulator.film import Film
+from companion.storage import records
 from tests.companion.following.filmed import Replay, taught, watched
 from tests.companion.following.noisy import NoisyCamera
 from tests.companion.following.trial import Trial, noisy_trial
@@ -48,7 +48,9 @@ def photographed(game, seed, folder):
     film.aim(script.scene)
     picture = cv2.cvtColor(np.asarray(film.frame(0)), cv2.COLOR_RGB2BGR)
     zones = zones_of(match, parse_zones({"zones": film.zones(script.scene)}))
-    perfect = NoisyCamera(script.scene, match.game.eyes.kinds_in(match.position), seed, noise=0)
+    perfect = NoisyCamera(
+        script.scene, match.game.camera_model.kinds_in(match.position), seed, noise=0
+    )
     perfect.aim()
     for sightings in (Watcher(zones, taught(game, folder)).see(picture, 0), perfect.see(0)):
         seen = next(each for each in sightings if isinstance(each, Sighting))

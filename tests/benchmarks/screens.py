@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.rules.actions import as_json
-from tests.companion.rules.farms_race import test_random_games as farms_race
-from tests.companion.rules.ovni import test_random_games as ovni
-from tests.companion.rules.test_properties import random_game
+from companion.engine.actions import as_json
+from tests.companion.engine.test_properties import random_game
+from tests.companion.games.farms_race import test_random_games as farms_race
+from tests.companion.games.ovni import test_random_games as ovni
 from tests.support import KEY, Served
 
 GAMES = 50

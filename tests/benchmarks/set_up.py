@@ -4,7 +4,7 @@ from collections import Counter
 
 import click
 
-from companion.rules.ovni.actions import SetHuman
+from companion.games.ovni.rules.actions import SetHuman
 from companion.simulator import untidy
 from companion.simulator.casts import CASTS
 from tests.benchmarks.hands_free import seeds_in
@@ -28,10 +28,10 @@ def is_true(action, script):
 
 def set_up(game, seed, log):
     script = CASTS[game].messy(seed)
-    eyes, said = script.match.game.eyes, []
+    model, said = script.match.game.camera_model, []
     mess = (untidy.leftovers, untidy.tipped_out, last_game)[seed // 3 % 3](script, seed)
-    trial = Trial(script, NoisyCamera(script.scene, eyes.kinds, seed), lambda *w: said.append(w))
-    trial.run(lambda m: eyes.stage(m.position) == "playing", untidy.laying_out(script, mess, seed))
+    trial = Trial(script, NoisyCamera(script.scene, model.kinds, seed), lambda *w: said.append(w))
+    trial.run(lambda m: model.stage(m.position) == "playing", untidy.laying_out(script, mess, seed))
     counts = Counter(
         tables=1,
         false_moves=sum(not is_true(action, script) for action in trial.set_up),

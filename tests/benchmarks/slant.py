@@ -9,7 +9,7 @@ from math import cos, radians, sin
 
 import numpy as np
 
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.setup.kit.contents import kit_of
 from companion.setup.kit.lessons import stand_in_lessons
 from tests.calibration.rig import DOTS, TABLE, seen_at

@@ -4,7 +4,7 @@ import sys
 import time
 from collections import Counter
 
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.setup.kit.contents import kit_of
 from companion.setup.kit.lessons import stand_in_lessons
 from tests.companion.setup.printed import cards_read, cut_out, marks, strewn

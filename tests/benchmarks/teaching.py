@@ -9,7 +9,7 @@ from collections import Counter
 
 import cv2
 
-from companion.owner import Owner, outlines
+from companion.demo.owner import Owner, outlines
 from companion.setup.teaching.draft import Found
 from companion.simulator.casts import CASTS, NAMES
 from companion.simulator.film import Film

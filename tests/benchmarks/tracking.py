@@ -16,8 +16,8 @@ import cv2
 import numpy as np
 
 from calibration.zones import parse_zones
+from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.simulator.scene import WIDTH
-from companion.simulator.ufo_farmer import UfoScript
 from tests.vision.tabletop import frame, lesson
 from vision.pieces import storage
 from vision.pieces.piece_set import teach

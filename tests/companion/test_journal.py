@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 
 from basics.errors import BadInput
-from companion.journal import FILE_NAME, Journal, Line
+from companion.play.table import Stale
 from companion.referee import Referee
-from companion.rules import records
-from companion.table import Stale
+from companion.storage import records
+from companion.storage.journal import FILE_NAME, Journal, Line
 from tests.support import Served, capture, draw, roll
 
 HEADER = records.parse_header({"game": "reflex-capture", "players": ["red", "blue"]})

@@ -50,11 +50,11 @@ def test_a_camera_driver_that_crashes_takes_no_game_down_and_comes_back(referee,
         (driver,) = (child for child in multiprocessing.active_children() if child not in others)
         with host.get(f"/games/{game}/live") as stream:
             os.kill(driver.pid, signal.SIGKILL)
-            until(lambda: not referee.eyes.camera.working)
+            until(lambda: not referee.camera_feed.camera.working)
             assert host.post(f"/api/games/{game}/actions", json=roll(3, 1)).json["seq"] == 2
             assert any(b'"rev": 2' in event for event in stream.iter_encoded())
-        until(lambda: referee.eyes.camera.working, 90)
+        until(lambda: referee.camera_feed.camera.working, 90)
         assert host.get("/camera/preview.jpg").status_code == 200
         referee.erase_pictures()
-        assert referee.eyes.camera.working, "erasing pictures leaves the camera running"
-        referee.eyes.stop()
+        assert referee.camera_feed.camera.working, "erasing pictures leaves the camera running"
+        referee.camera_feed.stop()

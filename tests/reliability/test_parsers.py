@@ -10,8 +10,8 @@ import pytest
 
 from basics.errors import BadInput
 from basics.files import MAX_NESTING, MAX_TEXT_BYTES, decode, parse_document
-from companion.boxes import parse_box
-from companion.rules import records
+from companion.play.boxes import parse_box
+from companion.storage import records
 from tests.companion.storage.games import STORED
 from tests.web.test_odd_input import ODD
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 from jinja2 import Template
 
-from companion.rules import records
+from companion.storage import records
 from tests.companion.storage.games import STORED, begin, do
 from tests.support import KEY, Served, draw, until
 from web import live, rate
@@ -80,7 +80,7 @@ def test_remembered_html_is_what_would_have_been_drawn(referee, host, monkeypatc
         return [client.get(f"/games/{table.id}", headers=headers).text for headers in asked]
 
     with monkeypatch.context() as patch:
-        patch.setattr("web.app.RememberingTemplate", Template)
+        patch.setattr("web.app.CachingTemplate", Template)
         forgetful = create_app(referee, KEY).test_client()
     for number, action in enumerate(judged.actions[:40]):
         table.act(action)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.zones import parse_zones
-from companion.simulator.ufo_farmer import UfoScript
+from companion.games.ufo_farmer.simulator.script import UfoScript
 from vision.pieces.lessons import Label, Lesson
 from vision.tracker import Tracker
 

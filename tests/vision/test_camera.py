@@ -5,7 +5,7 @@ import pytest
 
 from basics import clock
 from basics.text import t
-from companion.journal import NotSaved
+from companion.storage.journal import NotSaved
 from tests.support import until
 from vision import camera as cameras
 from vision.camera import Camera, Task

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from vision.pieces.features import STRIDE, describe, describe_middle
-from vision.pieces.survey import SEARCH_TILE, _parts
+from vision.pieces.votes import SEARCH_TILE, _parts
 
 
 @pytest.mark.parametrize(("size", "cells"), [(48, 12), (55, 14), (60, 16)])

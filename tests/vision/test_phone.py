@@ -11,9 +11,9 @@ from calibration.plane import Plane
 from vision import phone
 from vision.orders import Mended, Orders, PhoneFrame, Task
 from vision.pictures import to_jpeg
-from vision.shift import Shift
 from vision.streams import as_meant, stream_address
 from vision.turning import Attitude, Turner
+from vision.worker import Worker
 
 WIDE = 640, 360
 
@@ -71,7 +71,7 @@ def test_a_phone_that_is_picked_up_and_put_back_sideways_finds_the_table_without
     pipe = SimpleNamespace(send=lambda sent: isinstance(sent, Mended) and planes.append(sent.new))
     last, placed = over(table, 88, 25)
     in_hand = [over(cloth(2), 3 * n, 4 * n)[0] for n in range(40)]
-    work = Shift(pipe, "phone")
+    work = Worker(pipe, "phone")
     for n, picture in enumerate([first] * 3 + in_hand + [last] * 10):
         work._obey(Orders(Task(plane=planes[-1]), False, False), picture, n * 0.25)
     assert np.allclose(planes[-1].corners, corners @ placed.T / WIDE, atol=0.015)

@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from basics.errors import BadInput
+from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.simulator.scene import HEIGHT, WIDTH
-from companion.simulator.ufo_farmer import UfoScript
 from tests.benchmarks.pieces import measure
 from tests.photos import PHOTOS, needs_photos
 from tests.support import QUICK_PRACTICE

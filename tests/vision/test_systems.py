@@ -163,7 +163,7 @@ def test_without_either_library_every_module_loads_and_dice_names_the_cure(tmp_p
     (photo := tmp_path / "a.jpg").write_bytes(to_jpeg(PICTURE))
     program = """import sys
 sys.modules.update(onnxruntime=None, pi_heif=None, zeroconf=None)
-import companion.demo, companion.machine.naming, vision.shift, web.app, web.cli
+import companion.demo.runner, companion.machine.naming, vision.worker, web.app, web.cli
 web.cli.main(["dice", sys.argv[1]])"""
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-c", program, photo], capture_output=True, cwd=root)

@@ -7,8 +7,8 @@ from math import dist
 import numpy as np
 import pytest
 
-from companion.simulator import farms_table
-from companion.simulator.farms_players import Players
+from companion.games.farms_race.simulator import table as farms_table
+from companion.games.farms_race.simulator.players import Players
 from companion.simulator.film import Film
 from vision import tiles
 from vision.sighting import Sighting, Token

@@ -8,8 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from calibration.zones import Zones, parse_zones
+from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
-from companion.simulator.ufo_farmer import UfoScript
 from tests.vision.tabletop import Watched, frame, knocked, shaded
 from vision.bumps import plausible
 from vision.motion import Motion

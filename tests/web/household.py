@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from basics.errors import BadInput
 from companion.following.set_up import has_begun
+from companion.games.ovni.rules.actions import EndTurn
 from companion.referee import Referee
-from companion.rules.ovni.actions import EndTurn
 from companion.simulator import untidy
 from companion.simulator.scene import HEIGHT, WIDTH
 from tests.support import KEY, until
@@ -107,7 +107,7 @@ class Household:
         for beat in untidy.laying_out(self.script, mess):
             self._act(beat)
         match = self.script.match
-        if match.game.eyes.stage(match.position) == "opening":
+        if match.game.camera_model.stage(match.position) == "opening":
             until(lambda: has_begun(self.table), PATIENCE)
 
     def play(self, enough):
@@ -143,7 +143,7 @@ class Household:
 
         def pictures():
             with suppress(BadInput):
-                return [self.referee.eyes.survey.picture()]
+                return [self.referee.camera_feed.survey.picture()]
             return []
 
         return until(pictures, PATIENCE)[0]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from companion.owner import Owner
+from companion.demo.owner import Owner
 from companion.setup.teaching.draft import NO_PIECE, Found
 from companion.setup.teaching.plans import lots_of
 from companion.simulator.scene import HEIGHT, WIDTH

@@ -6,10 +6,10 @@ import pytest
 from flask import template_rendered
 from playwright.sync_api import expect
 
-from companion.rules.actions import as_json
-from companion.rules.games import GAMES
-from tests.companion.rules.farms_race.test_random_games import random_game as farms_game
-from tests.companion.rules.ovni.test_random_games import random_game as ovni_game
+from companion.engine.actions import as_json
+from companion.games.registry import GAMES
+from tests.companion.games.farms_race.test_random_games import random_game as farms_game
+from tests.companion.games.ovni.test_random_games import random_game as ovni_game
 from tests.support import ROOT, Served, draw, roll, until
 from tests.web.audit import audit
 from tests.web.pages import PHONE, TV, says, tap

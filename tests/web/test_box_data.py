@@ -6,12 +6,12 @@ import random
 
 import pytest
 
+from companion.engine.actions import as_json
+from companion.engine.box_changes import changed, difference
+from companion.games.farms_race.rules.box import STAND_IN_MAPS
+from companion.games.registry import GAMES
 from companion.referee import Referee
-from companion.rules import records
-from companion.rules.actions import as_json
-from companion.rules.box_changes import changed, difference
-from companion.rules.farms_race.box import STAND_IN_MAPS
-from companion.rules.games import GAMES
+from companion.storage import records
 from companion.storage.backup import write_backup
 from tests.support import start
 from tests.web.test_api import new_game

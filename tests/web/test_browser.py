@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect
 
-from companion.rules.games import GAMES
-from companion.rules.match import DEPTHS
+from companion.engine.match import DEPTHS
+from companion.games.registry import GAMES
 from tests.support import Served, capture, draw, roll, until
 from tests.web.audit import audit
 from tests.web.pages import TV, fill, fits, says, tap

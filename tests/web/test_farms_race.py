@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.rules import records
-from companion.rules.games import GAMES
-from tests.companion.rules.farms_race.lands import MAPS, PLAYERS, SPECIES, do
+from companion.games.registry import GAMES
+from companion.storage import records
+from tests.companion.games.farms_race.lands import MAPS, PLAYERS, SPECIES, do
 from tests.support import start, until
 from tests.web.pages import fill, fits, says, tap
 from tests.web.test_api import FROM_PAGE, guest_of

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.companion.rules.farms_race.lands import PLAYERS, attack, dice, do
+from tests.companion.games.farms_race.lands import PLAYERS, attack, dice, do
 from tests.web.pages import fill, fits, says, tap
 from tests.web.test_farms_race import OPENING, cards
 

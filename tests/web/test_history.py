@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from companion.rules import records
+from companion.storage import records
 from companion.storage.standings import Standing
 from tests.companion.storage.games import STORED, begin, do, everything, files_of, won_by
 from tests.support import capture, draw, roll

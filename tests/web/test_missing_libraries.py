@@ -1,6 +1,6 @@
 import sys
 
-from companion.rules.records import parse_header
+from companion.storage.records import parse_header
 from vision import libraries
 
 

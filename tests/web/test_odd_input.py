@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
+from companion.engine.actions import as_json
+from companion.history.reports import public_state
 from companion.referee import Referee
-from companion.reports import public_state
-from companion.rules.actions import as_json
-from tests.companion.rules.farms_race import test_random_games as farms_race
-from tests.companion.rules.ovni import test_random_games as ovni
-from tests.companion.rules.test_properties import random_game
+from tests.companion.engine.test_properties import random_game
+from tests.companion.games.farms_race import test_random_games as farms_race
+from tests.companion.games.ovni import test_random_games as ovni
 
 ODD = [
     None,

@@ -11,8 +11,8 @@ import pytest
 import tinycss2
 from playwright.sync_api import expect
 
-from companion.rules.games import GAMES
-from companion.rules.records import parse_header
+from companion.games.registry import GAMES
+from companion.storage.records import parse_header
 from tests.support import KEY
 from tests.web.pages import PHONE, TV
 

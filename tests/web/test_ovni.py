@@ -5,8 +5,8 @@ import tomllib
 
 from playwright.sync_api import expect
 
-from companion.rules.actions import as_json
-from tests.companion.rules.ovni.test_random_games import random_game
+from companion.engine.actions import as_json
+from tests.companion.games.ovni.test_random_games import random_game
 from tests.support import until
 from tests.web.pages import fill, fits, says, tap
 from tests.web.test_api import FROM_PAGE, guest_of, new_game

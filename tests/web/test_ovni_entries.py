@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from companion.rules.ovni.pieces import HUMANS
-from tests.companion.rules.ovni.tables import case, count
+from companion.games.ovni.rules.pieces import HUMANS
+from tests.companion.games.ovni.tables import case, count
 from tests.web.pages import TV, fill, fits, says, tap
 from tests.web.test_ovni import OPENING, PAIRS
 

@@ -14,11 +14,11 @@ from playwright.sync_api import expect
 from calibration.plane import Plane
 from calibration.tags import marked_by_tags
 from companion.following.feed import CameraFeed
+from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.setup.layout import laid_out
 from companion.setup.settings import Saved
 from companion.simulator.film import Film
 from companion.simulator.scene import Scene, Thing
-from companion.simulator.ufo_farmer import UfoScript
 from tests.calibration.rig import corner_tags, filmed
 from tests.support import Served
 from tests.web.audit import audit
@@ -110,7 +110,7 @@ def test_the_corner_tags_place_the_zones_from_whichever_side_it_is_taken(host, r
     plane = marked_by_tags(Plane(), picture)
     settings = Saved(referee.journal)
     settings.change(lambda s: replace(s, plane=plane, zones={"ufo-farmer/2": BASES}))
-    referee.eyes = CameraFeed(referee.tables, referee.desk, referee.folder, referee.clock)
+    referee.camera_feed = CameraFeed(referee.tables, referee.desk, referee.folder, referee.clock)
     opposite = to_jpeg(cv2.rotate(picture, cv2.ROTATE_180))
     answer = host.post(f"/games/{game}/photo/zones", data=opposite).json
     for name, zone in BASES.items():

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from companion.evening import evening
-from companion.tables import Tables
+from companion.play.evening import evening
+from companion.play.tables import Tables
 from tests.support import draw
 from tests.web.pages import TV, says, tap
 from tests.web.test_access import spectator_of

@@ -7,7 +7,7 @@ import re
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from companion.rules.ufo_farmer.pieces import starting_animals
+from companion.games.ufo_farmer.rules.pieces import starting_animals
 from tests.support import capture, draw, roll
 
 

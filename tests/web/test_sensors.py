@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from companion.referee import Referee
-from companion.rules.records import parse_header
 from companion.storage.database import FILE_NAME
+from companion.storage.records import parse_header
 from tests.support import draw, until
 
 CAPTURE = "reflex-capture"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from companion.owner import Owner
+from companion.demo.owner import Owner
 from companion.referee import Referee
 from companion.setup.teaching.plans import plan_of
 from companion.simulator import spreads
@@ -102,7 +102,7 @@ def test_a_photo_is_named_learned_with_progress_and_then_known(host, referee, mo
     def watched(lessons, progress):
         def report(share):
             progress(share)
-            shares.append(referee.eyes.sets.progress)
+            shares.append(referee.camera_feed.sets.progress)
 
         return quick(lessons, progress=report)
 

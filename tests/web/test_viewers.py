@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from companion.rules import records
-from companion.rules.actions import as_json
-from companion.rules.match import played
-from tests.companion.rules.forms import filled
+from companion.engine.actions import as_json
+from companion.engine.match import played
+from companion.storage import records
+from tests.companion.engine.forms import filled
 from tests.support import KEY, draw, roll
 from web.access import PAGE_HEADER, ticket
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from basics.text import Text
 from companion.machine import espeak
-from companion.questions import Answer, Question, Row
+from companion.play.questions import Answer, Question, Row
 from tests.support import draw, lacking, roll
 from tests.web.pages import TV, says, tap
 from tests.web.test_api import FROM_PAGE, guest_of, new_game

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from companion.rules.farms_race.actions import EndTurn
+from companion.games.farms_race.rules.actions import EndTurn
 from companion.simulator import untidy
 from companion.simulator.casts import CASTS
 from companion.simulator.devices import SimulatedCamera

@@ -16,7 +16,7 @@ from vision.pieces.lessons import Lesson
 from vision.pieces.likeness import Portraits
 from vision.pieces.looks import turned_looks
 from vision.pieces.rehearsal import rehearse
-from vision.pieces.survey import Place, Survey, survey
+from vision.pieces.votes import Place, Survey, survey
 from vision.sighting import Piece
 
 WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within this range

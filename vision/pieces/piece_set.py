@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from vision.pictures import Picture
 from vision.pieces.finder import Finder, trained
 from vision.pieces.lessons import Lesson
-from vision.pieces.survey import Survey
+from vision.pieces.votes import Survey
 from vision.sighting import Box, Piece
 from vision.stickers import with_stickers
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from vision.pictures import Picture
 from vision.pieces.finder import WORKING_SIZES, Finder
 from vision.pieces.piece_set import PieceSet
-from vision.pieces.survey import Place, Survey
+from vision.pieces.votes import Place, Survey
 from vision.sighting import Piece
 
 OTHER_SIZES = (1.5, 0.65, 2.3, 0.42)  # times the taught size

@@ -7,17 +7,17 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from basics.text import Text, t
-from companion.rules import reflex_capture
-from companion.rules.farms_race import FarmsRace
-from companion.rules.farms_race import pieces as farms
-from companion.rules.farms_race.sight import kinds as farms_kinds
-from companion.rules.game import Game
-from companion.rules.ovni import Ovni
-from companion.rules.ovni import pieces as ovni
-from companion.rules.ovni.seeing import names as ovni_names
-from companion.rules.reflex_capture.look import card_kind
-from companion.rules.ufo_farmer import UfoFarmer
-from companion.rules.ufo_farmer import pieces as ufo
+from companion.engine.game import Game
+from companion.games import reflex_capture
+from companion.games.farms_race import FarmsRace
+from companion.games.farms_race.camera import kinds as farms_kinds
+from companion.games.farms_race.rules import pieces as farms
+from companion.games.ovni import Ovni
+from companion.games.ovni.camera import names as ovni_names
+from companion.games.ovni.rules import pieces as ovni
+from companion.games.reflex_capture.camera.look import card_kind
+from companion.games.ufo_farmer import UfoFarmer
+from companion.games.ufo_farmer.rules import pieces as ufo
 from companion.setup.kit import art
 from companion.setup.kit.shapes import Drawing
 from vision.sighting import DICE_ZONE
@@ -29,7 +29,7 @@ class Kit(NamedTuple):
     piece_mm: float = 30.0
     """About the width of the smallest piece that the camera must know."""
     stickers: tuple[tuple[str, int], ...] = ()
-    """Kinds of the game's `Eyes`, each with its number of copies."""
+    """Kinds of the game's `CameraModel`, each with its number of copies."""
     stand_ins: tuple[tuple[str, Drawing], ...] = ()
     """Each piece's kind and drawing. One with no kind is not taught."""
     assembly: Text | None = None
@@ -104,5 +104,5 @@ def kit_of(game: Game[Any]) -> Kit:
     """A game that is not listed gets stickers for whatever its camera must be taught."""
     if type(game) in _KITS:
         return _KITS[type(game)]()
-    kinds = game.eyes.kinds if game.eyes else {}
+    kinds = game.camera_model.kinds if game.camera_model else {}
     return Kit(stickers=tuple((kind, 8) for kind in kinds))

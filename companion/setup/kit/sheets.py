@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 from basics.text import Text, t
 from calibration import lens
 from calibration.tags import CELLS, CORNER_TAG_MM, CORNER_TAGS, pattern
-from companion.rules.game import Game
+from companion.engine.game import Game
 from companion.setup.kit.contents import kit_of
 from companion.setup.kit.shapes import BLACK, INK, WHITE, Drawing, Shape, bounds, oblong, placed
 from companion.setup.layout import slots_of
@@ -83,7 +83,7 @@ def _sections(game: Game[Any]) -> Iterator[tuple[Text, Text, list[_Item]]]:
         t("Optional. They show the players where their zones are: drag each zone onto its mat."),
         [_Item((Shape(oblong(0, 0, *MAT, 8), None, 0.8),), label, 5) for label in _mats(game)],
     )
-    numbers = sticker_numbers(names := game.eyes.kinds if game.eyes else {})
+    numbers = sticker_numbers(names := game.camera_model.kinds if game.camera_model else {})
     yield (
         t("Stickers"),
         t("Only for pieces that the camera confuses. Stick one flat on top, with its white edge."),

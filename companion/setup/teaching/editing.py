@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.rules.match import Match
+from companion.engine.match import Match
 from companion.setup.sets import colours_of
 from companion.setup.teaching import guessing
 from companion.setup.teaching.draft import NO_PIECE, Draft, Found, Moment, Shot

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from statistics import median
 
-from companion.rules.match import Match
+from companion.engine.match import Match
 from companion.setup.teaching.draft import NO_PIECE, Draft
 from companion.setup.teaching.editing import picture_in
 from companion.setup.teaching.plans import lots_of

@@ -10,16 +10,16 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 
 from basics.text import Text, t
-from companion.rules.farms_race import FarmsRace
-from companion.rules.farms_race.pieces import SPECIES
-from companion.rules.farms_race.sight import kinds as farms
-from companion.rules.match import Match
-from companion.rules.ovni import Ovni
-from companion.rules.ovni.pieces import COMMANDS, HUMANS_IN_BOX, PLANETS
-from companion.rules.ovni.seeing import names as ovni
-from companion.rules.reflex_capture import ReflexCapture
-from companion.rules.reflex_capture.look import card_kind
-from companion.rules.ufo_farmer import UfoFarmer
+from companion.engine.match import Match
+from companion.games.farms_race import FarmsRace
+from companion.games.farms_race.camera import kinds as farms
+from companion.games.farms_race.rules.pieces import SPECIES
+from companion.games.ovni import Ovni
+from companion.games.ovni.camera import names as ovni
+from companion.games.ovni.rules.pieces import COMMANDS, HUMANS_IN_BOX, PLANETS
+from companion.games.reflex_capture import ReflexCapture
+from companion.games.reflex_capture.camera.look import card_kind
+from companion.games.ufo_farmer import UfoFarmer
 
 RESOURCE_DICE = 2  # in the box of Farms Race
 
@@ -51,7 +51,7 @@ def plan_of(match: Match) -> tuple[Spread, ...]:
     """A game that is not listed gets two of each kind, in rows of four kinds."""
     if type(match.game) in _PLANS:
         return _PLANS[type(match.game)](match)
-    kinds = match.game.eyes.kinds_in(match.position) if match.game.eyes else {}
+    kinds = match.game.camera_model.kinds_in(match.position) if match.game.camera_model else {}
     return (Spread(_in_rows([*map(Lot, kinds)], 4)),)
 
 

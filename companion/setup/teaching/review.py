@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from companion.rules.match import Match
+from companion.engine.match import Match
 from companion.setup.sets import colours_to_teach, wanted_kinds
 from companion.setup.teaching.draft import NO_PIECE, Draft, Purpose
 from companion.setup.teaching.plans import Lot, Spread, lots_of, next_spread

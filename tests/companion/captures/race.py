@@ -2,9 +2,9 @@
 
 from companion.captures import phones
 from companion.captures.signals import Signal
+from companion.play.table import UNGUARDED
 from companion.referee import Referee
-from companion.rules import records
-from companion.table import UNGUARDED
+from companion.storage import records
 from firmware_bridge.board import Board
 from tests.support import draw
 

@@ -4,7 +4,7 @@ import pytest
 
 from companion.captures import phones
 from companion.captures.signals import Signal
-from companion.table import Fouled
+from companion.play.table import Fouled
 from tests.companion.captures.race import Race
 from tests.support import END, capture, card, draw, roll
 

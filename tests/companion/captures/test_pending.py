@@ -9,13 +9,13 @@ import pytest
 
 from basics.errors import BadInput
 from basics.languages import translations
-from companion import pending
+from companion.play import pending
+from companion.play.table import Fouled, Request
 from companion.referee import Referee
-from companion.rules import records
+from companion.storage import records
 from companion.storage.backup import write_backup
-from companion.table import Fouled, Request
 from tests.companion.captures.race import DOWNTIME, Race
-from tests.companion.rules.forms import filled
+from tests.companion.engine.forms import filled
 from tests.support import END, capture, draw, roll
 
 DEAD_HEAT = "PAD 1 UP 2000", "BUZZ 1 3000", "BUZZ 3 3000"

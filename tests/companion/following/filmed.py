@@ -9,8 +9,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from calibration.zones import parse_zones
+from companion.demo.owner import filmed_lessons
 from companion.following.video import zones_of
-from companion.owner import filmed_lessons
 from companion.simulator.casts import CASTS
 from companion.simulator.film import Film
 from companion.simulator.scene import HEIGHT, WIDTH

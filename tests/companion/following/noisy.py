@@ -153,7 +153,7 @@ class Overlooking(NoisyCamera):
     """Perfect, but blind to one thing for as long as it stays where it is."""
 
     def __init__(self, script, which):
-        super().__init__(script.scene, script.match.game.eyes.kinds, 0, noise=0)
+        super().__init__(script.scene, script.match.game.camera_model.kinds, 0, noise=0)
         self._which, self._unseen = which, None
 
     def aim(self):
@@ -167,7 +167,7 @@ class Misreading(NoisyCamera):
     """Perfect, but for the first pieces that `which` picks."""
 
     def __init__(self, script, which, kind, sure=True, times=1):
-        super().__init__(script.scene, script.match.game.eyes.kinds, 0, noise=0)
+        super().__init__(script.scene, script.match.game.camera_model.kinds, 0, noise=0)
         self._which, self._wrong, self._times = which, {"kind": kind, "sure": sure}, times
 
     @property

@@ -3,22 +3,23 @@
 import shutil
 from contextlib import closing
 
-from companion import demo, evening
+from companion.demo import runner
+from companion.play import evening
 
 
 def test_a_demo_that_leaves_its_script_says_so_and_starts_again(taught, tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "PATIENCE", 120)
-    monkeypatch.setattr(demo.Demo, "_teach", lambda self, say: None)
+    monkeypatch.setattr(runner, "PATIENCE", 120)
+    monkeypatch.setattr(runner.Demo, "_teach", lambda self, say: None)
     said = []
-    with closing(demo.Demo("ufo-farmer", tmp_path)) as simulated:
+    with closing(runner.Demo("ufo-farmer", tmp_path)) as simulated:
         first = simulated.table
-        shutil.copy(taught, simulated.referee.eyes.pieces_file(first.match.game))
+        shutil.copy(taught, simulated.referee.camera_feed.pieces_file(first.match.game))
 
         def hear(line):
             said.append(line)
             if len(said) == 1:
                 first.undo()
-            elif line == demo.OFF_SCRIPT:
+            elif line == runner.OFF_SCRIPT:
                 assert first.notice == line
             elif simulated.table is not first:
                 simulated.stop()
@@ -26,4 +27,4 @@ def test_a_demo_that_leaves_its_script_says_so_and_starts_again(taught, tmp_path
         simulated.start()
         simulated.play(hear, pace=0.5)
         assert evening.rematch_of(simulated.referee, first) is simulated.table
-    assert said[-2:] == [demo.OFF_SCRIPT, said[0]]
+    assert said[-2:] == [runner.OFF_SCRIPT, said[0]]

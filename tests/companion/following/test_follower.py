@@ -2,7 +2,7 @@
 
 from companion.following.follower import TAP_IT_IN
 from companion.following.relay import Relay
-from companion.rules.ufo_farmer.actions import Cover
+from companion.games.ufo_farmer.rules.actions import Cover
 from tests.companion.following.top import HAULS
 
 

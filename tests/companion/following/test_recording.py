@@ -12,15 +12,15 @@ import numpy as np
 import pytest
 
 from calibration.zones import Zones, parse_zones
+from companion.engine.actions import FinalCount, as_json
 from companion.following.video import zones_of
+from companion.games.ufo_farmer.simulator.script import UfoScript
+from companion.play.table import UNGUARDED
 from companion.recording import file as recording_file
 from companion.recording import recorder as recording
 from companion.referee import Referee
-from companion.rules import records
-from companion.rules.actions import FinalCount, as_json
 from companion.simulator.film import Film
-from companion.simulator.ufo_farmer import UfoScript
-from companion.table import UNGUARDED
+from companion.storage import records
 from vision.patching import Decoder, Encoder
 from vision.pieces import storage
 from vision.watcher import Watcher
@@ -52,9 +52,9 @@ def entries_of(path):
 
 def test_a_recorded_game_is_refereed_again_with_its_taps_and_undos(referee, taught, run, tmp_path):
     script, lens = UfoScript(("Red", "Blue"), 2, fouls=()), Film()
-    table, eyes = referee.new_game(records.parse_header(script.header)), referee.eyes
+    table, feed = referee.new_game(records.parse_header(script.header)), referee.camera_feed
     zones = zones_of(table.match, parse_zones({"zones": lens.zones(script.scene)}))
-    watcher, encoder, recorder = Watcher(zones, storage.load(taught)), Encoder(), eyes.recorder
+    watcher, encoder, recorder = Watcher(zones, storage.load(taught)), Encoder(), feed.recorder
     recorder.switch_on(table)
     now = 0.0
     for beat in script.play():
@@ -65,7 +65,7 @@ def test_a_recorded_game_is_refereed_again_with_its_taps_and_undos(referee, taug
                 recorder.keep(table, "table", frame, taught)
             for seen in watcher.see(picture, now):
                 with recorder.camera_acting(table):
-                    eyes.relay.see(table, seen)
+                    feed.relay.see(table, seen)
         if len(table.entries) >= 3:
             break
     for count in (4, 2):
@@ -104,7 +104,7 @@ def test_only_the_zones_part_and_only_what_changes_is_kept():
 def test_it_is_off_until_switched_on_and_then_every_screen_says_so(referee, host, app):
     table, saying = new_game(referee), "is being saved"
     address = f"/api/games/{table.id}/recording"
-    film(referee.eyes.recorder, table, [noise(0)])
+    film(referee.camera_feed.recorder, table, [noise(0)])
     assert not (referee.folder / recording.FOLDER).exists()
     assert saying not in host.get(f"/games/{table.id}/tv").text
     assert app.test_client().post(address, json={"on": True}).status_code == 401
@@ -112,7 +112,7 @@ def test_it_is_off_until_switched_on_and_then_every_screen_says_so(referee, host
         assert host.post(address, json={"on": on}).status_code == 200
         for page in ("", "/tv"):
             assert (saying in host.get(f"/games/{table.id}{page}").text) == on
-        assert bool(referee.eyes._orders("table").take) == on
+        assert bool(referee.camera_feed._orders("table").take) == on
 
 
 @pytest.mark.parametrize("end", ["actions", "recording/give-up", "delete"])
@@ -121,7 +121,7 @@ def test_it_is_handed_out_only_once_the_game_is_over_or_given_up(referee, host, 
     address = f"/api/games/{table.id}/recording"
     assert host.get(address).status_code == 404
     host.post(address, json={"on": True})
-    film(referee.eyes.recorder, table, [noise(0)])
+    film(referee.camera_feed.recorder, table, [noise(0)])
     assert host.get(address).status_code == 409
     assert "Save the recording" not in host.get("/recordings").text
     assert host.post(f"/api/games/{table.id}/{end}", json={"do": "final"}).status_code == 200
@@ -140,7 +140,7 @@ def test_it_is_in_no_backup_and_is_erased(referee, host, way):
     table = new_game(referee)
     game = f"/api/games/{table.id}"
     host.post(f"{game}/recording", json={"on": True})
-    film(referee.eyes.recorder, table, [noise(0)])
+    film(referee.camera_feed.recorder, table, [noise(0)])
     names = zipfile.ZipFile(BytesIO(host.get("/api/backup").data)).namelist()
     assert not any("recording" in name for name in names)
     steps = {
@@ -149,7 +149,7 @@ def test_it_is_in_no_backup_and_is_erased(referee, host, way):
         "game": [f"{game}/delete", "/api/erase-deleted"],
     }
     assert all(host.post(step).status_code == 200 for step in steps[way])
-    film(referee.eyes.recorder, table, [noise(1)])
+    film(referee.camera_feed.recorder, table, [noise(1)])
     assert not [*referee.folder.glob(f"{recording.FOLDER}/*")]
 
 
@@ -157,7 +157,7 @@ def test_it_is_in_no_backup_and_is_erased(referee, host, way):
 def test_it_stops_at_its_limit_and_says_so_while_the_game_goes_on(
     referee, host, monkeypatch, cause
 ):
-    table, recorder = new_game(referee), referee.eyes.recorder
+    table, recorder = new_game(referee), referee.camera_feed.recorder
     recorder.switch_on(table)
     monkeypatch.setattr(recording, "MAX_MEGABYTES", 0.1)
     if cause != "limit":
@@ -171,12 +171,12 @@ def test_it_stops_at_its_limit_and_says_so_while_the_game_goes_on(
 def test_it_goes_on_after_a_crash_that_cut_its_last_frame_short(tmp_path):
     with closing(Referee(tmp_path)) as referee:
         table = new_game(referee)
-        referee.eyes.recorder.switch_on(table)
-        film(referee.eyes.recorder, table, map(noise, range(3)))
-        file = referee.eyes.recorder.file(table.id)
+        referee.camera_feed.recorder.switch_on(table)
+        film(referee.camera_feed.recorder, table, map(noise, range(3)))
+        file = referee.camera_feed.recorder.file(table.id)
     file.write_bytes(file.read_bytes()[:-50])
     with closing(Referee(tmp_path)) as referee:
-        film(referee.eyes.recorder, referee.tables.get(table.id), map(noise, range(2)))
+        film(referee.camera_feed.recorder, referee.tables.get(table.id), map(noise, range(2)))
     frames = [entry.frame for entry in entries_of(file)[1:]]
     assert [round(frame.seconds, 1) for frame in frames] == [0, 0.1, 1.1, 1.2]
     assert [bool(frame.view) for frame in frames] == [True, False, True, False]

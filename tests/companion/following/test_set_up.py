@@ -5,18 +5,18 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+from companion.engine.actions import as_json
 from companion.following.relay import Relay
 from companion.following.set_up import Start, has_begun
+from companion.games.farms_race.rules.actions import Choose
+from companion.games.ovni.simulator.art import piece
+from companion.games.ufo_farmer.rules.actions import Cover
+from companion.play.table import UNGUARDED
 from companion.referee import Referee
-from companion.rules import records
-from companion.rules.actions import as_json
-from companion.rules.farms_race.actions import Choose
-from companion.rules.ufo_farmer.actions import Cover
 from companion.simulator import untidy
 from companion.simulator.casts import CASTS, NAMES
-from companion.simulator.ovni_art import piece
 from companion.simulator.script import Beat
-from companion.table import UNGUARDED
+from companion.storage import records
 from tests.companion.following.noisy import NoisyCamera
 from tests.companion.following.top import Top
 from tests.companion.following.trial import FRAME, Trial
@@ -31,7 +31,7 @@ def script_of(game, players=3):
 
 
 def camera_of(script):
-    return NoisyCamera(script.scene, script.match.game.eyes.kinds, 0, noise=0)
+    return NoisyCamera(script.scene, script.match.game.camera_model.kinds, 0, noise=0)
 
 
 def last_game(script):
@@ -65,7 +65,7 @@ class Room:
     def __init__(self, referee, script, relay=None):
         self.referee, self.script, self.seconds = referee, script, 0.0
         self.table = referee.new_game(records.parse_header(script.header))
-        self.relay, self._camera = relay or referee.eyes.relay, camera_of(script)
+        self.relay, self._camera = relay or referee.camera_feed.relay, camera_of(script)
 
     def watch(self, beats):
         for beat in beats:
@@ -84,7 +84,10 @@ class Room:
         script = self.script
         for beat in script.play():
             yield beat
-            if beat.progress and script.match.game.eyes.stage(script.match.position) == stage:
+            if (
+                beat.progress
+                and script.match.game.camera_model.stage(script.match.position) == stage
+            ):
                 return
 
     @property
@@ -247,7 +250,7 @@ def test_a_game_under_way_is_never_held_again(tmp_path):
         top.look()
         top.table.undo()
     with closing(Referee(tmp_path)) as referee:
-        top.table, top.relay = referee.tables.get(top.table.id), referee.eyes.relay
+        top.table, top.relay = referee.tables.get(top.table.id), referee.camera_feed.relay
         top.look()
         assert top.follower.begun and [line["do"] for line in top.lines] == ["cover"]
 
@@ -281,7 +284,7 @@ def test_a_video_may_start_early_in_round_one(referee, game):
         room.watch([Beat(1), Beat(0, tap=tap)])
     room.watch([Beat(1)])
     assert has_begun(room.table) and not room.table.call
-    assert room.table.match.game.eyes.stage(room.table.match.position) == "playing"
+    assert room.table.match.game.camera_model.stage(room.table.match.position) == "playing"
 
 
 def test_a_video_does_not_begin_at_a_position_that_laying_out_passes_through(laying, referee):
@@ -337,7 +340,7 @@ def test_a_piece_that_was_never_taught_is_pointed_out(referee, game, zone):
     for seconds in (1, 7):
         room.relay.see(room.table, replace(later, seconds=room.seconds + seconds))
         assert bool(follower.unseen) == (seconds == 7)
-    assert str(follower.eyes.zones(NAMES[:3])[zone]) in str(follower.unseen[0])
+    assert str(follower.model.zones(NAMES[:3])[zone]) in str(follower.unseen[0])
 
 
 @pytest.mark.parametrize(("found", "words"), [(1, "cannot read"), (0, "I see no new")])

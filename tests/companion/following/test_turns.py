@@ -3,12 +3,12 @@
 import pytest
 
 from companion.following.turns import HANDS, INSIST, WATCHING
+from companion.games.ovni.rules.actions import EndTurn
+from companion.play.table import UNGUARDED, Fouled, Request
 from companion.referee import Referee
-from companion.rules import records
-from companion.rules.ovni.actions import EndTurn
-from companion.table import UNGUARDED, Fouled, Request
+from companion.storage import records
 from firmware_bridge.events import Buzz, Stamp
-from tests.companion.rules.forms import fillings
+from tests.companion.engine.forms import fillings
 from vision.sighting import Sighting
 
 
@@ -30,7 +30,7 @@ class Evening:
 
     def see(self, after=0.25, hidden=()):
         self.now += after
-        self.referee.eyes.relay.see(self.table, Sighting(self.now, 0, (), frozenset(hidden)))
+        self.referee.camera_feed.relay.see(self.table, Sighting(self.now, 0, (), frozenset(hidden)))
 
     def tap(self, player, request=UNGUARDED):
         self.referee.act(self.table, EndTurn(player), request)
@@ -77,7 +77,7 @@ def test_a_camera_that_is_busy_with_one_long_look_still_checks_the_turn(evening)
     evening.now += 6
     evening.tap(evening.first)
     assert "waiting for the camera" in str(evening.table.notice)
-    evening.referee.eyes.relay.see(evening.table, Sighting(taken, 0, (), frozenset()))
+    evening.referee.camera_feed.relay.see(evening.table, Sighting(taken, 0, (), frozenset()))
     assert evening.mover == evening.first, "that picture is from before the turn was played"
     evening.see()
     assert evening.mover == evening.second and evening.table.notice is None

@@ -4,16 +4,16 @@ import pytest
 
 from basics.errors import BadInput
 from companion.following.video import follow
-from companion.rules import records
 from companion.simulator import untidy
 from companion.simulator.casts import CASTS, NAMES
+from companion.storage import records
 from tests.companion.following.noisy import NoisyCamera
 from tests.companion.following.trial import FRAME
 
 
 def filmed(script, seconds):
     """The box is tipped out, the table is laid, and the game is played for a few seconds."""
-    camera, now = NoisyCamera(script.scene, script.match.game.eyes.kinds, 0, noise=0), 0.0
+    camera, now = NoisyCamera(script.scene, script.match.game.camera_model.kinds, 0, noise=0), 0.0
     for beats in (untidy.laying_out(script, untidy.tipped_out(script)), script.play()):
         start = now
         for beat in beats:

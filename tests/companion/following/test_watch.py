@@ -7,11 +7,11 @@ from itertools import chain, takewhile
 
 import pytest
 
-from companion import demo
-from companion.rules.actions import as_json
+from companion.demo import runner
+from companion.engine.actions import as_json
+from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.simulator.film import Film
 from companion.simulator.script import Beat
-from companion.simulator.ufo_farmer import UfoScript
 from tests.companion.following.filmed import shoot
 from vision.pieces.piece_set import teach
 
@@ -55,10 +55,10 @@ def test_watch_names_what_is_wrong(run, taught, tmp_path, monkeypatch, changes, 
 
 
 def test_the_demo_plays_through_camera_and_board_up_to_its_foul(tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "teach", partial(teach, pixels=4_000_000))
-    monkeypatch.setattr(demo, "PATIENCE", 120)
+    monkeypatch.setattr(runner, "teach", partial(teach, pixels=4_000_000))
+    monkeypatch.setattr(runner, "PATIENCE", 120)
     said = []
-    with closing(demo.Demo("reflex-capture", tmp_path)) as simulated:
+    with closing(runner.Demo("reflex-capture", tmp_path)) as simulated:
 
         def hear(line):
             said.append(str(line))

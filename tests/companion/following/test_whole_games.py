@@ -4,9 +4,9 @@ from functools import reduce
 
 import pytest
 
-from companion.rules import records
-from companion.rules.match import Match
+from companion.engine.match import Match
 from companion.simulator.casts import CASTS
+from companion.storage import records
 from tests.companion.following.noisy import NoisyCamera
 from tests.companion.following.trial import Trial, noisy_trial
 
@@ -53,4 +53,4 @@ def test_a_photo_of_the_last_table_fills_the_score_form(game, counted):
 
 
 def perfect_camera(script):
-    return NoisyCamera(script.scene, script.match.game.eyes.kinds, 0, noise=0)
+    return NoisyCamera(script.scene, script.match.game.camera_model.kinds, 0, noise=0)

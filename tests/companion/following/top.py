@@ -4,9 +4,9 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from companion.rules import records
-from companion.rules.actions import as_json
-from companion.rules.ufo_farmer.pieces import starting_animals
+from companion.engine.actions import as_json
+from companion.games.ufo_farmer.rules.pieces import starting_animals
+from companion.storage import records
 from vision.sighting import Sighting, Token
 
 PLAYERS = ("red", "blue", "green")
@@ -19,7 +19,7 @@ class Top:
     def __init__(self, referee, look=True):
         header = records.parse_header({"game": "ufo-farmer", "players": PLAYERS})
         self.table = referee.tables.start(header)
-        self.relay, self.photo = referee.eyes.relay, lambda tokens: None
+        self.relay, self.photo = referee.camera_feed.relay, lambda tokens: None
         self.ids, self.seconds, self.tokens, self.under = count(), 0.0, [], {}
         self.hovering = ()
         """Zones with a hand above them that hides no piece."""

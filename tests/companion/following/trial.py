@@ -9,11 +9,11 @@ from companion.captures.desk import Desk
 from companion.following.follower import FALLEN_BEHIND, TAP_IT_IN
 from companion.following.relay import Relay
 from companion.following.turns import AT_A_LOSS, ending
-from companion.journal import Journal
-from companion.rules import records
+from companion.play.table import Fouled, Stale
+from companion.play.tables import Tables
 from companion.simulator.casts import CASTS
-from companion.table import Fouled, Stale
-from companion.tables import Tables
+from companion.storage import records
+from companion.storage.journal import Journal
 from tests.companion.following.noisy import NoisyCamera
 
 FRAME = 0.1  # seconds
@@ -58,7 +58,9 @@ class Trial:
                     self._taps.append((records.parse_action(beat.tap, self.table.match), beat.foul))
                     self._tap()
                 if beat.progress or not script.actions:  # hands have left
-                    self._ready = script.match.game.eyes.stage(script.match.position) != "choosing"
+                    self._ready = (
+                        script.match.game.camera_model.stage(script.match.position) != "choosing"
+                    )
                 if beat.progress:
                     self._awaited.append((beat.progress, self.seconds))
                 if beat.foul:
@@ -194,6 +196,6 @@ class Trial:
 def noisy_trial(game, seed, noise=1.0, **rest):
     script = CASTS[game].messy(seed)
     camera = NoisyCamera(
-        script.scene, script.match.game.eyes.kinds_in(script.match.position), seed, noise
+        script.scene, script.match.game.camera_model.kinds_in(script.match.position), seed, noise
     )
     return Trial(script, camera, **rest).run()

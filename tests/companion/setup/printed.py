@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 
 from calibration.plane import WHOLE
 from calibration.zones import Zones
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.setup.kit.contents import kit_of, stand_in_deck
 from companion.setup.kit.lessons import stand_in_lessons
 from companion.setup.kit.sheets import kit_pdf

@@ -17,20 +17,20 @@ from basics.errors import BadInput
 from calibration.checks import mask_of
 from calibration.plane import WHOLE
 from calibration.zones import Zones, middle
-from companion.journal import Journal
+from companion.games.registry import GAMES
 from companion.referee import Referee
-from companion.rules.games import GAMES
-from companion.rules.records import parse_header
 from companion.setup.kit import art
 from companion.setup.kit.shapes import placed
 from companion.setup.layout import laid_out, slots_of
 from companion.setup.settings import Saved
 from companion.setup.survey import LENS_VIEWS
+from companion.storage.journal import Journal
+from companion.storage.records import parse_header
 from tests.calibration.boards import CHESSBOARD, LENS, board_photos
 from tests.calibration.rig import BUMPED, SIZE, VIEW, corner_tags, filmed, seen_at
 from tests.companion.setup.printed import ready_taught
 from tests.support import until
-from vision import shift
+from vision import worker
 from vision.devices import Device
 from vision.orders import Mended, Orders
 from vision.pictures import to_jpeg
@@ -41,8 +41,8 @@ FORMAT_1 = json.loads(Path(__file__).with_name("camera-format-1.json").read_text
 TAGGED = filmed(corner_tags())
 
 
-def plug(eyes, role="table", identity="webcam", size=SIZE):
-    eyes.cameras.running[role] = SimpleNamespace(
+def plug(feed, role="table", identity="webcam", size=SIZE):
+    feed.cameras.running[role] = SimpleNamespace(
         identity=identity,
         size=size,
         working=True,
@@ -59,12 +59,12 @@ def start(referee, game, players=("red", "blue")):
 @pytest.fixture
 def ufo(referee, monkeypatch):
     """A game of UFO Farmer, with the camera ready for it."""
-    eyes, table = referee.eyes, start(referee, "ufo-farmer")
-    plug(eyes)
-    eyes.survey.find_tags()
-    eyes.draw(table, Zones(eyes.survey.draft(table.match).proposals[0]))
-    monkeypatch.setattr(eyes.sets, "known", lambda game: game.eyes.kinds)
-    return eyes, table
+    feed, table = referee.camera_feed, start(referee, "ufo-farmer")
+    plug(feed)
+    feed.survey.find_tags()
+    feed.draw(table, Zones(feed.survey.draft(table.match).proposals[0]))
+    monkeypatch.setattr(feed.sets, "known", lambda game: game.camera_model.kinds)
+    return feed, table
 
 
 def test_format_1_settings_open_whole_and_their_zones_stay_put_when_tags_are_added(tmp_path):
@@ -73,15 +73,15 @@ def test_format_1_settings_open_whole_and_their_zones_stay_put_when_tags_are_add
         assert Saved(journal).now.cameras == {"table": Device("2", "")}
     dice = FORMAT_1["zones"]["reflex-capture"]["dice"]
     with closing(Referee(tmp_path)) as referee:
-        eyes, table = referee.eyes, start(referee, "reflex-capture")
-        plug(eyes)
-        task = eyes._task("table")
-        assert eyes.lacks(table) is None and task.pieces is None
+        feed, table = referee.camera_feed, start(referee, "reflex-capture")
+        plug(feed)
+        task = feed._task("table")
+        assert feed.lacks(table) is None and task.pieces is None
         assert task.zones.zones == {"dice": tuple(map(tuple, dice))}
-        eyes.survey.find_tags()
+        feed.survey.find_tags()
     with closing(Referee(tmp_path)) as referee:
-        assert referee.eyes.survey.plane.tags
-        assert np.allclose(referee.eyes._task("table").zones.zones["dice"], dice)
+        assert referee.camera_feed.survey.plane.tags
+        assert np.allclose(referee.camera_feed._task("table").zones.zones["dice"], dice)
 
 
 def test_newer_settings_are_refused_untouched(tmp_path):
@@ -112,49 +112,49 @@ def test_zones_with_unknown_names_share_the_middle_and_seats_go_clockwise():
 
 
 def test_another_camera_is_not_used_with_the_old_ones_calibration(ufo):
-    eyes, table = ufo
-    assert eyes.lacks(table) is None and "red/base" in eyes._task("table").zones.zones
+    feed, table = ufo
+    assert feed.lacks(table) is None and "red/base" in feed._task("table").zones.zones
     for other in ({"identity": "other"}, {"size": (800, 600)}):
-        plug(eyes, **other)
-        assert "mark the table again" in str(eyes.lacks(table))
-        assert not eyes._task("table").zones.zones
-    plug(eyes)
-    assert eyes.lacks(table) is None
+        plug(feed, **other)
+        assert "mark the table again" in str(feed.lacks(table))
+        assert not feed._task("table").zones.zones
+    plug(feed)
+    assert feed.lacks(table) is None
 
 
 def test_zones_are_kept_for_each_number_of_players(ufo, referee):
-    eyes, table = ufo
-    before, three = eyes.zones(table), start(referee, "ufo-farmer", ("a", "b", "c"))
-    assert "zones drawn" in str(eyes.lacks(three))
-    eyes.draw(three, Zones(eyes.survey.draft(three.match).proposals[1]))
-    assert eyes.lacks(three) is None and eyes.zones(table) == before
+    feed, table = ufo
+    before, three = feed.zones(table), start(referee, "ufo-farmer", ("a", "b", "c"))
+    assert "zones drawn" in str(feed.lacks(three))
+    feed.draw(three, Zones(feed.survey.draft(three.match).proposals[1]))
+    assert feed.lacks(three) is None and feed.zones(table) == before
 
 
 def test_dice_may_have_a_camera_of_their_own(referee):
-    eyes, table = referee.eyes, start(referee, "reflex-capture")
-    plug(eyes)
-    eyes.draw(table, Zones({"circle": VIEW}))
-    plug(eyes, "dice", "close-up")
-    assert eyes._task("dice").zones.zones == {"dice": WHOLE} and eyes.lacks(table) is None
-    assert "dice" not in eyes._task("table").zones.zones
+    feed, table = referee.camera_feed, start(referee, "reflex-capture")
+    plug(feed)
+    feed.draw(table, Zones({"circle": VIEW}))
+    plug(feed, "dice", "close-up")
+    assert feed._task("dice").zones.zones == {"dice": WHOLE} and feed.lacks(table) is None
+    assert "dice" not in feed._task("table").zones.zones
 
 
 @pytest.fixture
 def process(ufo, monkeypatch):
     """The camera's process, run in step. Returns the watchers that it has started so far."""
-    eyes, started = ufo[0], []
+    feed, started = ufo[0], []
 
     def watcher(zones, pieces):
         started.append(SimpleNamespace(zones=zones, relearned=(relearned := [])))
         return SimpleNamespace(zones=zones, relearn=relearned.append, see=lambda *frame: ())
 
-    monkeypatch.setattr(shift, "Watcher", watcher)
-    monkeypatch.setattr(shift, "opened", lambda file: "pieces")
-    work, seconds = shift.Shift(SimpleNamespace(send=eyes.survey.mend), "webcam"), iter(range(99))
+    monkeypatch.setattr(worker, "Watcher", watcher)
+    monkeypatch.setattr(worker, "opened", lambda file: "pieces")
+    work, seconds = worker.Worker(SimpleNamespace(send=feed.survey.mend), "webcam"), iter(range(99))
 
     def see(picture):
         for _ in range(3):
-            work._obey(Orders(eyes._task("table"), False, False), picture, next(seconds))
+            work._obey(Orders(feed._task("table"), False, False), picture, next(seconds))
             wait(filter(None, [work._starting]))
             assert [*work._seen(picture, 0)] == []
         return started
@@ -163,26 +163,26 @@ def process(ufo, monkeypatch):
 
 
 def test_a_bump_or_an_improved_set_does_not_lose_track_of_the_table(ufo, process):
-    eyes, plane = ufo[0], ufo[0].survey.plane
+    feed, plane = ufo[0], ufo[0].survey.plane
     process(TAGGED)
-    eyes.sets.improved += 1
+    feed.sets.improved += 1
     (watcher,) = process(filmed(corner_tags(), BUMPED))
-    assert eyes.survey.plane.corners != plane.corners and watcher.relearned == ["pieces"]
+    assert feed.survey.plane.corners != plane.corners and watcher.relearned == ["pieces"]
     assert len(process(filmed(corner_tags(), (*VIEW[2:], *VIEW[:2])))) == 2
 
 
 def test_a_camera_that_was_moved_while_off_is_mended_before_anything_is_watched(ufo, process):
-    eyes, table = ufo
+    feed, table = ufo
     (watcher,) = process(filmed(corner_tags(), BUMPED))
     assert np.allclose(
-        watcher.zones.zones["field"], np.multiply(eyes.zones(table)["field"][1], SIZE)
+        watcher.zones.zones["field"], np.multiply(feed.zones(table)["field"][1], SIZE)
     )
 
 
 def test_previews_go_on_during_the_first_look_at_a_table(ufo, monkeypatch):
     sent, looked = [], threading.Event()
-    monkeypatch.setattr(shift, "_first_look", lambda *given: looked.wait())
-    work = shift.Shift(SimpleNamespace(send=sent.append), "webcam")
+    monkeypatch.setattr(worker, "_first_look", lambda *given: looked.wait())
+    work = worker.Worker(SimpleNamespace(send=sent.append), "webcam")
     for seconds in range(3):
         work._obey(Orders(ufo[0]._task("table"), True, False), TAGGED, seconds)
     assert [shot.taken for shot in sent] == [0, 1, 2] and not work._starting.done()
@@ -197,28 +197,28 @@ def test_a_mend_does_not_undo_corners_that_were_marked_meanwhile(ufo):
 
 
 def test_an_answer_improves_the_set_only_from_pieces_that_are_still_in_sight(ufo, monkeypatch):
-    (eyes, table), lessons = ufo, []
-    monkeypatch.setattr(eyes.sets, "improve", lambda game, picture, labels: lessons.extend(labels))
+    (feed, table), lessons = ufo, []
+    monkeypatch.setattr(feed.sets, "improve", lambda game, picture, labels: lessons.extend(labels))
     cow, covered, hidden = (
         Token(n, "cow", zone, 200.0 * n, 300, 40)
         for n, zone in ((1, "field"), (2, "field"), (3, "red"))
     )
     tokens = replace(cow, kind="sheep"), replace(covered, id=9, kind="ship"), hidden
-    eyes._last = eyes._task("table"), Sighting(0, 0, tokens, frozenset({"red"}))
-    eyes._improve(table.match.game, [cow, covered, hidden])
+    feed._last = feed._task("table"), Sighting(0, 0, tokens, frozenset({"red"}))
+    feed._improve(table.match.game, [cow, covered, hidden])
     assert [(label.kind, label.box) for label in lessons] == [("cow", (180, 280, 40, 40))]
 
 
 def test_an_answer_reaches_the_saved_set_and_the_watcher(ufo, process, monkeypatch):
-    (eyes, table), cow = ufo, Token(1, "cow", "field", *seen_at([(400, 200)])[0] * SIZE, 44, False)
-    monkeypatch.setattr(shift, "opened", kept.opened)
-    storage.save(taught := ready_taught("ufo-farmer"), eyes.pieces_file(table.match.game))
+    (feed, table), cow = ufo, Token(1, "cow", "field", *seen_at([(400, 200)])[0] * SIZE, 44, False)
+    monkeypatch.setattr(worker, "opened", kept.opened)
+    storage.save(taught := ready_taught("ufo-farmer"), feed.pieces_file(table.match.game))
     picture = filmed(corner_tags() + placed(art.token("cow", 30), (400, 200)))
-    eyes.cameras.running["table"].snapshot = lambda: to_jpeg(picture)
+    feed.cameras.running["table"].snapshot = lambda: to_jpeg(picture)
     process(picture)
-    eyes._last = eyes._task("table"), Sighting(0, 0, (cow,))
-    eyes.relay.confirmed([cow])
-    until(lambda: eyes.sets.improved, 120)
+    feed._last = feed._task("table"), Sighting(0, 0, (cow,))
+    feed.relay.confirmed([cow])
+    until(lambda: feed.sets.improved, 120)
     ((improved,),) = (watcher.relearned for watcher in process(picture))
     assert [x.kind for new in improved.lessons[len(taught.lessons) :] for x in new.labels] == [
         "cow"
@@ -235,11 +235,11 @@ def test_an_earlier_versions_set_is_taught_again_only_once(tmp_path, monkeypatch
 
 
 def test_the_lens_is_corrected_from_live_views_and_the_zones_stay_where_they_were(ufo):
-    eyes, table = ufo
-    before, camera = eyes.zones(table)["field"][1], eyes.cameras.running["table"]
+    feed, table = ufo
+    before, camera = feed.zones(table)["field"][1], feed.cameras.running["table"]
     for photo in board_photos(CHESSBOARD, 16):
         camera.snapshot = partial(to_jpeg, np.dstack([photo] * 3))
-        if eyes.survey.look_for_board() == (True, LENS_VIEWS):
+        if feed.survey.look_for_board() == (True, LENS_VIEWS):
             break
-    assert np.allclose(eyes.survey.plane.lens.bent((0.1, 0.15)), LENS.bent((0.1, 0.15)), atol=0.004)
-    assert np.allclose(eyes.zones(table)["field"][1], before, atol=0.001)
+    assert np.allclose(feed.survey.plane.lens.bent((0.1, 0.15)), LENS.bent((0.1, 0.15)), atol=0.004)
+    assert np.allclose(feed.zones(table)["field"][1], before, atol=0.001)

@@ -11,7 +11,7 @@ from calibration.lens import any_view, lens_from
 from calibration.plane import WHOLE, Plane
 from calibration.tags import marked_by_tags
 from calibration.zones import Zones
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.setup.kit import art
 from companion.setup.kit.contents import kit_of
 from companion.setup.kit.lessons import stand_in_lessons
@@ -74,7 +74,7 @@ def test_the_printed_corner_tags_are_found_and_are_of_their_stated_size(paper):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_printed_sticker_is_read_as_its_kind(game):
-    kinds, table = GAMES[game].eyes.kinds, on_the_table(pages(game, "Stickers"))
+    kinds, table = GAMES[game].camera_model.kinds, on_the_table(pages(game, "Stickers"))
     found = with_stickers([], table, (0, 0, *FULL_HD), dict.fromkeys(kinds, 50), lambda *_: True)
     assert Counter(piece.kind for piece in found) == dict(kit_of(GAMES[game]).stickers)
     assert sticker_numbers(kinds).keys() == kinds.keys()
@@ -98,7 +98,7 @@ def test_ships_carry_no_mark_that_tells_one_from_another():
 def test_stand_ins_hold_every_kind_that_the_camera_needs(game):
     lessons = stand_in_lessons(kit_of(game), 1.35)
     taught = {label.kind for lesson in lessons for label in lesson.labels}
-    assert taught >= set(game.eyes.kinds if game.eyes else ())
+    assert taught >= set(game.camera_model.kinds if game.camera_model else ())
 
 
 @pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture"])
@@ -119,7 +119,7 @@ def test_the_kit_saves_its_stand_ins_as_a_set(run, tmp_path, monkeypatch):
     pieces, files = ready_taught("ufo-farmer"), ("--out", tmp_path / "kit.pdf", "--pieces")
     monkeypatch.setattr("vision.pieces.piece_set.teach", lambda lessons: pieces)
     assert run("kit", "ufo-farmer", *files, tmp_path / "set").exit_code == 0
-    assert storage.load(tmp_path / "set").kinds == sorted(GAMES["ufo-farmer"].eyes.kinds)
+    assert storage.load(tmp_path / "set").kinds == sorted(GAMES["ufo-farmer"].camera_model.kinds)
     for game, name, cause in (("ovni", "set", "no stand-in"), ("ufo-farmer", "kit.pdf", "names")):
         assert cause in run("kit", game, *files, tmp_path / name).stderr
 

@@ -24,9 +24,9 @@ FORMAT_2 = json.loads(Path(__file__).with_name("camera-format-2.json").read_text
 SPOT = ((0.1, 0.1), (0.2, 0.1), (0.2, 0.3), (0.1, 0.3))
 
 
-def place_all(eyes, table):
+def place_all(feed, table):
     names = [slot.stored for slot in slots_of(table.match.game, table.match.players)]
-    eyes.draw(table, Zones(layout := laid_out(names)))
+    feed.draw(table, Zones(layout := laid_out(names)))
     return layout
 
 
@@ -37,7 +37,7 @@ def test_earlier_settings_come_whole_from_a_backup(stored, referee, tmp_path):
         write_backup(old.journal, old.folder, backup := io.BytesIO())
     backup.seek(0)
     referee.restore(backup)
-    referee.eyes.draw(start(referee, "farms-race"), Zones({"tiles": SPOT}))
+    referee.camera_feed.draw(start(referee, "farms-race"), Zones({"tiles": SPOT}))
     saved = json.loads(json.dumps(referee.journal.setting("camera", FORMAT)))
     assert saved["format"] == 3 and not saved["plane"].pop("mirrored")
     assert saved["zones"].items() > stored["zones"].items()
@@ -49,7 +49,7 @@ def test_format_2_zones_serve_as_before_but_for_dice_in_the_whole_circle(tmp_pat
     with closing(Referee(tmp_path)) as referee:
         referee.journal.set_setting("camera", FORMAT_2)
     with closing(Referee(tmp_path)) as referee:
-        survey, zones = referee.eyes.survey, FORMAT_2["zones"]
+        survey, zones = referee.camera_feed.survey, FORMAT_2["zones"]
         for players in ("ab", "abc"):
             layout = survey.layout(start(referee, "ovni", tuple(players)).match)
             for name, zone in zones[f"ovni/{len(players)}"].items():
@@ -68,25 +68,25 @@ def test_settings_are_blank_until_someone_has_worked_on_them():
 
 
 def test_a_board_is_placed_once_for_every_number_of_players(referee):
-    eyes, four = referee.eyes, start(referee, "ovni", tuple("abcd"))
-    plug(eyes)
-    assert eyes.survey.draft(four.match).proposals == []
-    layout, three = place_all(eyes, four), start(referee, "ovni", tuple("abc"))
-    assert eyes.zones(three)["city 7"][1] == layout["city 7"]
-    assert eyes.zones(three)["seat 3"][1] is None and "zones drawn" in str(eyes.lacks(three))
-    assert eyes.survey.draft(three.match).placed["seat 3"] == layout["seat 3"]
-    eyes.draw(three, Zones({"city 7": SPOT, "seat 1": SPOT}))
-    assert eyes.zones(four)["city 7"][1] == SPOT
-    assert eyes.zones(four)["seat 1"][1] == layout["seat 1"]
+    feed, four = referee.camera_feed, start(referee, "ovni", tuple("abcd"))
+    plug(feed)
+    assert feed.survey.draft(four.match).proposals == []
+    layout, three = place_all(feed, four), start(referee, "ovni", tuple("abc"))
+    assert feed.zones(three)["city 7"][1] == layout["city 7"]
+    assert feed.zones(three)["seat 3"][1] is None and "zones drawn" in str(feed.lacks(three))
+    assert feed.survey.draft(three.match).placed["seat 3"] == layout["seat 3"]
+    feed.draw(three, Zones({"city 7": SPOT, "seat 1": SPOT}))
+    assert feed.zones(four)["city 7"][1] == SPOT
+    assert feed.zones(four)["seat 1"][1] == layout["seat 1"]
 
 
 def test_a_coarse_camera_is_warned_of_with_no_corners_marked(referee):
-    eyes, match = referee.eyes, start(referee, "ovni").match
-    plug(eyes, size=(640, 360))
-    (problem,) = eyes.survey.problems(match)
-    assert "more than 45 cm" in str(problem.text) and eyes.survey.advice(match) is None
-    plug(eyes, size=(1920, 1080))
-    assert not eyes.survey.problems(match) and "at most 137 cm" in str(eyes.survey.advice(match))
+    feed, match = referee.camera_feed, start(referee, "ovni").match
+    plug(feed, size=(640, 360))
+    (problem,) = feed.survey.problems(match)
+    assert "more than 45 cm" in str(problem.text) and feed.survey.advice(match) is None
+    plug(feed, size=(1920, 1080))
+    assert not feed.survey.problems(match) and "at most 137 cm" in str(feed.survey.advice(match))
 
 
 def test_at_a_slant_the_tags_give_the_true_width_and_the_far_side_sets_the_size():
@@ -97,15 +97,15 @@ def test_at_a_slant_the_tags_give_the_true_width_and_the_far_side_sets_the_size(
 
 
 def test_zones_stay_on_their_places_when_a_mirrored_picture_is_turned_back(referee):
-    eyes, table = referee.eyes, start(referee, "ufo-farmer")
-    plug(eyes)
-    eyes.draw(table, Zones({"field": SPOT}))
-    eyes.cameras.running["table"].snapshot = lambda: to_jpeg(TAGGED[:, ::-1].copy())
-    eyes.survey.find_tags()
-    assert eyes._orders("table").mirrored and not eyes._orders("dice").mirrored
-    assert np.allclose(eyes.survey.corners, seen_at(TAGS_AT, VIEW), atol=0.003)
+    feed, table = referee.camera_feed, start(referee, "ufo-farmer")
+    plug(feed)
+    feed.draw(table, Zones({"field": SPOT}))
+    feed.cameras.running["table"].snapshot = lambda: to_jpeg(TAGGED[:, ::-1].copy())
+    feed.survey.find_tags()
+    assert feed._orders("table").mirrored and not feed._orders("dice").mirrored
+    assert np.allclose(feed.survey.corners, seen_at(TAGS_AT, VIEW), atol=0.003)
     turned = [(0.8, 0.1), (0.9, 0.1), (0.9, 0.3), (0.8, 0.3)]
-    assert np.allclose(eyes.zones(table)["field"][1], turned)
+    assert np.allclose(feed.zones(table)["field"][1], turned)
 
 
 def test_a_camera_that_begins_to_mirror_is_noticed_by_its_tags():

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from basics.errors import BadInput
-from companion.owner import Owner
+from companion.demo.owner import Owner
 from companion.setup.sets import Sets, kinds_of, untaught
 from companion.setup.teaching import draft as drafts
 from companion.setup.teaching import editing

@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from companion.rules import records
+from companion.storage import records
 from tests.support import END, capture, draw, roll
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -8,9 +8,9 @@ import pytest
 
 from basics.errors import BadInput
 from basics.files import MAX_TEXT_BYTES
-from companion.journal import OF_THIS_MACHINE
 from companion.referee import Referee
 from companion.storage.backup import write_backup
+from companion.storage.journal import OF_THIS_MACHINE
 from tests.companion.storage.games import (
     STORED,
     begin,

@@ -7,7 +7,7 @@ from io import BytesIO
 
 import pytest
 
-from companion.journal import Journal
+from companion.storage.journal import Journal
 from tests.companion.storage.games import begin, won_by
 
 TRUE = 1_800_000_000  # 15 January 2027

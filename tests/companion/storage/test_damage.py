@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from companion.journal import FILE_NAME, Journal
 from companion.referee import Referee
+from companion.storage.journal import FILE_NAME, Journal
 from tests.companion.storage.games import STATES, begin, everything, old_folder, won_by
 from tests.support import KEY
 from web.app import create_app

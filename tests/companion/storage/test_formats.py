@@ -7,12 +7,12 @@ from contextlib import closing
 import pytest
 
 from basics.errors import BadInput
-from companion.journal import FILE_NAME, Journal
+from companion.history.reports import public_state
+from companion.play.table import Request
 from companion.referee import Referee
-from companion.reports import public_state
 from companion.storage import database
+from companion.storage.journal import FILE_NAME, Journal
 from companion.storage.standings import Standing
-from companion.table import Request
 from tests.companion.storage.games import STATES, STORED, begin, everything, files_of, old_folder
 
 ZOE = "Zoë 🐄"

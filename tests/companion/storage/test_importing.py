@@ -1,4 +1,4 @@
-from companion.rules import records
+from companion.storage import records
 from tests.companion.storage.games import STORED, begin, do, won_by
 from tests.support import draw
 

@@ -1,0 +1,1 @@
+"""The demo: a real referee at a simulated table."""

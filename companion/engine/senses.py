@@ -1,0 +1,177 @@
+"""What a game tells the referee so that a camera and a board can follow it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from basics.text import Text
+from companion.engine.actions import Action
+from companion.engine.fouls import Foul
+from companion.engine.opening import Opening, Stage
+from vision.sighting import Sighting, Token
+
+P = TypeVar("P")
+M = TypeVar("M")
+
+
+class Candidate(Struct, Generic[M], frozen=True):
+    """An action, legal or not, that would explain part of what is seen."""
+
+    action: Action
+    memory: M
+    sure: bool = True
+    """If not, a legal action is asked about, and an illegal one is passed over."""
+    pieces: tuple[Token, ...] = ()
+    """Those that it concerns, each with the kind that this reading gives it."""
+
+
+class Lapse(Struct, frozen=True):
+    """A foul that lies in the state of the table, and in no one move."""
+
+    foul: Foul
+    grace: float
+    """Seconds for which it must have been seen."""
+    pieces: tuple[Token, ...] = ()
+
+
+class Difference(Struct, frozen=True):
+    """One way in which the table is not as the record has it, in public facts."""
+
+    what: Text
+    pieces: tuple[Token, ...] = ()
+    grace: float = 6.0
+    """Seconds after which it is worth a word to the table."""
+    undoes: bool = True
+    """Whether a move that was taken back could have made it."""
+
+
+class Veil(Struct, frozen=True):
+    """All of a picture is painted over, but for these zones and pieces."""
+
+    zones: tuple[str, ...]
+    pieces: tuple[Token, ...]
+    why: Text
+
+
+class CameraModel(ABC, Generic[P, M]):
+    """`M` is what is remembered between pictures. It may hold secrets, and is never shown.
+
+    Pieces are told apart by where they lie, since ids start again whenever the camera does.
+    """
+
+    kinds: dict[str, Text]
+    """The pieces that must be taught, each with its name."""
+    colours: tuple[tuple[Text, tuple[str, ...]], ...] = ()
+    """Each player colour's name and kinds. One that stays in the box need not be taught."""
+    blank: M
+    optional = False
+    """Whether the camera is of use without these zones and pieces, since it still reads dice."""
+    boards = False
+    """Whether its zones are printed on boards, so that no layout can be proposed for them."""
+    patience = 3.0
+    """Seconds before a doubt is asked about, since what the players do next may settle it."""
+
+    def kinds_in(self, position: P) -> dict[str, Text]:
+        """`kinds`, under the names that this table gave to its own pieces."""
+        return self.kinds
+
+    @abstractmethod
+    def zones(self, players: tuple[str, ...]) -> dict[str, Text]:
+        """The zones that the camera needs, by folded name, each with its label."""
+
+    @abstractmethod
+    def stage(self, position: P) -> Stage:
+        """How far the record is from the first move of play."""
+
+    @abstractmethod
+    def opening(self, position: P, seen: Sighting, last: Opening) -> Opening:
+        """The table against a position of the set-up, or of the first few moves after it.
+
+        `last` is the answer for the picture before.
+        """
+
+    @abstractmethod
+    def propose(self, position: P, memory: M, seen: Sighting) -> Iterable[Candidate[M]]:
+        """Candidates for the next action. A half-finished move has none."""
+
+    @abstractmethod
+    def remember(self, position: P, memory: M, seen: Sighting) -> M:
+        """The memory once the picture has been explained as far as it can be."""
+
+    @abstractmethod
+    def differences(self, position: P, memory: M, seen: Sighting) -> Iterable[Difference]:
+        """What is left unexplained in the zones that are in sight."""
+
+    @abstractmethod
+    def accept(self, position: P, memory: M, seen: Sighting) -> Iterable[Action]:
+        """The corrections that make the record agree with the table."""
+
+    @abstractmethod
+    def excuse(self, position: P, memory: M, seen: Sighting) -> M:
+        """The memory once people have said that nothing now on the table is amiss."""
+
+    @abstractmethod
+    def played_on(self, position: P, memory: M, seen: Sighting) -> bool:
+        """Whether the players have evidently gone on to a later round without the referee."""
+
+    def begin(self, position: P, memory: M, seen: Sighting) -> M:
+        """The memory with which the game begins, taking this table to be as it should."""
+        return memory
+
+    def awaited_in(self, position: P) -> Collection[str] | None:
+        """The zones in which the next move will show, if not in any."""
+        return None
+
+    def taken_back(self, position: P, memory: M, seen: Sighting) -> bool:
+        """Whether an undo is worth considering. A game that can tell a take-back says so."""
+        return True
+
+    def declined(self, position: P, memory: M, seen: Sighting) -> M:
+        """The memory once people have turned down every explanation of this picture."""
+        return memory
+
+    def lapse(self, position: P, memory: M, seen: Sighting) -> Lapse | None:
+        return None
+
+    def veil(self, seen: Sighting) -> Veil | None:
+        """What a kept picture may show, in a game where it could give a secret away."""
+        return None
+
+
+class Heat(Struct, frozen=True):
+    """Where a game of speed stands, as far as the judge of captures needs to know."""
+
+    round: int
+    stage: Literal["idle", "ready", "open"]
+    """`ready` awaits the roll, and `open` follows it."""
+    buzz_first: bool
+    animals: tuple[str, ...]
+    racers: tuple[str, ...]
+    held: dict[str, str]
+    """Each captured animal's holder."""
+    closer: str
+    """Who ends the round by holding their buzzer."""
+
+
+class Race(ABC, Generic[P]):
+    """A game in which the fastest hand wins, so that buzzers, pads and dice serve it."""
+
+    @abstractmethod
+    def heat(self, position: P) -> Heat: ...
+
+    @abstractmethod
+    def roll(self, white: int, black: int) -> Action: ...
+
+    @abstractmethod
+    def capture(self, player: str, animal: str) -> Action: ...
+
+    @abstractmethod
+    def drop(self, player: str, animal: str) -> Action: ...
+
+    @abstractmethod
+    def end(self) -> Action: ...
+
+    @abstractmethod
+    def label(self, animal: str) -> Text | str: ...

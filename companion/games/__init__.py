@@ -1,0 +1,1 @@
+"""The built-in games, a folder each, and the registry that finds them."""

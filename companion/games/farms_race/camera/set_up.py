@@ -1,0 +1,132 @@
+"""What a Farms Race table still lacks of its opening position."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from basics.text import Text, t, tn
+from companion.engine.opening import Inventory, Lack, Opening, Stage, lacks_of
+from companion.engine.places import near
+from companion.games.farms_race.camera import grid, kinds
+from companion.games.farms_race.camera.laying_out import (
+    MIN_TILES,
+    MOST_STARTS,
+    OVERLOOKED,
+    SETTLEMENT,
+    things_on,
+)
+from companion.games.farms_race.camera.look import Look
+from companion.games.farms_race.rules.pieces import SPECIES
+from companion.games.farms_race.rules.position import FACE_DOWN, Position
+from vision.sighting import TILE_ZONE, Token
+
+FIRST_HERDS = 4  # of one species at most: three with a mutation, and the first turn's new one
+MISREAD = 1  # piece that has no place in a set-up, and does not keep its choices from being read
+
+
+def stage(position: Position) -> Stage:
+    turn = position.turn
+    if not turn.round:
+        return "choosing"
+    first = turn.round == 1 and turn.player == position.players[0]
+    return "opening" if first and not turn.begun else "playing"
+
+
+def opening(look: Look, last: Opening) -> Opening:
+    choosing = stage(look.position) == "choosing"
+    clutter = _clutter(look) if choosing else []
+    old = _of_the_heap(look, clutter, last) if choosing else ()
+    clutter += [token for token in old if _on_a_start(look, token) and token not in clutter]
+    lacks = [*_map(look)]
+    if clutter:
+        what = tn(
+            "Take {n} piece off the map that is left over.",
+            "Take {n} pieces off the map that are left over.",
+            len(clutter),
+        )
+        lacks.insert(0, Lack(what))
+    found = _inventory(look, choosing)
+    lacks += lacks_of(found, _place_name, _piece_name)
+    if look.position.task.kind == "settle":
+        name = look.position.task.who
+        lacks.append(Lack(t("The building and herds of {name} on a free start", name=name)))
+    laid = len(clutter) <= MISREAD and found.missing.total() <= OVERLOOKED
+    tidy = laid if choosing else all(lack.slight for lack in lacks)
+    return Opening(tuple(lacks), found.off + len(clutter), tidy=tidy, counted=old)
+
+
+def _map(look: Look) -> Iterator[Lack]:
+    position, seen = look.position, look.seen
+    if len(seen.tiles) < MIN_TILES:
+        yield Lack(t("Lay the map’s tiles edge to edge."))
+    elif position.regions and look.memory.grid is None:
+        yield Lack(t("I cannot find this map among the tiles."))
+    elif not position.regions:
+        bare = sum(not things for things in things_on(seen).values())
+        if bare > MOST_STARTS:
+            yield Lack(t("Put humans on every tile but the starts: {n} are bare.", n=bare))
+        elif bare < len(position.players):
+            yield Lack(t("Leave a start without humans for each player."))
+
+
+def _inventory(look: Look, choosing: bool) -> Inventory:
+    """While players are settling, what comes to the map is their choice and no surplus."""
+    missing, surplus = Counter[tuple[str, str]](), list[Token]()
+    for place, patch in look.amiss.items():
+        short = sorted(patch.missing.elements(), key=lambda kind: not kind.startswith("neutral"))
+        neutral = sum(kind.startswith("neutral") for kind in short)
+        # Until everyone has chosen, a piece of any species may be a neutral one.
+        stood_for = min(neutral, len(patch.spare)) if choosing else 0
+        missing.update((place, kind) for kind in short[stood_for:])
+        if not (choosing and place in look.position.regions):
+            spare = (token for token in patch.spare if token.sure or token in look.odd)
+            surplus += [replace(token, zone=place) for token in spare]
+    return Inventory(missing, surplus)
+
+
+def _of_the_heap(look: Look, clutter: list[Token], last: Opening) -> tuple[Token, ...]:
+    """Herds and buildings that have not moved since the map was full of leftovers.
+
+    The last few of them to be cleared away would look like a settlement.
+    """
+    pieces = [token for token in _on_the_map(look) if token.kind.split()[0] in SPECIES]
+    lying = (tok for tok in pieces if any(was.kind == tok.kind for was in near(tok, last.counted)))
+    return tuple(lying) or (tuple(pieces) if len(clutter) > SETTLEMENT else ())
+
+
+def _on_a_start(look: Look, token: Token) -> bool:
+    tiles = look.memory.grid
+    return tiles is not None and any(p in look.position.map.starts for p in tiles.places(token))
+
+
+def _on_the_map(look: Look) -> list[Token]:
+    seen = look.seen
+    tokens = [token for token in seen.tokens if token.sure and token.zone == TILE_ZONE]
+    if len(seen.tiles) < MIN_TILES:
+        return tokens
+    return [*filter(grid.of_tiles(seen.tiles).places, tokens)]
+
+
+def _clutter(look: Look) -> list[Token]:
+    """The pieces on the map that no set-up would put there, in any region."""
+    tokens, players = _on_the_map(look), len(look.position.players)
+    scenario = players == 2  # its neutral species starts with many pieces, and with VP tokens
+    usual = kinds.HUMANS[FACE_DOWN], *([kinds.PRIZE] if scenario else ())
+    by_species = [[tok for tok in tokens if tok.kind.startswith(f"{s} ")] for s in SPECIES]
+    by_species.sort(key=len, reverse=True)
+    clutter = [t for t in tokens if t.kind not in usual and t.kind.split()[0] not in SPECIES]
+    for rank, own in enumerate(by_species[scenario:]):
+        herds = [token for token in own if token.kind.endswith(" herd")]
+        built = [token for token in own if token.kind.endswith((" barn", " armory"))]
+        settlement = (*herds[:FIRST_HERDS], *built[:1]) if rank < players else ()
+        clutter += [token for token in own if token not in settlement]
+    return clutter
+
+
+def _place_name(place: str) -> str:
+    return place.removeprefix(kinds.purse(""))
+
+
+def _piece_name(kind: str) -> Text:
+    return kinds.KINDS.get(kind) or t("neutral herd")

@@ -1,0 +1,1 @@
+"""The rules of Farms Race. Pure: no I/O, clock or randomness."""

@@ -1,0 +1,1 @@
+"""Simulated players of Farms Race, for the demo and the tests."""

@@ -1,0 +1,1 @@
+"""The rules of Ovni. Pure: no I/O, clock or randomness."""

@@ -1,0 +1,1 @@
+"""Simulated players of Ovni, for the demo and the tests."""

@@ -1,0 +1,1 @@
+"""The rules of the capture game. Pure: no I/O, clock or randomness."""

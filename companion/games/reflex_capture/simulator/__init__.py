@@ -1,0 +1,1 @@
+"""Simulated players of the capture game, for the demo and the tests."""

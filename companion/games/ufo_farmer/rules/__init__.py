@@ -1,0 +1,1 @@
+"""The rules of UFO Farmer. Pure: no I/O, clock or randomness."""

@@ -1,0 +1,1 @@
+"""Simulated players of UFO Farmer, for the demo and the tests."""

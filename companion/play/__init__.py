@@ -1,0 +1,1 @@
+"""Games while they are being played: their tables, questions, counts and sensors."""

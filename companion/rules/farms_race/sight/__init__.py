@@ -1,1 +1,0 @@
-"""Farms Race under the camera."""

@@ -1,1 +1,0 @@
-"""Ovni under the camera."""
