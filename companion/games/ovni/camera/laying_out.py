@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from companion.games.ovni.camera.look import Look, Step
 from companion.games.ovni.camera.names import ALIEN_KINDS, CITY_ZONES, HUMAN_KINDS, family, homes
-from companion.games.ovni.rules import acting, moves
+from companion.games.ovni.rules import moves
 from companion.games.ovni.rules.actions import LayOut, SetHuman
+from companion.games.ovni.rules.humans import unaccounted
 from companion.games.ovni.rules.pieces import CITIES, HUMANS, Human
 
 OVERLOOKED = 2  # pieces that the camera may have missed, if the players have gone on
@@ -53,7 +54,7 @@ def new_humans(look: Look) -> Iterator[Step]:
     position = look.position
     if position.phase in ("abilities", "deal", "command") and "unknown" in position.humans.values():
         for city, kind in _humans(look).items():
-            if position.humans.get(city) == "unknown" and acting.unaccounted(position, kind) > 0:
+            if position.humans.get(city) == "unknown" and unaccounted(position, kind) > 0:
                 yield look.step(SetHuman(city, kind))
 
 

@@ -11,8 +11,8 @@ from companion.games.ovni.camera.look import Look
 from companion.games.ovni.camera.names import ALIEN_KINDS, CITY_ZONES, HUMAN_KINDS
 from companion.games.ovni.camera.odds import Account, Link
 from companion.games.ovni.camera.stock import Slot, zone_of
-from companion.games.ovni.rules import acting
 from companion.games.ovni.rules.actions import Abduct, Capture, Destroy
+from companion.games.ovni.rules.humans import unaccounted
 from companion.games.ovni.rules.pieces import DUMMY, HUMANS
 from vision.sighting import Token
 
@@ -106,7 +106,7 @@ def _journeys(look: Look, source: Slot, zone: str) -> list[str]:
     if origin not in CITY_ZONES or not kind.startswith("human"):
         return []
     if kind == "human" and board:
-        return [f"human {each}" for each in HUMANS if acting.unaccounted(position, each) > 0]
+        return [f"human {each}" for each in HUMANS if unaccounted(position, each) > 0]
     swapped = city and any(place == zone and k.startswith("human") for place, k in look.missing)
     return [kind] * (board or swapped)
 
