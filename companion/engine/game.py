@@ -1,7 +1,9 @@
 """The one protocol that every game follows. `P` is the game's position: an immutable value."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from basics.text import Text
@@ -116,6 +118,11 @@ class Game(ABC, Generic[P]):
     earlier: EarlierRules[P] | None = None
     shares_wins = True
     """If not, a final count that ends level asks who won the tie-break."""
+
+    @property
+    def folder(self) -> Path:
+        """Where the game's class is defined, with `templates`, `static` and `translations`."""
+        return Path(inspect.getfile(type(self))).parent
 
     @abstractmethod
     def set_up(self, players: tuple[str, ...], options: Any) -> P: ...
