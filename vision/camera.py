@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
@@ -13,6 +13,7 @@ from basics import clock
 from basics.errors import BadInput
 from basics.text import Text, t
 from calibration.plane import Size
+from calibration.zones import Point
 from vision.orders import Mended, Orders, Ready, Shot, Task, Trouble, WantsFrame
 from vision.phone import Inbox, is_phone
 from vision.recorded import Frame
@@ -62,6 +63,7 @@ class Camera:
         self._arrival = threading.Condition()
         self._preview_asked = float("-inf")
         self._awaiting_snapshot = 0
+        self._to_look_at: set[Point] = set()
         self._tried, self._stopped = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
@@ -96,6 +98,11 @@ class Camera:
         if jpeg is None:
             raise BadInput(self.trouble or t("The camera gave no picture in time."))
         return jpeg
+
+    def look_again(self, places: Iterable[Point]) -> None:
+        """Have these places looked at afresh. A later sighting lists them in `looked`."""
+        with self._arrival:
+            self._to_look_at.update(places)
 
     def _shot(self, whole: bool, after: float, patience: float) -> bytes | None:
         def fresh() -> bytes | None:
@@ -157,7 +164,9 @@ class Camera:
                     self._report(_NOT_FOLLOWED if task.name == self._unhandled else None)
                     self._tried.set()
                     watched = clock.now() - self._preview_asked < PREVIEW_FOR
-                    pipe.send(Orders(task, watched, self._awaiting_snapshot > 0))
+                    with self._arrival:
+                        places, self._to_look_at = tuple(self._to_look_at), set()
+                    pipe.send(Orders(task, watched, self._awaiting_snapshot > 0, places))
                 case WantsFrame(with_picture) if self.inbox:
                     news = self.inbox.take(POLL, with_picture)
                     if silence := self.inbox.silence():

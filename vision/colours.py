@@ -8,9 +8,9 @@ from statistics import fmean
 
 import cv2
 import numpy as np
-from msgspec.structs import replace
 
 from vision.networks import Floats
+from vision.odds import overruled
 from vision.sighting import Token
 
 MIDDLE = 0.5  # of a piece's width
@@ -47,7 +47,7 @@ def like_its_peers(token: Token, others: list[Token], small: Floats, cell: int) 
     best = min(nearest, key=nearest.__getitem__)
     second = min((far for kind, far in nearest.items() if kind != best), default=inf)
     plain = nearest[token.kind] > OTHER_COLOUR and second > NEARER * nearest[best]
-    return replace(token, kind=best) if plain else token
+    return overruled(token, best) if plain and best != token.kind else token
 
 
 def _colour(token: Token, small: Floats, cell: int) -> Floats:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from basics.text import Text
 from calibration.plane import Plane, Size
-from calibration.zones import Zones
+from calibration.zones import Point, Zones
 
 
 class Task(Struct, frozen=True):
@@ -31,6 +31,7 @@ class Orders(Struct, frozen=True):
     task: Task
     preview: bool
     snapshot: bool
+    look_again: tuple[Point, ...] = ()
 
 
 class Ready(Struct, frozen=True):

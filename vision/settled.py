@@ -9,16 +9,19 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from calibration.zones import Point
 from vision.arms import Comparison
 from vision.bumps import Move, moved
 from vision.changes import fades_out, has_come, keeps_its_grain, likeness, looks_the_same
 from vision.colours import like_its_peers, recoloured
+from vision.looking_again import fresh_look, not_found
 from vision.motion import Mask, changed, grown, regions, thumbnail
 from vision.networks import Floats
+from vision.odds import in_doubt, pooled, with_odds
 from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import find_at_any_size
-from vision.sighting import Box, Piece, Token
+from vision.sighting import Box, Piece, Token, chance
 
 CELLS = 6  # of the thumbnail, across one piece
 FEWEST_CELLS = 4.5  # and across the smallest
@@ -59,7 +62,9 @@ class Settled:
     """Places are in the pixels of the picture as it is now. Tokens have no zone yet."""
 
     def __init__(self, pieces: PieceSet, first: Picture) -> None:
-        self.pieces, self._ids = pieces, count(1)
+        self.pieces, self._ids, self._fresh_looks = pieces, count(1), count(1)
+        self._once_sure: set[int] = set()
+        """The ids of the tokens that have been sure."""
         found, self.size = find_at_any_size(pieces, first)
         smallest = pieces.smallest(pieces.finders[0]) * self.size / pieces.size
         self.cell = 2 * max(1, round(min(self.size / CELLS, smallest / FEWEST_CELLS) / 2))
@@ -90,6 +95,8 @@ class Settled:
         self.take(picture, small, grown(np.asarray(known == 0), 1), tokens)
 
     def take(self, picture: Picture, small: Floats, patch: Mask, tokens: list[Token]) -> None:
+        self._once_sure = {t.id for t in (*self.tokens, *tokens) if t.sure} | self._once_sure
+        self._once_sure &= {token.id for token in tokens}
         self.tokens, self.small[patch] = tokens, small[patch]
         self._copy(picture, self.picture, patch)
         self._copy(picture, self._bare, patch & ~self._discs(tokens, FOOTPRINT))
@@ -112,7 +119,7 @@ class Settled:
         known = {t.id: t for t in doubted if t.sure and alike[t] >= STILL_THERE}
         found = [t if t.sure else known.get(t.id, t) for t in found]  # a shadow has crossed it
         missed = [t for t in doubted if not _beside(t.x, t.y, t.size, found, NUDGE)]
-        found += [replace(t, sure=False) for t in missed if alike[t] >= STILL_THERE]
+        found += [_unconfirmed(t) for t in missed if alike[t] >= STILL_THERE]
         stayed = [token for token in touched if token not in missed]
 
         covers, foreign = False, np.zeros_like(patch)
@@ -147,6 +154,40 @@ class Settled:
                 covers = covers or bool((lost & grown(shape, 1)).any())
         return Reading(sorted([*kept, *found], key=lambda token: token.id), foreign, covers)
 
+    def look_again(self, picture: Picture, place: Point, asked: bool) -> None:
+        """Add a fresh look to the odds of the tokens at a place.
+
+        Only a look that was `asked` for may find a piece where none was known.
+        """
+        here = [
+            t for t in self.tokens if dist((t.x, t.y), place) <= (BODY * t.size if asked else 0)
+        ]
+        largest = max([self.size, *(token.size for token in here)])
+        number = next(self._fresh_looks)
+        found = [*map(_token, fresh_look(self.pieces, picture, self.size, place, largest, number))]
+        found = [like_its_peers(token, self.tokens, self.small, self.cell) for token in found]
+        tokens = [token for token in self.tokens if token not in here]
+        for old in here:
+            same = [new for new in found if _beside(new.x, new.y, new.size, [old], NUDGE)]
+            tokens += self._revised(old, min(same, key=lambda t: _between(t, old), default=None))
+        for new in found if asked else ():
+            if not _beside(new.x, new.y, new.size, [*self.tokens, *tokens], OVERLAPPING):
+                tokens += self._revised(replace(new, odds=not_found(new.kind)), new)
+        self.tokens = sorted(tokens, key=lambda token: token.id)
+
+    def _revised(self, old: Token, new: Token | None) -> list[Token]:
+        """The token after a look that found `new` in its place, or none if it was a phantom."""
+        counted = replace(old, looks=old.looks + 1)
+        if old.sure and old.id:
+            self._once_sure.add(old.id)
+        if not old.odds:  # a thing that was not recognised
+            return self._named([replace(new, looks=counted.looks)], []) if new else [counted]
+        odds = pooled(old.odds, old.looks, new.odds if new else not_found(old.kind))
+        if chance(odds, None) > 1 / 2:
+            # A piece that was sure, and whose face has not changed, is only hard to see now.
+            return [in_doubt(counted)] if old.id in self._once_sure else []
+        return self._named([with_odds(counted, odds)], [old])
+
     def at_a_glance(
         self, picture: Picture, small: Floats, change: Mask
     ) -> Literal["small", "light", "gone", "sleeve", "cover", "unclear"]:
@@ -167,7 +208,7 @@ class Settled:
         elif comparison.plainly_went(shape) or has_come(self.small, small, shape, PLAINLY):
             return "gone"  # such as an arm that was there when the lamp was switched on
         # A doubtful piece may have been the finger of a hand that has now gone.
-        beneath = [t for t in self.tokens if (t.sure or arms) and self._within(t.x, t.y, shape)]
+        beneath = [t for t in self.tokens if (t.sure or arms) and self.within(t.x, t.y, shape)]
         faces = (likeness(picture, self.picture, t.x, t.y, t.size) for t in beneath)
         through = sum(alike >= STILL_THERE for alike in faces)
         if 2 * through > len(beneath):
@@ -178,8 +219,8 @@ class Settled:
 
     def beside(self, reading: Reading, obstacle: Mask) -> list[Token]:
         """The reading's tokens, except that those in the obstacle's cells stay as they were."""
-        tokens = [token for token in reading.tokens if not self._within(token.x, token.y, obstacle)]
-        tokens += [token for token in self.tokens if self._within(token.x, token.y, obstacle)]
+        tokens = [token for token in reading.tokens if not self.within(token.x, token.y, obstacle)]
+        tokens += [token for token in self.tokens if self.within(token.x, token.y, obstacle)]
         return [*{token.id: token for token in sorted(tokens, key=lambda t: t.id)}.values()]
 
     def _copy(self, source: Picture, target: Picture, cells: Mask) -> None:
@@ -188,7 +229,7 @@ class Settled:
         part = np.s_[y * self.cell : (y + h) * self.cell, x * self.cell : (x + w) * self.cell]
         np.copyto(target[part], source[part], where=mask[..., None])
 
-    def _within(self, x: float, y: float, cells: Mask) -> bool:
+    def within(self, x: float, y: float, cells: Mask) -> bool:
         row, column = int(y // self.cell), int(x // self.cell)
         return bool(cells[min(row, cells.shape[0] - 1), min(column, cells.shape[1] - 1)])
 
@@ -200,7 +241,7 @@ class Settled:
         """For pieces of at most this size."""
 
         def wanted(x: float, y: float, size: float) -> bool:
-            return self._within(x, y, patch) and not _beside(x, y, size, kept, CORE)
+            return self.within(x, y, patch) and not _beside(x, y, size, kept, CORE)
 
         found: list[Token] = []
         pieces = self.pieces.find(picture, self.size, wanted, self._box(patch), most)
@@ -255,7 +296,14 @@ def _inner(cells: Mask, widths: int) -> Mask:
 
 def _token(piece: Piece) -> Token:
     x, y, w, h = piece.box
-    return Token(0, piece.kind, None, x + w / 2, y + h / 2, (w + h) / 2, piece.sure)
+    return Token(
+        0, piece.kind, None, x + w / 2, y + h / 2, (w + h) / 2, piece.sure, odds=piece.odds
+    )
+
+
+def _unconfirmed(token: Token) -> Token:
+    """A token that was not found again, although its face looks much as it did."""
+    return in_doubt(token) if token.kind else token
 
 
 def _between(a: Token, b: Token) -> float:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from calibration.zones import Zones
+from calibration.zones import Point, Zones
 
 DICE_ZONE = "dice"
 CARD_ZONE = "circle"
@@ -19,6 +19,8 @@ ON_BORDER = 0.35
 JUST_OUTSIDE = 1.0
 
 UNMOVED = 0.25  # die widths
+
+SURE = 0.95  # the probability of its kind from which a piece is sure
 
 Box = tuple[int, int, int, int]
 """x, y, width and height in the picture's pixels."""
@@ -34,6 +36,11 @@ class Guess(Struct, frozen=True):
 
 Odds = tuple[Guess, ...]
 """The few likeliest guesses, best first. What they leave of 1 is shared by all other kinds."""
+
+
+def chance(odds: Odds, kind: str | None) -> float:
+    """The probability of a kind, or of nothing being there. It is 0 for a kind that is unlisted."""
+    return next((guess.probability for guess in odds if guess.kind == kind), 0.0)
 
 
 class Die(Struct, frozen=True):
@@ -77,6 +84,8 @@ class Token(Struct, frozen=True):
     beside: str | None = None
     """Another zone that it may be meant for, since it lies on or just outside that border."""
     odds: Odds = ()
+    """From all the looks since it was put down. Empty for a thing that was not recognised."""
+    looks: int = 1
 
 
 class Face(Struct, frozen=True):
@@ -124,6 +133,8 @@ class Sighting(Struct, frozen=True):
     """The latest of a white and a black die, in that order, from any camera."""
     photo: Photo | None = None
     tiles: tuple[Tile, ...] = ()
+    looked: tuple[Point, ...] = ()
+    """The places that `look_again` asked for, and that were looked at in this very picture."""
 
     @property
     def lasted(self) -> float:

@@ -8,12 +8,14 @@ from zlib import crc32
 from calibration.tags import TAGS, find_tags, likeness_to_print
 from calibration.zones import Point
 from vision.networks import boxed
+from vision.odds import likeliest
 from vision.pictures import Picture
 from vision.sighting import Box, Piece
 
 FIRST = 50  # the tags below this are the table's corners and the lens board
 SALT = 2  # with which no two kinds of one game share a tag. Printed stickers depend on it
 PRINTED = 0.8  # likeness: chance matches in real photos stay under 0.7
+CERTAIN = 0.999  # the probability that a sticker names its piece
 OFF_CENTRE = 0.5  # piece widths from a piece's centre to its sticker's
 SAME_SIZE = 1.9  # times: a sticker is not that of the far larger card under its piece
 
@@ -38,7 +40,7 @@ def with_stickers(
     """A sticker overrules a piece's looks. `sizes` has each kind's width in the picture."""
     plain, stuck = list(found), []
     for kind, at in _stickers(picture, part, sizes):
-        size = sizes[kind]
+        size, odds = sizes[kind], likeliest({kind: CERTAIN, None: 1 - CERTAIN})
         under = [
             piece
             for piece in plain
@@ -47,9 +49,9 @@ def with_stickers(
         ]
         if under:
             plain.remove(piece := min(under, key=lambda piece: dist(_centre(piece), at)))
-            stuck.append(Piece(kind, piece.box, True))
+            stuck.append(Piece(kind, piece.box, True, odds))
         elif wanted(*at, size):
-            stuck.append(Piece(kind, boxed(picture, *at, size, size)[0], True))
+            stuck.append(Piece(kind, boxed(picture, *at, size, size)[0], True, odds))
     return plain + stuck
 
 

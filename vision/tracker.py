@@ -1,5 +1,6 @@
 """Follows taught pieces from frame to frame, and recognises only what has changed."""
 
+from collections.abc import Iterable
 from math import inf
 
 import cv2
@@ -7,9 +8,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from calibration.zones import Zones
+from calibration.zones import Point, Zones
 from vision.bumps import Move, bump, may_be_bumped, moved
 from vision.drift import LEAST, Drift
+from vision.looking_again import AT_ONCE, Requests, doubtful
 from vision.motion import (
     SETTLE,
     Mask,
@@ -53,6 +55,10 @@ def _reaches_in(change: Mask, rim: float = 0.0) -> bool:
     return bool(change.sum() > change[rows:-rows, columns:-columns].sum())
 
 
+def _oddless(tokens: Iterable[Token]) -> list[Token]:
+    return [replace(token, odds=(), looks=1) for token in tokens]
+
+
 class Tracker:
     """Starts from a first picture; `see` takes each later one.
 
@@ -80,6 +86,10 @@ class Tracker:
         self._looked = self._refreshed = seconds
         self._blurred_at = self._shaken_at = inf
         self._bump_ruled_out = False
+        self._requests = Requests()
+        self._requests.put_off(seconds)
+        self._answered: tuple[Point, ...] = ()
+        """The asked places that were looked at in the latest picture."""
         self._last = Sighting(-inf, seconds, self._tokens())
 
     @property
@@ -94,7 +104,13 @@ class Tracker:
         """One that starts from the latest picture, and knows how far the camera has moved."""
         move = self._drift.move if self._bumps is None else self._drift.move @ self._bumps
         still = self._bumps is None and self._drift.distance < LEAST
-        return Tracker(self._zones, self.pieces, picture, seconds, None if still else move)
+        tracker = Tracker(self._zones, self.pieces, picture, seconds, None if still else move)
+        tracker._requests = self._requests
+        return tracker
+
+    def look_again(self, places: Iterable[Point]) -> None:
+        """Look afresh at each place in a later picture, as soon as nothing hides it."""
+        self._requests.ask(places)
 
     def steadied(self, picture: Picture) -> Picture:
         """As the camera would have taken it before any bump or drift, and with no tremble."""
@@ -113,16 +129,19 @@ class Tracker:
     def see(self, picture: Picture, seconds: float) -> Sighting | None:
         """A sighting whenever the table looks different, and every so often while it does not."""
         last = self._last
-        tokens, hidden = last.tokens, last.hidden
-        if not self._sentry or seconds - self._looked >= ROUNDS or self._sentry.stirred(picture):
+        tokens, hidden, self._answered = last.tokens, last.hidden, ()
+        due = seconds - self._looked >= ROUNDS or self._requests.due(tokens, seconds)
+        if not self._sentry or due or self._sentry.stirred(picture):
             known, unsettled = self._table.tokens, self._look(picture, seconds)
             hidden = frozenset(n for n, m in self._masks.items() if (m & unsettled).sum() > CELLS)
             tokens = tokens if self._table.tokens is known else self._tokens()
-        if (tokens, hidden) != (last.tokens, last.hidden):
-            self._last = Sighting(seconds, max(seconds - SETTLE, last.seconds), tokens, hidden)
-        elif seconds - last.seconds >= REPEAT:
-            self._last = Sighting(seconds, last.since, tokens, hidden)
-        return None if self._last is last else self._last
+        revised, since = tokens != last.tokens, last.since
+        if hidden != last.hidden or (revised and _oddless(tokens) != _oddless(last.tokens)):
+            since = max(seconds - SETTLE, last.seconds)
+        elif not (revised or self._answered or seconds - last.seconds >= REPEAT):
+            return None
+        self._last = Sighting(seconds, since, tokens, hidden, looked=self._answered)
+        return self._last
 
     def _look(self, shaky: Picture, seconds: float) -> Mask:
         """Takes in what has come to rest, and returns the cells that are moving or hidden."""
@@ -154,14 +173,41 @@ class Tracker:
         for obstacle in (obstacle for obstacle in self._obstacles if seconds < obstacle.until):
             waiting |= obstacle.cells
         unsettled, rest = different & waiting, (different | moving) & ~waiting
+        known = table.tokens
         for patch in regions(grown(rest, 2) & ~waiting) if rest.any() else ():
             if (patch & moving).any() or not self._settle(picture, small, patch, seconds):
                 unsettled |= patch & (different | moving)
+        if table.tokens is not known:
+            self._requests.put_off(seconds)
+        elif self._requests.due(known, seconds):
+            self._look_again(picture, unsettled | ~in_view, seconds)
         self._sentry = None if moving.any() else Sentry(shaky, 2 * table.cell)
         if not unsettled.any() and seconds - self._refreshed >= REFRESH:
             self._refresh(shaky, picture, raw)
             self._refreshed = seconds
         return unsettled
+
+    def _look_again(self, picture: Picture, unsettled: Mask, seconds: float) -> None:
+        """At a few places that were asked for or are in doubt, where nothing is in the way."""
+        table, near = self._table, grown(unsettled, CELLS // 2)
+        move = np.eye(3) if self._bumps is None else self._bumps
+
+        def in_picture(x: float, y: float) -> bool:
+            return 0 <= x < picture.shape[1] and 0 <= y < picture.shape[0]
+
+        def clear(x: float, y: float) -> bool:
+            """A place outside the picture is not waited for: there is nothing to see."""
+            return not (in_picture(x, y) and table.within(x, y, near))
+
+        self._requests.put_off(seconds)
+        self._answered = (*self._requests.take(lambda place: clear(*moved(place, move))),)
+        owed = [token for token in doubtful(table.tokens) if clear(token.x, token.y)]
+        for place in (moved(place, move) for place in self._answered):
+            if in_picture(*place):
+                table.look_again(picture, place, asked=True)
+        for token in owed[: AT_ONCE - len(self._answered)]:
+            if token in table.tokens:  # or an asked look has just been at it
+                table.look_again(picture, (token.x, token.y), asked=False)
 
     def _refresh(self, shaky: Picture, picture: Picture, raw: Floats) -> None:
         """With nothing in the way, allow for the light and for where the camera has drifted to."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from calibration.zones import Polygon, Zones
 from vision.networks import boxed
@@ -28,7 +29,7 @@ class PieceTracking:
         self.table = Tracked()
 
     def see(self, picture: Picture, seconds: float) -> bool:
-        """Whether `table` has changed, or is known for the first time."""
+        """Whether `table` has changed in more than its odds, or is known for the first time."""
         before = self._seen
         for seen in self._watcher.see(picture, seconds):
             if isinstance(seen, Sighting):
@@ -36,16 +37,21 @@ class PieceTracking:
         if self._seen is None or self._seen is before:
             return False
         old, self.table = self.table, self._in(picture, self._seen)
-        return before is None or self.table != old
+        return before is None or _oddless(self.table) != _oddless(old)
 
     def _in(self, picture: Picture, seen: Sighting) -> Tracked:
         """Boxes are where the pieces are in this picture, however the camera has drifted."""
         pieces = (
-            Piece(t.kind, boxed(picture, *self._watcher.place_now(t), t.size, t.size)[0], t.sure)
+            Piece(t.kind, box, t.sure, t.odds)
             for t in seen.tokens
             if t.kind
+            for box, _ in [boxed(picture, *self._watcher.place_now(t), t.size, t.size)]
         )
         return Tracked(tuple(p for p in pieces if min(p.box[2:]) > 0), bool(seen.hidden))
+
+
+def _oddless(table: Tracked) -> Tracked:
+    return replace(table, pieces=tuple(replace(piece, odds=()) for piece in table.pieces))
 
 
 def throws(frames: Iterable[tuple[Picture, float]]) -> Iterator[Throw]:

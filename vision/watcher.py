@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import t
-from calibration.zones import Zones
+from calibration.zones import Point, Zones
 from vision.motion import SETTLE
 from vision.networks import resized
 from vision.pictures import Picture, to_jpeg
@@ -43,6 +43,11 @@ class Watcher:
         self._pieces = pieces
         if self._tracker:
             self._tracker.pieces = pieces
+
+    def look_again(self, places: Iterable[Point]) -> None:
+        """Look afresh at these places, in a later picture. `Sighting.looked` then lists them."""
+        if self._tracker:
+            self._tracker.look_again(places)
 
     def place_now(self, token: Token) -> tuple[float, float]:
         return self._tracker.place_now(token) if self._tracker else (token.x, token.y)

@@ -88,6 +88,8 @@ class Worker:
             self._watcher.relearn(opened(task.pieces))
             self._edition = task.edition
         self._latest = task
+        if self._watcher:
+            self._watcher.look_again(orders.look_again)
         if task.plane and not self._steadiness.at_rest(picture, seconds):
             return  # a phone that is picked up must not drag the table's place along with it
         plane = task.plane and self._lookout.see(task.plane, self._identity, picture, seconds)

@@ -48,4 +48,5 @@ class Watched:
         for index in range(round(seconds * RATE)):
             self.seconds += 1 / RATE
             seen.append(self.tracker.see(noisy[index % len(noisy)], self.seconds))
-        return [*filter(None, seen)][-1]
+        self.seen = [*filter(None, seen)]
+        return self.seen[-1]

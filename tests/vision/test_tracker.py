@@ -13,11 +13,12 @@ from companion.simulator.scene import HEIGHT, WIDTH, Scene, Thing
 from tests.vision.tabletop import Watched, frame, knocked, shaded
 from vision.bumps import plausible
 from vision.motion import Motion
+from vision.odds import likeliest, with_odds
 from vision.pieces import storage
 from vision.pieces.lessons import Label, Lesson
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import find_at_any_size
-from vision.sighting import Piece
+from vision.sighting import SURE, Piece, chance
 from vision.tracker import Tracker
 from vision.watcher import Watcher
 
@@ -251,3 +252,39 @@ def test_a_blurred_arm_of_the_tables_own_colour_hides_until_it_has_gone(table):
     seen = table.show((picture * (1 - arm) + skin * arm).clip(0, 255).astype(np.uint8), 2)
     assert seen.tokens == table.before.tokens and "field" in seen.hidden
     assert summary(table.show()) == summary(table.before)
+
+
+def test_a_place_that_is_asked_for_is_looked_at_once_and_keeps_its_token(table):
+    token = table.before.tokens[0]
+    place, outside = (token.x, token.y), (-50.0, 9000.0)
+    table.tracker.look_again([place, place, outside])
+    after = table.show()
+    assert [seen.looked for seen in table.seen if seen.looked] == [(place, outside)]
+    assert summary(after) == summary(table.before) and after.since == table.before.since
+    assert [t.looks - 1 for t in after.tokens] == [t.id == token.id for t in after.tokens]
+    assert chance(token_at(after, place).odds, token.kind) >= SURE
+
+
+def test_a_hidden_place_is_looked_at_only_when_the_arm_has_gone(table):
+    token = table.before.tokens[0]
+    place, picture = (token.x, token.y), frame(table.scene)
+    cv2.line(picture, (round(token.x), round(token.y)), (WIDTH // 2, -50), (60, 40, 140), 130)
+    table.show(picture)
+    table.tracker.look_again([place])
+    assert table.show(picture).hidden and not any(seen.looked for seen in table.seen)
+    table.show()
+    assert [seen.looked for seen in table.seen if seen.looked] == [(place,)]
+
+
+def test_looking_again_mends_a_poor_first_look(pieces, first_look, monkeypatch):
+    (lost, misread, *rest), size = first_look
+    other = next(kind for kind in pieces.kinds if kind != misread.kind)
+    wrong = with_odds(misread, likeliest({other: 0.6, misread.kind: 0.39, None: 0.01}))
+    phantom = with_odds(Piece("", (4, 4, 40, 40), False), likeliest({"cow": 0.6, None: 0.4}))
+    first = [wrong, phantom, *rest], size
+    monkeypatch.setattr("vision.settled.find_at_any_size", lambda *_: first)
+    table = Watched(pieces)  # doubtful pieces are looked at again unasked
+    assert sorted(t.kind for t in table.before.tokens) == sorted(p.kind for p in (misread, *rest))
+    x, y, w, h = lost.box
+    table.tracker.look_again([(x + w, y + h / 2)])
+    assert token_at(table.show(), (x + w / 2, y + h / 2)).kind == lost.kind

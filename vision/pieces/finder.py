@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from vision.networks import Floats, boxed, resized, softmax
+from vision.odds import in_doubt, likeliest, with_odds
 from vision.pictures import Picture
 from vision.pieces.cut_outs import cut_outs
 from vision.pieces.head import Head, learn
@@ -84,10 +85,14 @@ class Finder(Struct, frozen=True, eq=False):
                 self.head, scaled, working, place.x * scale, place.y * scale, upright
             )
             if (found := 1 - softmax(looks)[:, 0].mean()) >= FOUND:
-                kind, known, misprint = self._kind(picture, place, size, looks[:, 1:].mean(0))
+                kinds, known, misprint = self._kind(picture, place, size, looks[:, 1:].mean(0))
                 whole = lost <= AT_THE_EDGE and place.votes >= SURE_VOTES
                 if found >= FOUND_ANYHOW or not misprint:
-                    kept[place] = Piece(kind, box, bool(known and whole and found >= SURELY_FOUND))
+                    sure = known and whole and found >= SURELY_FOUND
+                    there = float(max(found, 0.98) if sure else found)
+                    odds = likeliest({None: 1 - there, **{k: p * there for k, p in kinds.items()}})
+                    piece = with_odds(Piece("", box, False), odds)
+                    kept[place] = piece if sure else in_doubt(piece)
         return list(kept.values())
 
     def survey(self, picture: Picture, size: float) -> Survey:
@@ -101,14 +106,14 @@ class Finder(Struct, frozen=True, eq=False):
 
     def _kind(
         self, picture: Picture, at: Place, size: float, scores: Floats
-    ) -> tuple[str, bool, bool]:
+    ) -> tuple[dict[str, float], bool, bool]:
         """The likeliest kind, whether it is beyond doubt, and whether the print is not its own."""
         rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
         if len(rivals := rivals[:MAX_RIVALS]) == 1 and not self.portraits.uniform(rivals[0]):
-            return self.kinds[rivals[0]], True, False
+            return {self.kinds[rivals[0]]: 1.0}, True, False
         lead = scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
         if self.size < LEGIBLE and all(map(self.portraits.varied, rivals)):
-            return self.kinds[rivals[0]], bool(lead >= CLEAR_LEAD), False
+            return self._named(rivals, softmax(scores[rivals])), bool(lead >= CLEAR_LEAD), False
         fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
         weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
         odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
@@ -116,7 +121,10 @@ class Finder(Struct, frozen=True, eq=False):
         plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
         misprint = bool(fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]))
         known = bool(plain and not misprint and odds[best] >= SURELY_KNOWN)
-        return self.kinds[rivals[best]], known, misprint
+        return self._named(rivals, odds), known, misprint
+
+    def _named(self, rivals: list[int], odds: Floats) -> dict[str, float]:
+        return {self.kinds[k]: float(p) for k, p in zip(rivals, odds, strict=True)}
 
 
 def trained(

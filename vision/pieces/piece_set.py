@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from vision.odds import in_doubt
 from vision.pictures import Picture
 from vision.pieces.finder import Finder, trained
 from vision.pieces.lessons import Lesson
@@ -69,9 +70,10 @@ class PieceSet(Struct, frozen=True, eq=False):
         ):
             surveyed = surveys[finder] if surveys and not part else None
             more = _found(finder, picture, finder.size * zoom, wanted, part or whole, surveyed)
-            disputed = {p for old in found for new in more if _same(old, new) for p in (old, new)}
-            found = [replace(old, sure=False) if old in disputed else old for old in found]
-            found += [new for new in more if new not in disputed]
+            rivals = {old: new for old in found for new in more if _same(old, new)}
+            more = [new for new in more if not any(_same(old, new) for old in rivals)]
+            found = [in_doubt(old, rivals[old].kind) if old in rivals else old for old in found]
+            found += more
         sizes = {kind: finder.size * zoom for finder in self.finders for kind in finder.kinds}
         found = with_stickers(found, picture, part or whole, sizes, wanted)
         return sorted(found, key=lambda piece: piece.box[1::-1])
