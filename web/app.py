@@ -36,6 +36,7 @@ from web import (
 from web.access import Refused, accept_key
 from web.context import Site
 from web.file_types import use_standard_types
+from web.game_files import add_game_files
 from web.language import in_words
 from web.macro_cache import CachingTemplate
 from web.rate import RateLimit
@@ -66,6 +67,7 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
         day=lambda moment: format_date(moment, locale=language.chosen()),
         hour=lambda moment: format_time(moment, "short", locale=language.chosen()),
     )
+    add_game_files(app)
     for routes in (
         addresses,
         api,
