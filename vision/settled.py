@@ -44,6 +44,7 @@ LARGE = 25  # of any change
 UNCHANGED = 0.85
 STILL_THERE = 0.55
 
+MISJUDGED = 1.3  # times: a piece may be this much larger than it was found to be
 PLAINLY = 1.5  # times as sharp a border
 
 
@@ -159,10 +160,10 @@ class Settled:
 
         Only a look that was `asked` for may find a piece where none was known.
         """
-        here = [
-            t for t in self.tokens if dist((t.x, t.y), place) <= (BODY * t.size if asked else 0)
-        ]
-        largest = max([self.size, *(token.size for token in here)])
+        reach = BODY if asked else 0
+        here = [t for t in self.tokens if dist((t.x, t.y), place) <= reach * t.size]
+        any_size = self.pieces.finders[-1].size * self.size / self.pieces.size
+        largest = max(self.size, MISJUDGED * max((t.size for t in here), default=any_size))
         number = next(self._fresh_looks)
         found = [*map(_token, fresh_look(self.pieces, picture, self.size, place, largest, number))]
         found = [like_its_peers(token, self.tokens, self.small, self.cell) for token in found]
