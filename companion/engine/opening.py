@@ -1,12 +1,13 @@
 """Counts a table that is being set up against what should lie on it. Knows no game."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from basics.text import Text, t, tn
+from companion.engine.places import alike, near
 from vision.sighting import Token
 
 Stage: TypeAlias = Literal["choosing", "opening", "playing"]
@@ -40,6 +41,8 @@ class Opening(Struct, frozen=True):
     """True if set-up choices may be read from it, since nothing lies about that could fake one."""
     counted: tuple[Token, ...] = ()
     """Pieces that the game wants to compare its next picture with."""
+    left_over: tuple[Token, ...] = ()
+    """Pieces of an earlier game, or of a heap, that have not moved since. They show no choice."""
     discreet: bool = False
     """True if the players may have hidden pieces already, so that missing ones go unnamed."""
 
@@ -62,6 +65,11 @@ class Inventory(Struct, frozen=True):
         short = Counter(zone for zone, _ in self.missing.elements())
         over = Counter(token.zone for token in self.surplus)
         return short == over and len(self.surplus) <= MISREAD
+
+
+def still_lying(tokens: Iterable[Token], earlier: Sequence[Token]) -> tuple[Token, ...]:
+    """Those of `tokens` that lie where one like them lay in an earlier picture."""
+    return tuple(tok for tok in tokens if any(alike(tok, was) for was in near(tok, earlier)))
 
 
 def take_inventory(wanted: Counter[Slot], tokens: Iterable[Token]) -> Inventory:

@@ -24,6 +24,8 @@ class Start(Struct, frozen=True):
     """In a video nobody can say to begin, so a legal position early in round one will do."""
     at: float | None = None
     """The second at which a video's game begins, whatever the table looks like then or before."""
+    left_over: tuple[Token, ...] = ()
+    """The pieces as the game before this one left them."""
 
 
 LIVE = Start()
@@ -61,7 +63,7 @@ class SetUp:
     def __init__(self, table: Table, model: CameraModel[Any, Any], start: Start) -> None:
         self._table, self._model, self._start = table, model, start
         self.over = False
-        self.opening = Opening()
+        self.opening = Opening(left_over=start.left_over)
         """Of the last picture before the game began."""
         self._nearest: tuple[tuple[int, int], Opening] | None = None
         self._spare: tuple[Token, ...] = ()

@@ -83,18 +83,13 @@ def set_up(home, held, use_a_camera):
     return home.taps
 
 
-def a_round_and_a_rematch(home, again, round_is_over, known_fault=None):
+def a_round_and_a_rematch(home, again, round_is_over):
     assert home.table.entries == []
     home.lay_out(untidy.tipped_out(home.script))
     home.play(round_is_over)
     left = [*home.script.scene.things]
     home.end_and_rematch(again())
-    try:
-        begin(home, left)
-    except AssertionError:
-        if known_fault:
-            pytest.xfail(known_fault)
-        raise
+    begin(home, left)
 
 
 def begin(home, mess):
@@ -144,5 +139,4 @@ def test_farms_race_for_four(at_home, held, tmp_path):
     def round_is_over(script):
         return sum(isinstance(action, EndTurn) for action in script.actions) >= len(NAMES)
 
-    fault = "In a rematch, the last game's pieces are sometimes taken for a player's settling"
-    a_round_and_a_rematch(home, players, round_is_over, fault)
+    a_round_and_a_rematch(home, players, round_is_over)

@@ -9,6 +9,7 @@ from companion.engine.actions import as_json
 from companion.following.relay import Relay
 from companion.following.set_up import Start, has_begun
 from companion.games.farms_race.rules.actions import Choose
+from companion.games.farms_race.rules.pieces import SPECIES
 from companion.games.ovni.simulator.art import piece
 from companion.games.ufo_farmer.rules.actions import Cover
 from companion.play.table import UNGUARDED
@@ -161,6 +162,49 @@ def test_dice_and_a_buzzer_do_nothing_while_the_last_games_tokens_lie_about(refe
     script.scene.things[:] = [thing for thing in script.scene.things if thing not in old]
     room.watch([Beat(3)])
     assert has_begun(room.table) and len(room.table.entries) == chosen and not room.table.call
+
+
+def a_short_game(referee, game, turns):
+    """The pieces as a game leaves them that was followed for so many turns, and then given up."""
+    room = Room(referee, script := script_of(game, 4))
+    for beat in script.play():
+        room.watch([beat])
+        ended = sum(type(action).__name__ == "EndTurn" for action in script.actions)
+        if beat.progress and ended >= turns:
+            break
+    return script.scene.things
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("turns", "restarted"), [(1, False), (4, False), (4, True)])
+def test_the_last_games_herds_settle_nobody_while_they_are_cleared(referee, turns, restarted):
+    old = [t for t in a_short_game(referee, "farms-race", turns) if t.kind.split()[0] in SPECIES]
+    relay = Relay(referee.desk, lambda: 0) if restarted else None
+    room = Room(referee, script := script_of("farms-race", 4), relay)
+    script.scene.things += old
+    room.watch([Beat(1)])
+    assert "left over" in room.lacks
+    for thing in sorted(old, key=lambda thing: "barn" in thing.kind):
+        script.scene.things.remove(thing)
+        room.watch([Beat(0.5)])
+    assert {type(entry.action).__name__ for entry in room.table.entries} <= SET_UP_CHOICES
+    room.watch(room.until("opening"))
+    assert has_begun(room.table) and script.has_been(room.table.match)
+
+
+@pytest.mark.slow
+def test_the_last_games_aliens_are_no_starting_aliens(referee):
+    things = a_short_game(referee, "ovni", 1)
+    room = Room(referee, script := script_of("ovni", 4))
+    left, top, right, bottom = script.scene.mats["red"]
+    aliens = (thing for thing in things if thing.kind.startswith("alien "))
+    old = [t for t in aliens if left < t.at[0] < right and top < t.at[1] < bottom][:2]
+    script.scene.things += old
+    room.watch([Beat(3)])
+    assert "2 aliens" in room.lacks and "left over" in room.lacks and not room.table.entries
+    script.scene.things[:] = [thing for thing in script.scene.things if thing not in old]
+    room.watch(room.until("opening"))
+    assert has_begun(room.table) and room.table.match.position.held == script.match.position.held
 
 
 def test_the_same_starting_aliens_are_pointed_out_and_not_whistled(referee):

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from basics.text import Text, t, tn
-from companion.engine.opening import Inventory, Lack, Opening, Stage, lacks_of
-from companion.engine.places import near
+from companion.engine.opening import Inventory, Lack, Opening, Stage, lacks_of, still_lying
 from companion.games.farms_race.camera import grid, kinds
 from companion.games.farms_race.camera.laying_out import (
     MIN_TILES,
@@ -36,7 +35,7 @@ def stage(position: Position) -> Stage:
 def opening(look: Look, last: Opening) -> Opening:
     choosing = stage(look.position) == "choosing"
     clutter = _clutter(look) if choosing else []
-    old = _of_the_heap(look, clutter, last) if choosing else ()
+    old = _left_over(look, clutter, last) if choosing else ()
     clutter += [token for token in old if _on_a_start(look, token) and token not in clutter]
     lacks = [*_map(look)]
     if clutter:
@@ -53,7 +52,7 @@ def opening(look: Look, last: Opening) -> Opening:
         lacks.append(Lack(t("The building and herds of {name} on a free start", name=name)))
     laid = len(clutter) <= MISREAD and found.missing.total() <= OVERLOOKED
     tidy = laid if choosing else all(lack.slight for lack in lacks)
-    return Opening(tuple(lacks), found.off + len(clutter), tidy=tidy, counted=old)
+    return Opening(tuple(lacks), found.off + len(clutter), tidy=tidy, left_over=old)
 
 
 def _map(look: Look) -> Iterator[Lack]:
@@ -85,14 +84,17 @@ def _inventory(look: Look, choosing: bool) -> Inventory:
     return Inventory(missing, surplus)
 
 
-def _of_the_heap(look: Look, clutter: list[Token], last: Opening) -> tuple[Token, ...]:
-    """Herds and buildings that have not moved since the map was full of leftovers.
+def _left_over(look: Look, clutter: list[Token], last: Opening) -> tuple[Token, ...]:
+    """Herds and buildings that have not moved since the last game, or since the map was cluttered.
 
-    The last few of them to be cleared away would look like a settlement.
+    The last few of them to be cleared away would look like a settlement. Once the map has been
+    tidy, a few stray pieces do not make leftovers of the real settlements.
     """
     pieces = [token for token in _on_the_map(look) if token.kind.split()[0] in SPECIES]
-    lying = (tok for tok in pieces if any(was.kind == tok.kind for was in near(tok, last.counted)))
-    return tuple(lying) or (tuple(pieces) if len(clutter) > SETTLEMENT else ())
+    under_way = last.tidy or bool(look.position.regions)
+    if len(clutter) > (SETTLEMENT if under_way else MISREAD):
+        return tuple(pieces)
+    return still_lying(pieces, last.left_over)
 
 
 def _on_a_start(look: Look, token: Token) -> bool:
