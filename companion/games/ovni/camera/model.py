@@ -143,7 +143,7 @@ class OvniCameraModel(TurnCameraModel[Position, Memory]):
         return set_up.stage(position)
 
     def opening(self, position: Position, seen: Sighting, last: Opening) -> Opening:
-        return set_up.opening(Look(position, self.blank, seen))
+        return set_up.opening(Look(position, self.blank, seen), last)
 
     def awaited_in(self, position: Position) -> Collection[str] | None:
         return names.AREA_ZONES if position.phase in ("deal", "command", "show") else None

@@ -6,13 +6,21 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from basics.text import t
+from basics.text import t, tn
 from basics.typed import fold
-from companion.engine.opening import Lack, Opening, Slot, Stage, lacks_of, take_inventory
+from companion.engine.opening import (
+    Lack,
+    Opening,
+    Slot,
+    Stage,
+    lacks_of,
+    still_lying,
+    take_inventory,
+)
 from companion.games.ovni.camera import names
 from companion.games.ovni.camera.look import Look
 from companion.games.ovni.camera.mismatches import piece_name, place_name
-from companion.games.ovni.camera.names import AREA_ZONES, CITY_ZONES, family
+from companion.games.ovni.camera.names import AREA_ZONES, CITY_ZONES, family, homes
 from companion.games.ovni.rules.pieces import DUMMY
 from companion.games.ovni.rules.position import Position
 from vision.sighting import Token
@@ -28,7 +36,7 @@ def stage(position: Position) -> Stage:
     return "opening" if position.phase == "deal" else "choosing"
 
 
-def opening(look: Look) -> Opening:
+def opening(look: Look, last: Opening) -> Opening:
     position = look.position
     tokens = [token for token in look.tokens if not token.sure or _counts(token.zone, token.kind)]
     found = take_inventory(_any_colours(look), tokens)
@@ -43,9 +51,16 @@ def opening(look: Look) -> Opening:
     lacks += _aliens(look)
     if not (look.planets or found.missing):
         lacks.append(Lack(t("I cannot tell whose UFOs are whose. Put yours on your board.")))
-    return Opening(
-        tuple(lacks), found.off + len(dealt), found.spare, tidy=not rest or found.misread
-    )
+    aliens = (tok for tok in tokens if tok.zone in homes(position) and family(tok) == "alien")
+    if old := still_lying(aliens, last.left_over) if stage(position) == "choosing" else ():
+        what = tn(
+            "Take {n} alien off the boards that is left over.",
+            "Take {n} aliens off the boards that are left over.",
+            len(old),
+        )
+        lacks.insert(0, Lack(what))
+    tidy = not old and (not rest or found.misread)
+    return Opening(tuple(lacks), found.off + len(dealt), found.spare, tidy, left_over=old)
 
 
 def _any_colours(look: Look) -> Counter[Slot]:
