@@ -12,6 +12,14 @@ LIST_SEPARATORS = {ENGLISH: ",", "pt_BR": ";"}
 """What a spreadsheet in that language expects between the cells of a CSV file."""
 CATALOGUES = Path(__file__).with_name("translations")
 
+_folders = [CATALOGUES]
+
+
+def add_catalogues(folder: Path) -> None:
+    """Look in this folder's `CODE.po` files for the messages that no earlier folder has."""
+    _folders.append(folder)
+    translations.cache_clear()
+
 
 def closest(tag: str) -> str | None:
     """Any Portuguese gets the Brazilian catalogue, and any English the source."""
@@ -26,11 +34,17 @@ def from_environment() -> str:
 @cache
 def translations(code: str) -> NullTranslations:
     """Compiled here and now, so that there is no build step and no binary to go stale."""
-    if code == ENGLISH:
-        return NullTranslations()
+    chain = NullTranslations()
+    for folder in _folders:
+        if (file := folder / f"{code}.po").exists():
+            chain.add_fallback(GNUTranslations(BytesIO(_compiled(file))))
+    return chain
+
+
+def _compiled(file: Path) -> bytes:
     from babel.messages import mofile, pofile
 
     compiled = BytesIO()
-    with (CATALOGUES / f"{code}.po").open("rb") as file:
-        mofile.write_mo(compiled, pofile.read_po(file))
-    return GNUTranslations(BytesIO(compiled.getvalue()))
+    with file.open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    return compiled.getvalue()

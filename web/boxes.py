@@ -21,7 +21,7 @@ def page(game: str) -> ResponseReturnValue:
 @blueprint.get("/live")
 def live(game: str) -> ResponseReturnValue:
     table = _with_a_box(game)
-    template = f"games/{table.header.game}-box.html"
+    template = f"{table.header.game}/box.html"
     return page_stream(lambda: {"html": _rendered(template, table)}, changes(table))
 
 

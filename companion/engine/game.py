@@ -94,6 +94,9 @@ class EarlierRules(Generic[P]):
 
 class Game(ABC, Generic[P]):
     id: str
+    """Lower-case words joined by hyphens. Records and addresses name the game by it."""
+    order = 100
+    """The home page lists games by this number, and then by id."""
     title: Text
     blurb: Text
     icons: tuple[str, ...]

@@ -2,22 +2,23 @@ import re
 
 import pytest
 
-from basics.languages import CATALOGUES, ENGLISH, NAMES
-from tests.basics.messages import marked, read
+from tests.basics.messages import TRANSLATED, marked, read
 
 
 def blanks(text):
     return set(re.findall(r"\{\w+\}|%\(\w+\)s", text))
 
 
-@pytest.mark.parametrize("code", sorted(NAMES.keys() - {ENGLISH}))
+@pytest.mark.slow
+@pytest.mark.parametrize("code", TRANSLATED)
 def test_every_message_is_translated_with_its_blanks_and_none_is_left_over(code):
-    catalogue = {entry.id: entry.string for entry in read(CATALOGUES / f"{code}.po") if entry.id}
-    assert set(catalogue) == set(marked()), "run: python -m tests.basics.messages"
-    for source, words in catalogue.items():
-        pairs = [(source, words)] if isinstance(source, str) else zip(source, words, strict=True)
-        for english, translated in pairs:
-            assert translated and blanks(translated) == blanks(english), english
+    for folder, messages in marked().items():
+        catalogue = {entry.id: entry.string for entry in read(folder / f"{code}.po") if entry.id}
+        assert set(catalogue) == messages, f"{folder}: run python -m tests.basics.messages"
+        for source, words in catalogue.items():
+            pairs = zip(source, words, strict=True) if type(source) is tuple else [(source, words)]
+            for english, translated in pairs:
+                assert translated and blanks(translated) == blanks(english), english
 
 
 def test_each_reader_gets_their_own_language(host):

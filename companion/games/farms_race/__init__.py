@@ -35,6 +35,7 @@ _OFF, _ON = Choice("off", t("No")), Choice("on", t("Yes"))
 
 class FarmsRace(Game[Position]):
     id = "farms-race"
+    order = 4
     title = t("Farms Race")
     blurb = t("Build barns, take land, drop nukes.")
     icons = ("barn", "sheep", "nuke")
@@ -134,3 +135,6 @@ class FarmsRace(Game[Position]):
 
     def score(self, table: object, position: Position | None = None) -> Result:
         return scoring.score_file(convert(table, scoring.ScoreFile), position)
+
+
+GAME = FarmsRace()

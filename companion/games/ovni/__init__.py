@@ -32,6 +32,7 @@ from companion.games.ovni.rules.view import View, view
 
 class Ovni(Game[Position]):
     id = "ovni"
+    order = 3
     title = t("Ovni")
     blurb = t("Recruit aliens, map cities, abduct humans.")
     icons = ("pilot", "city", "scientist")
@@ -127,3 +128,6 @@ class Ovni(Game[Position]):
     def score(self, table: object, position: Position | None = None) -> Result:
         dummy = position.contenders.get(DUMMY) if position else None
         return scoring.score_file(convert(table, scoring.ScoreFile), dummy)
+
+
+GAME = Ovni()

@@ -41,6 +41,7 @@ from companion.games.reflex_capture.rules.view import View, view
 
 class ReflexCapture(Game[Position]):
     id = "reflex-capture"
+    order = 2
     title = t("Reflex Capture")
     blurb = t("Draw, roll, and grab the right animal first.")
     icons = ("pig", "die-white-3", "hen")
@@ -131,3 +132,6 @@ def _animal(typed: str, position: Position) -> str:
             t("Unknown animal “{name}”: there are {known}.", name=typed[:60], known=known)
         )
     return fold(typed)
+
+
+GAME = ReflexCapture()

@@ -37,6 +37,7 @@ from companion.games.ufo_farmer.rules.view import View, view
 
 class UfoFarmer(Game[Position]):
     id = "ufo-farmer"
+    order = 1
     title = t("UFO Farmer")
     blurb = t("Hide the animals, remember where, beam them up.")
     icons = ("horse", "ship", "cow")
@@ -124,3 +125,6 @@ class UfoFarmer(Game[Position]):
     def score(self, table: object, position: Position | None = None) -> Result:
         file = convert(table, scoring.ScoreFile)
         return scoring.score_file(file, position.scoring if position else file.scoring)
+
+
+GAME = UfoFarmer()
