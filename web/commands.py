@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.games.registry import game_called
+from companion.games.registry import GAMES, game_called
 from web import upkeep
 
 _host = click.option("--host", default="0.0.0.0", show_default=True, help="Where to listen.")
@@ -87,13 +87,19 @@ def link(context: click.Context, port: int | None, data: Path) -> None:
         print_host_link(f"{address}/", host_key(journal))
 
 
-@click.command()
-@click.argument("game", default="reflex-capture")
+_SIMULATED = [game for game in GAMES.values() if game.simulator]
+_DEMOS = [game.id for game in sorted(_SIMULATED, key=lambda game: game.race is None)]
+"""A game of speed comes first, as the default, since it shows the buzzers as well as the camera."""
+
+
+@click.command(help=f"Watch the referee at a simulated table: {', '.join(_DEMOS)}.")
+@click.argument("game", default=next(iter(_DEMOS), ""))
 @_host
 @_port
 def demo(game: str, host: str, port: int) -> None:
-    """Watch the referee at a simulated table: reflex-capture, ufo-farmer, ovni or farms-race."""
     game = game_called(game).id
+    if game not in _DEMOS:
+        raise BadInput(t("That game has no demo. These have: {games}.", games=(*_DEMOS,)))
     from companion.demo.runner import Demo
     from web.server import Server
 

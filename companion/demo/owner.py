@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.engine.kit import Rows
 from companion.setup.sets import colours_of, wanted_kinds
 from companion.setup.teaching import editing
 from companion.setup.teaching.draft import NO_PIECE, Draft, Found, Purpose
 from companion.setup.teaching.lessons import lessons_of
-from companion.setup.teaching.plans import Rows, lots_of, next_spread
+from companion.setup.teaching.plans import lots_of, next_spread
 from companion.setup.teaching.review import groups_of
-from companion.simulator import spreads
+from companion.simulator import spreads, untidy
 from companion.simulator.film import Film
 from companion.simulator.scene import HEIGHT, WIDTH, Scene
 from companion.simulator.script import Script
@@ -45,7 +46,7 @@ class Owner:
     """Lays the pieces out, looks the groups over, and mends what is wrong."""
 
     def __init__(self, script: Script, film: Film | None, seed: int = 0, tidy: bool = True) -> None:
-        self.scene = spreads.bare(script)
+        self.scene = untidy.bare(script)
         self.truths: list[list[Label]] = []
         """What really lies in each picture."""
         self.taps = 0

@@ -10,6 +10,7 @@ from basics.text import Text
 from companion.engine.actions import Action, Depth
 from companion.engine.forms import Field, Form, Prompt
 from companion.engine.fouls import Foul
+from companion.engine.kit import Kit, Lot, Spread, in_rows
 from companion.engine.photo_counts import PhotoCount
 from companion.engine.results import Result, Tally, leaders
 from companion.engine.senses import CameraModel, Race
@@ -119,6 +120,8 @@ class Game(ABC, Generic[P]):
     race: Race[P] | None = None
     photo_count: PhotoCount[P] | None = None
     earlier: EarlierRules[P] | None = None
+    simulator: str | None = None
+    """The name of the module whose `CAST` plays the demo. It is imported only when needed."""
     shares_wins = True
     """If not, a final count that ends level asks who won the tie-break."""
 
@@ -126,6 +129,16 @@ class Game(ABC, Generic[P]):
     def folder(self) -> Path:
         """Where the game's class is defined, with `templates`, `static` and `translations`."""
         return Path(inspect.getfile(type(self))).parent
+
+    def kit(self) -> Kit:
+        """By default, stickers for whatever the camera must be taught."""
+        kinds = self.camera_model.kinds if self.camera_model else {}
+        return Kit(stickers=tuple((kind, 8) for kind in kinds))
+
+    def teaching_plan(self, position: P) -> tuple[Spread, ...]:
+        """As few pictures as the box allows. By default, one with two pieces of each kind."""
+        kinds = self.camera_model.kinds_in(position) if self.camera_model else {}
+        return (Spread(in_rows([*map(Lot, kinds)], 4)),)
 
     @abstractmethod
     def set_up(self, players: tuple[str, ...], options: Any) -> P: ...

@@ -1,32 +1,12 @@
-"""The simulated players of each game."""
+"""The simulated players of each installed game that has any."""
 
-from collections.abc import Callable, Sequence
+from importlib import import_module
 
-from msgspec import Struct
+from companion.games.registry import GAMES
+from companion.simulator.cast import NAMES, Cast
 
-from companion.games.farms_race.simulator import script as farms_race
-from companion.games.ovni.simulator import script as ovni
-from companion.games.reflex_capture.simulator import script as reflex_capture
-from companion.games.ufo_farmer.simulator import script as ufo_farmer
-from companion.simulator.script import Script
+__all__ = ["CASTS", "NAMES"]
 
-NAMES = ("red", "blue", "green", "gold")
-
-
-class Cast(Struct, frozen=True):
-    script: Callable[..., Script]
-    """Takes players, a seed, whether they are messy, and fouls. With none of them, it is a demo."""
-    fouls: Sequence[str]
-    sizes: tuple[int, ...] = (2, 3, 4)
-    """The numbers of players that it can seat."""
-
-    def messy(self, seed: int) -> Script:
-        return self.script(NAMES[: self.sizes[seed % len(self.sizes)]], seed, True, self.fouls)
-
-
-CASTS = {
-    "ufo-farmer": Cast(ufo_farmer.UfoScript, ufo_farmer.FOULS),
-    "reflex-capture": Cast(reflex_capture.CaptureScript, reflex_capture.FOULS),
-    "ovni": Cast(ovni.OvniScript, ovni.FOULS),
-    "farms-race": Cast(farms_race.FarmsScript, farms_race.FOULS),
+CASTS: dict[str, Cast] = {
+    game.id: import_module(game.simulator).CAST for game in GAMES.values() if game.simulator
 }

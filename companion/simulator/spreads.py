@@ -4,10 +4,9 @@ import random
 from collections.abc import Sequence
 from itertools import product
 
-from companion.games.farms_race.simulator import table as farms_table
-from companion.games.ovni.rules.pieces import ALIENS
-from companion.games.ovni.simulator import art as ovni_art
-from companion.simulator.scene import HEIGHT, TOKEN, WIDTH, Point, Scene, Thing
+from companion.simulator.cast import Cast
+from companion.simulator.casts import CASTS
+from companion.simulator.scene import HEIGHT, WIDTH, Point, Scene, Thing
 from companion.simulator.script import Script
 
 Asked = Sequence[Sequence[tuple[str, int]]]
@@ -15,12 +14,6 @@ Asked = Sequence[Sequence[tuple[str, int]]]
 
 GAP = 24  # pixels between two pieces
 WOBBLE = 5  # pixels by which a hand misses a place
-_CAPTURE_ANIMAL = 60 / TOKEN
-
-
-def bare(script: Script) -> Scene:
-    """The script's table, with its board or mats and no pieces."""
-    return Scene(script.scene.mats, ground=script.scene.ground)
 
 
 def laid_out(script: Script, asked: Asked, chance: random.Random) -> Scene:
@@ -53,44 +46,29 @@ def strewn(script: Script, asked: Asked, chance: random.Random) -> Scene:
 
 
 def turned_over(script: Script, scene: Scene, asked: Asked, chance: random.Random) -> Scene:
-    """The same table, with commands or dice turned to the faces that are asked for."""
+    """The same table, with tokens or dice turned to the faces that are asked for."""
     things = [thing for thing in scene.things if not thing.kind.startswith("printed")]
+    has_face = _cast(script).has_face
     turned: list[Thing] = []
     for kind, copies in (lot for row in asked for lot in row):
         for new in _copies(script, kind, copies, chance):
-            old = next(t for t in things if _has_face(t.kind, kind) and t not in turned)
+            old = next(t for t in things if has_face(t.kind, kind) and t not in turned)
             new.at, things[things.index(old)] = _wobbled(old.at, chance), new
             turned.append(new)
     return _scene(script, things)
 
 
-def _has_face(kind: str, face: str) -> bool:
-    if face.startswith("back "):
-        return kind.startswith(face.replace("back", "command"))
-    return kind.endswith(" die") and kind.split()[0] not in ("gun", "farmer", "blank")
+def _cast(script: Script) -> Cast:
+    return CASTS[script.match.game.id]
 
 
 def _copies(script: Script, kind: str, copies: int, chance: random.Random) -> list[Thing]:
-    game, angles = script.match.game.id, [chance.randrange(360) for _ in range(copies)]
-    if kind == ovni_art.CARD:
-        faces = (" ".join((kind, *([*ALIENS] * 3)[n : n + 3])) for n in range(copies))
-        return [ovni_art.piece(f, (0, 0), angle) for f, angle in zip(faces, angles, strict=True)]
-    if game in ("ovni", "farms-race"):
-        piece = ovni_art.piece if game == "ovni" else farms_table.piece
-        return [piece(kind, (0, 0), angle) for angle in angles]
-    if kind.endswith(" card"):
-        deck = [thing.kind for thing in script.scene.things if thing.name == kind]
-        faces = (face for face in chance.sample(deck, copies))
-        return [
-            Thing(f, (0, 0), a % 20 - 10 + a % 2 * 180) for f, a in zip(faces, angles, strict=True)
-        ]
-    scale = _CAPTURE_ANIMAL if game == "reflex-capture" else 1
-    return [Thing(kind, (0, 0), angle, scale) for angle in angles]
+    angles = [chance.randrange(360) for _ in range(copies)]
+    return _cast(script).pieces(script, kind, angles, chance)
 
 
 def _scene(script: Script, things: list[Thing]) -> Scene:
-    cards = (thing for thing in things if thing.name == ovni_art.CARD)
-    printed = [picture for card in cards for picture in ovni_art.pictures_on(card)]
+    printed = [picture for thing in things for picture in _cast(script).printed_on(thing)]
     return Scene(script.scene.mats, [*things, *printed], ground=script.scene.ground)
 
 

@@ -7,8 +7,8 @@ from functools import cache
 import cv2
 import numpy as np
 
+from companion.engine.shapes import WHITE, Shape, oblong, placed
 from companion.setup.kit.lessons import rendered
-from companion.setup.kit.shapes import WHITE, Shape, oblong, placed
 from companion.setup.kit.sheets import tag
 
 SIZE = 1280, 720

@@ -7,8 +7,8 @@ from calibration import lookout
 from calibration.lookout import Lookout
 from calibration.plane import WHOLE, Lens, Plane, require_table
 from calibration.tags import marked_by_tags
-from companion.setup.kit import art
-from companion.setup.kit.shapes import placed
+from companion.engine import art
+from companion.engine.shapes import placed
 from tests.calibration.rig import BUMPED, SIZE, TAGS_AT, VIEW, corner_tags, filmed, seen_at
 
 BARREL = Lens((0.9, 1.6), (0.52, 0.54), (-0.25, 0.04, 0.001, 0, 0))

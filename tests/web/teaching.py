@@ -26,7 +26,7 @@ def teach(page, tap, show, script, film=None, tidy=True, learn=True):
     """Lays out what the page asks for, mends wrong names, and has the pieces learned.
 
     `tap(locator)` and `tap(x, y)` tap. `show(scene)` returns once the camera sees the scene,
-    through `film` if there is one. The camera should begin on `spreads.bare(script)`.
+    through `film` if there is one. The camera should begin on `untidy.bare(script)`.
     """
     owner, lots = Owner(script, film, tidy=tidy), lots_of(script.match)
     page.locator(".plan").first.wait_for()

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from companion.demo.owner import Owner
 from companion.referee import Referee
 from companion.setup.teaching.plans import plan_of
-from companion.simulator import spreads
+from companion.simulator import untidy
 from companion.simulator.casts import CASTS, NAMES
 from companion.simulator.devices import SimulatedCamera
 from companion.simulator.film import Film
@@ -48,7 +48,7 @@ def listed(host, game, what="group", query=""):
 
 def test_an_owner_who_ignores_the_rows_names_splits_drops_and_adds(tmp_path, screen):
     script, film, taps = CASTS["ufo-farmer"].script(), Film(), []
-    camera = SimulatedCamera(spreads.bare(script), film)
+    camera = SimulatedCamera(untidy.bare(script), film)
     with closing(camera), Served(tmp_path, "--camera", camera.url) as served:
         page = screen(served, f"/games/{served.new_game('ufo-farmer')}/camera/pieces")
         while not page.locator("#take").count():

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from companion.setup.kit import art
-from companion.setup.kit.shapes import placed
+from companion.engine import art
+from companion.engine.shapes import placed
 from tests.calibration.rig import SLANTED, VIEW, PiCameras, corner_tags, filmed, seen_at
 from tests.support import Served, draw, roll, until
 from tests.web.audit import audit

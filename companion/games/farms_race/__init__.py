@@ -11,6 +11,7 @@ from companion.engine.actions import Action
 from companion.engine.forms import Choice, Field, Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.game import Chance, Game
+from companion.engine.kit import Kit, Spread
 from companion.engine.players import named
 from companion.engine.results import Result
 from companion.games.farms_race.camera.model import FarmsCameraModel
@@ -18,6 +19,7 @@ from companion.games.farms_race.camera.photo import FarmsPhoto
 from companion.games.farms_race.guide import prompts
 from companion.games.farms_race.guide.glossary import GLOSSARY
 from companion.games.farms_race.guide.steps import FarmsGuide
+from companion.games.farms_race.kit import contents, teaching_plan
 from companion.games.farms_race.rules import actions as do
 from companion.games.farms_race.rules import consequences, dealing, fields, scoring
 from companion.games.farms_race.rules import moves as rulebook
@@ -62,6 +64,13 @@ class FarmsRace(Game[Position]):
     camera_model = FarmsCameraModel()
     photo_count = FarmsPhoto()
     earlier = FirstRelease()
+    simulator = f"{__name__}.simulator.cast"
+
+    def kit(self) -> Kit:
+        return contents()
+
+    def teaching_plan(self, position: Position) -> tuple[Spread, ...]:
+        return teaching_plan()
 
     def set_up(self, players: tuple[str, ...], options: do.Options) -> Position:
         return set_up(players, options)

@@ -11,12 +11,14 @@ from companion.engine.actions import Action
 from companion.engine.forms import Choice, Field, Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.game import Game
+from companion.engine.kit import Kit, Spread
 from companion.engine.players import named
 from companion.engine.results import Result
 from companion.games.ovni.camera.model import OvniCameraModel
 from companion.games.ovni.camera.photo import OvniPhoto
 from companion.games.ovni.guide import prompts
 from companion.games.ovni.guide.steps import OvniGuide
+from companion.games.ovni.kit import contents, teaching_plan
 from companion.games.ovni.rules import actions as do
 from companion.games.ovni.rules import moves, offers, scoring
 from companion.games.ovni.rules.box_editing import OvniBox
@@ -56,6 +58,13 @@ class Ovni(Game[Position]):
     camera_model = OvniCameraModel()
     photo_count = OvniPhoto()
     earlier = EarlierOvni()
+    simulator = f"{__name__}.simulator.cast"
+
+    def kit(self) -> Kit:
+        return contents()
+
+    def teaching_plan(self, position: Position) -> tuple[Spread, ...]:
+        return teaching_plan()
 
     def set_up(self, players: tuple[str, ...], options: do.Options) -> Position:
         return set_up(players, options)

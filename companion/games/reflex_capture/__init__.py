@@ -9,11 +9,13 @@ from companion.engine.actions import Action
 from companion.engine.forms import Choice, Field, Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.game import Chance, Game
+from companion.engine.kit import Kit, Spread
 from companion.engine.plain_count import PlainCount
 from companion.engine.results import Result, Tally
 from companion.games.reflex_capture.camera.model import CaptureCameraModel
 from companion.games.reflex_capture.guide import prompts
 from companion.games.reflex_capture.guide.steps import CaptureGuide
+from companion.games.reflex_capture.kit import contents, teaching_plan
 from companion.games.reflex_capture.rules import checks, scoring
 from companion.games.reflex_capture.rules.actions import (
     CARDS,
@@ -66,6 +68,13 @@ class ReflexCapture(Game[Position]):
     race = CaptureRace()
     earlier = EarlierCapture()
     shares_wins = False
+    simulator = f"{__name__}.simulator.cast"
+
+    def kit(self) -> Kit:
+        return contents()
+
+    def teaching_plan(self, position: Position) -> tuple[Spread, ...]:
+        return teaching_plan(position.options.animals)
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:
         return set_up(players, options)

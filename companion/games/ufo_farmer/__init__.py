@@ -11,12 +11,14 @@ from companion.engine.actions import Action
 from companion.engine.forms import Choice, Field, Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.game import Game
+from companion.engine.kit import Kit, Spread
 from companion.engine.plain_count import PlainCount
 from companion.engine.players import named
 from companion.engine.results import Result, Tally, leaders, totals
 from companion.games.ufo_farmer.camera.model import UfoCameraModel
 from companion.games.ufo_farmer.guide import prompts
 from companion.games.ufo_farmer.guide.steps import UfoGuide
+from companion.games.ufo_farmer.kit import contents, teaching_plan
 from companion.games.ufo_farmer.rules import checks, scoring
 from companion.games.ufo_farmer.rules.actions import (
     Capture,
@@ -56,6 +58,13 @@ class UfoFarmer(Game[Position]):
     earlier = EarlierUfoFarmer()
     camera_model = UfoCameraModel()
     photo_count = PlainCount("{}/base", {animal: animal for animal in PRIZES})
+    simulator = f"{__name__}.simulator.cast"
+
+    def kit(self) -> Kit:
+        return contents()
+
+    def teaching_plan(self, position: Position) -> tuple[Spread, ...]:
+        return teaching_plan()
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:
         return set_up(players, options.scoring)

@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 from basics.errors import BadInput
 from basics.text import t
 from calibration.tags import CORNER_TAG_MM, CORNER_TAGS
-from companion.setup.kit.contents import Kit
-from companion.setup.kit.shapes import INK, WHITE, Drawing, Shape, bounds, oblong, placed
+from companion.engine.kit import Kit
+from companion.engine.shapes import INK, WHITE, Drawing, Shape, bounds, oblong, placed
 from companion.setup.kit.sheets import tag
 from vision.pieces.lessons import Label, Lesson
 

@@ -16,8 +16,8 @@ from basics.text import Text, t
 from calibration import lens
 from calibration.tags import CELLS, CORNER_TAG_MM, CORNER_TAGS, pattern
 from companion.engine.game import Game
+from companion.engine.shapes import BLACK, INK, WHITE, Drawing, Shape, bounds, oblong, placed
 from companion.setup.kit.contents import kit_of
-from companion.setup.kit.shapes import BLACK, INK, WHITE, Drawing, Shape, bounds, oblong, placed
 from companion.setup.layout import slots_of
 from vision.stickers import sticker_numbers
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from basics.errors import BadInput
 from basics.files import write_whole
 from basics.text import t
-from companion.setup.teaching.plans import Rows
+from companion.engine.kit import Rows
 from vision.sighting import Box
 
 FORMAT = 1

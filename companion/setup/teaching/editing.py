@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import t
+from companion.engine.kit import Rows
 from companion.engine.match import Match
 from companion.setup.sets import colours_of
 from companion.setup.teaching import guessing
 from companion.setup.teaching.draft import NO_PIECE, Draft, Found, Moment, Shot
-from companion.setup.teaching.plans import Rows, lots_of
+from companion.setup.teaching.plans import lots_of
 from vision.networks import resized
 from vision.pictures import Picture, decode_photo, to_jpeg
 from vision.pieces.grouping import Apart, compared, look_of

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from companion.engine.kit import Lot
 from companion.setup.teaching.draft import NO_PIECE, Draft, Found
 from companion.setup.teaching.placing import place
-from companion.setup.teaching.plans import Lot
 from vision.pieces.grouping import Apart, groups
 
 # Differences of looks.

@@ -13,8 +13,8 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from companion.engine.kit import Rows
 from companion.setup.teaching.draft import Found
-from companion.setup.teaching.plans import Rows
 from vision.networks import Floats
 
 TURNS = range(4)  # the camera may look from any side

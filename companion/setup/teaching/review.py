@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from companion.engine.kit import Lot, Spread
 from companion.engine.match import Match
 from companion.setup.sets import colours_to_teach, wanted_kinds
 from companion.setup.teaching.draft import NO_PIECE, Draft, Purpose
-from companion.setup.teaching.plans import Lot, Spread, lots_of, next_spread
+from companion.setup.teaching.plans import lots_of, next_spread
 
 
 class Group(NamedTuple):

@@ -10,8 +10,9 @@ import pypdfium2 as pdfium
 
 from calibration.plane import WHOLE
 from calibration.zones import Zones
+from companion.games.reflex_capture.kit import stand_in_deck
 from companion.games.registry import GAMES
-from companion.setup.kit.contents import kit_of, stand_in_deck
+from companion.setup.kit.contents import kit_of
 from companion.setup.kit.lessons import stand_in_lessons
 from companion.setup.kit.sheets import kit_pdf
 from tests.calibration.rig import DOTS, filmed, seen_at, top

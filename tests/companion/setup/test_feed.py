@@ -17,10 +17,10 @@ from basics.errors import BadInput
 from calibration.checks import mask_of
 from calibration.plane import WHOLE
 from calibration.zones import Zones, middle
+from companion.engine import art
+from companion.engine.shapes import placed
 from companion.games.registry import GAMES
 from companion.referee import Referee
-from companion.setup.kit import art
-from companion.setup.kit.shapes import placed
 from companion.setup.layout import laid_out, slots_of
 from companion.setup.settings import Saved
 from companion.setup.survey import LENS_VIEWS

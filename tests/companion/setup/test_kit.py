@@ -11,11 +11,11 @@ from calibration.lens import any_view, lens_from
 from calibration.plane import WHOLE, Plane
 from calibration.tags import marked_by_tags
 from calibration.zones import Zones
+from companion.engine import art
+from companion.engine.shapes import WHITE, Shape, oblong, placed
 from companion.games.registry import GAMES
-from companion.setup.kit import art
 from companion.setup.kit.contents import kit_of
 from companion.setup.kit.lessons import stand_in_lessons
-from companion.setup.kit.shapes import WHITE, Shape, oblong, placed
 from companion.setup.kit.sheets import tag
 from tests.calibration.boards import LENS, board_photos
 from tests.calibration.rig import filmed, top

@@ -1,7 +1,7 @@
-"""The stand-in pieces. Shapes differ as much as colours do, for people and cameras alike."""
+"""Farm animals and dice for stand-in pieces. They differ in shape as much as in colour."""
 
 from calibration.zones import Polygon
-from companion.setup.kit.shapes import (
+from companion.engine.shapes import (
     BLACK,
     INK,
     WHITE,
@@ -12,8 +12,6 @@ from companion.setup.kit.shapes import (
     paired,
     placed,
 )
-
-PAPER = "#fff3d1"
 
 _PIPS = ("4", "26", "246", "0268", "02468", "023568")
 
@@ -26,8 +24,8 @@ def _eyes(x: float, y: float) -> Drawing:
     return paired(Shape(oval(x, y, 9), WHITE), Shape(oval(x, y, 6), INK))
 
 
-# Each is 100 across, with the colour of its disc.
-_ANIMALS: dict[str, tuple[str, Drawing]] = {
+# Each animal's disc colour, and its face, which is 100 across.
+ANIMALS: dict[str, tuple[str, Drawing]] = {
     "horse": (
         "#ffd21f",
         (
@@ -152,16 +150,10 @@ _ANIMALS: dict[str, tuple[str, Drawing]] = {
 
 
 def token(animal: str, width: float) -> Drawing:
-    colour, face = _ANIMALS[animal]
+    colour, face = ANIMALS[animal]
     return placed(
         (Shape(oval(0, 0, 100), colour, 1), *placed(face, (0, 0), 0.95)), (0, 0), width / 100
     )
-
-
-def ship(width: float) -> Drawing:
-    """Rings alone: not even the way that it is turned tells one ship from another."""
-    rings = ((100, "#aeb6cc"), (84, "#3b3470"), (68, "#dfe4f2"), (44, "#5fe6d0"), (16, WHITE))
-    return placed((Shape(oval(0, 0, size), fill, 1.5) for size, fill in rings), (0, 0), width / 100)
 
 
 def die_face(value: int, dark: bool, width: float, radius: float = 14) -> Drawing:
@@ -169,30 +161,3 @@ def die_face(value: int, dark: bool, width: float, radius: float = 14) -> Drawin
     pips = (oval((n % 3 - 1) * 26, (n // 3 - 1) * 26, 19) for n in map(int, _PIPS[value - 1]))
     face = Shape(oblong(0, 0, 100, 100, radius), body, 2.5), *(Shape(at, pip) for at in pips)
     return placed(face, (0, 0), width / 100)
-
-
-def card(animal: str, white: int, black: int) -> Drawing:
-    """Its face is small and on paper, so that the camera does not take it for the token's."""
-    colour, face = _ANIMALS[animal]
-    return (
-        Shape(oblong(0, 0, 60, 76, 3), colour, 0.8),
-        Shape(oval(0, -16, 52, 34), PAPER),
-        *placed(face, (0, -16), 0.32),
-        *placed(die_face(white, False, 23), (-13.5, 18)),
-        *placed(die_face(black, True, 23), (13.5, 18)),
-    )
-
-
-def die_net(dark: bool, side: float) -> Drawing:
-    """A cross that folds into a die, with a flap on each edge that is glued."""
-    faces = {(0, 0): 1, (1, 0): 2, (2, 0): 6, (3, 0): 5, (1, -1): 3, (1, 1): 4}
-    flap = [Shape(((-0.5, -0.5), (-0.3, -0.75), (0.3, -0.75), (0.5, -0.5)), "#dddddd", 0.01)]
-    flaps = [(x, angle) for x in (0, 2, 3) for angle in (0, 180)] + [(3, 90)]
-    return (
-        *(s for x, angle in flaps for s in placed(flap, (x * side, 0), side, angle)),
-        *(
-            s
-            for (x, y), value in faces.items()
-            for s in placed(die_face(value, dark, side, 0), (x * side, y * side))
-        ),
-    )
