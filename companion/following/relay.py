@@ -49,7 +49,7 @@ class Relay:
                     lambda tokens: self.confirmed(tokens),
                 )
                 self._follower = self.following(table) or Follower(
-                    table, model, helpers, self._start
+                    table, model, helpers, replace(self._start, left_over=self._left_over())
                 )
                 printed = (die for face in seen.faces for die in face.dice)
                 if self._throw and any(a.lies_as(b) for a in printed for b in self._throw.dice):
@@ -59,6 +59,11 @@ class Relay:
                     # Until then a buzzer ends no turn. A video's taps include its set-up choices.
                     attended = self._start.filmed or has_begun(table)
                     self._follower.see(self.turns.marked(table, seen) if attended else seen)
+
+    def _left_over(self) -> tuple[Token, ...]:
+        """The pieces of the game that was followed last, as they lay when it was last seen."""
+        last = self._follower
+        return last.seen.tokens if last and last.begun and last.seen else ()
 
     def _thrown(self, table: Table, throw: Throw) -> None:
         race = table.match.game.race
