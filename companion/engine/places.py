@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from math import dist, hypot
+from typing import TypeAlias
 
 from vision.sighting import Token
+
+Place: TypeAlias = tuple[float, float]
+"""A token's `x` and `y`."""
 
 NUDGE = 0.6  # piece widths that a piece may shift and still be the same one
 

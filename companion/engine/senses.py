@@ -1,19 +1,21 @@
 """What a game tells the referee so that a camera and a board can follow it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
 from basics.text import Text
 from companion.engine.actions import Action
+from companion.engine.costs import DOUBTFUL, EVIDENT, MARGIN, MISSED
 from companion.engine.fouls import Foul
 from companion.engine.opening import Opening, Stage
 from vision.sighting import Sighting, Token
 
 P = TypeVar("P")
 M = TypeVar("M")
+R = TypeVar("R")
 
 
 class Candidate(Struct, Generic[M], frozen=True):
@@ -22,9 +24,22 @@ class Candidate(Struct, Generic[M], frozen=True):
     action: Action
     memory: M
     sure: bool = True
-    """If not, a legal action is asked about, and an illegal one is passed over."""
+    """Stands in for `cost` where a game gives none."""
     pieces: tuple[Token, ...] = ()
     """Those that it concerns, each with the kind that this reading gives it."""
+    cost: float | None = None
+    """In nats, against "nothing has happened": its prior, plus the matcher's change in cost."""
+    then: tuple[Action, ...] = ()
+    """Further actions, where only the whole sequence explains the picture."""
+
+    @property
+    def nats(self) -> float:
+        return (EVIDENT if self.sure else DOUBTFUL) if self.cost is None else self.cost
+
+    @property
+    def evident(self) -> bool:
+        """True if it is far likelier than that nothing has happened."""
+        return self.nats <= -MARGIN
 
 
 class Lapse(Struct, frozen=True):
@@ -45,6 +60,8 @@ class Difference(Struct, frozen=True):
     """Seconds after which it is worth a word to the table."""
     undoes: bool = True
     """Whether a move that was taken back could have made it."""
+    missing: tuple[str, ...] = ()
+    """The kinds that are lacking. Never shown: they tell a revision which readings to try."""
 
 
 class Veil(Struct, frozen=True):
@@ -96,9 +113,9 @@ class CameraModel(ABC, Generic[P, M]):
     def propose(self, position: P, memory: M, seen: Sighting) -> Iterable[Candidate[M]]:
         """Candidates for the next action. A half-finished move has none."""
 
-    @abstractmethod
     def remember(self, position: P, memory: M, seen: Sighting) -> M:
         """The memory once the picture has been explained as far as it can be."""
+        return memory
 
     @abstractmethod
     def differences(self, position: P, memory: M, seen: Sighting) -> Iterable[Difference]:
@@ -108,13 +125,17 @@ class CameraModel(ABC, Generic[P, M]):
     def accept(self, position: P, memory: M, seen: Sighting) -> Iterable[Action]:
         """The corrections that make the record agree with the table."""
 
-    @abstractmethod
     def excuse(self, position: P, memory: M, seen: Sighting) -> M:
         """The memory once people have said that nothing now on the table is amiss."""
+        return memory
 
-    @abstractmethod
     def played_on(self, position: P, memory: M, seen: Sighting) -> bool:
         """Whether the players have evidently gone on to a later round without the referee."""
+        return False
+
+    def misfit(self, position: P, memory: M, seen: Sighting) -> float:
+        """The cost of all that the record leaves unexplained. A revision has to lower it."""
+        return MISSED * len([*self.differences(position, memory, seen)])
 
     def begin(self, position: P, memory: M, seen: Sighting) -> M:
         """The memory with which the game begins, taking this table to be as it should."""
@@ -138,6 +159,21 @@ class CameraModel(ABC, Generic[P, M]):
     def veil(self, seen: Sighting) -> Veil | None:
         """What a kept picture may show, in a game where it could give a secret away."""
         return None
+
+
+def per_sighting(work_out: Callable[[P, M, Sighting], R]) -> Callable[[P, M, Sighting], R]:
+    """Caches the last result, since the follower asks a model several things about one picture."""
+    cache: list[tuple[P, M, Sighting, R]] = []
+
+    def cached(position: P, memory: M, seen: Sighting) -> R:
+        for last in cache[:]:
+            if last[0] is position and last[2] is seen and (last[1] is memory or last[1] == memory):
+                return last[3]
+        result = work_out(position, memory, seen)
+        cache[:] = [(position, memory, seen, result)]
+        return result
+
+    return cached
 
 
 class Heat(Struct, frozen=True):

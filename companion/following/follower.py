@@ -252,7 +252,9 @@ class Follower:
         self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
         if explanations[0].steps:
             due = seen.seconds - self._in_doubt_since(seen, explanations) >= self.model.patience
-            self._ask(_which(explanations) if due else None, seen, explanations)
+            offered = [e for e in explanations if e.steps and (e.cost == 0 or not e.foul)]
+            offered = offered or explanations[:1]
+            self._ask(_which(offered) if due else None, seen, offered)
             differences = ()
         elif undone and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
             self._ask(_undo_offer(table), seen)
@@ -302,7 +304,11 @@ class Follower:
     def _claimed(self, explanations: list[Explanation]) -> list[Explanation]:
         """Where the camera cannot tell whose move it was, the first to buzz made it."""
         for player in self._helpers.claims() if len(explanations) > 1 else ():
-            own = [e for e in explanations if getattr(e.actions[0], "player", None) == player]
+            own = [
+                e
+                for e in explanations
+                if e.steps and getattr(e.actions[0], "player", None) == player
+            ]
             if len(own) == 1:
                 return [own[0].vouched_for()]
         return explanations
