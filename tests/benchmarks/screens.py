@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from companion.engine.actions import as_json
-from tests.companion.engine.test_properties import random_game
-from tests.companion.games.farms_race import test_random_games as farms_race
-from tests.companion.games.ovni import test_random_games as ovni
+from tests.companion.engine.random_play import random_game
+from tests.companion.games.farms_race import random_play as farms_race
+from tests.companion.games.ovni import random_play as ovni
 from tests.support import KEY, Served
 
 GAMES = 50

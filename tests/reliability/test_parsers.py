@@ -13,7 +13,7 @@ from basics.files import MAX_NESTING, MAX_TEXT_BYTES, decode, parse_document
 from companion.play.boxes import parse_box
 from companion.storage import records
 from tests.companion.storage.games import STORED
-from tests.web.test_odd_input import ODD
+from tests.odd_values import ODD
 
 GAMES = ["ufo-farmer", "reflex-capture", "ovni", "farms-race"]
 _VALUE = re.compile(r'"[^"]*"|\d+|\[[^][]*\]|\{[^{}]*\}')

@@ -9,21 +9,14 @@ import pytest
 
 from companion.machine import network
 from tests.support import KEY, capture, draw, roll
+from tests.web.clients import FROM_PAGE, guest_of, new_game, spectator_of
 from tests.web.routes import answer, pages, routes
-from tests.web.test_api import FROM_PAGE, guest_of, new_game
-from web.access import ticket
 from web.guesses import ALLOWED, WINDOW, Guesses
 
 # A new route belongs in one of these only if it shows no picture and changes no game.
 OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join"}
 OPEN_TO_SPECTATORS = {"pages.game_page", "pages.follow", "pages.voice.speech", "live.live"}
 OPEN_TO_THE_INVITED = {"pages.take_seat", "pages.voice.ask_for_the_floor"}
-
-
-def spectator_of(app, referee, game):
-    client = app.test_client()
-    client.get(f"/games/{game}/join/{ticket(referee.tables.get(game))}")
-    return client
 
 
 @pytest.fixture

@@ -8,14 +8,15 @@ from playwright.sync_api import expect
 
 from companion.engine.actions import as_json
 from companion.games.registry import GAMES
-from tests.companion.games.farms_race.test_random_games import random_game as farms_game
-from tests.companion.games.ovni.test_random_games import random_game as ovni_game
+from tests.companion.games.farms_race.lands import PLAYERS
+from tests.companion.games.farms_race.opening import OPENING
+from tests.companion.games.farms_race.random_play import random_game as farms_game
+from tests.companion.games.ovni.random_play import random_game as ovni_game
 from tests.support import ROOT, Served, draw, roll, until
 from tests.web.audit import audit
+from tests.web.clients import new_game
 from tests.web.pages import PHONE, TV, says, tap
 from tests.web.routes import pages
-from tests.web.test_api import new_game
-from tests.web.test_farms_race import OPENING, PLAYERS
 
 
 @pytest.fixture(scope="module")

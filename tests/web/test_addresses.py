@@ -9,7 +9,7 @@ import pytest
 
 from companion.machine import desktop
 from tests.support import KEY
-from tests.web.test_api import new_game
+from tests.web.clients import new_game
 from web.addresses import LISTENS_ON, own_host
 from web.app import create_app
 

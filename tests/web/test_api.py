@@ -4,26 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import KEY, capture, draw, roll
-from web.access import PAGE_HEADER
-
-FROM_PAGE = {PAGE_HEADER: "1"}
-
-
-def new_game(host, game="reflex-capture", players=("red", "blue")):
-    created = host.post("/api/games", json={"format": 1, "game": game, "players": players})
-    assert created.status_code == 201
-    return f"/api/games/{created.json['id']}"
-
-
-def guest_of(app, referee, game, player=None):
-    page, guest = game.removeprefix("/api"), app.test_client()
-    guest.get(f"{page}/join/{referee.tables.get(game.split('/')[-1]).invite}")
-    if player:
-        assert (
-            guest.post(f"{page}/seat", json={"player": player}, headers=FROM_PAGE).status_code
-            == 200
-        )
-    return guest, page
+from tests.web.clients import FROM_PAGE, guest_of, new_game
 
 
 @pytest.mark.parametrize(

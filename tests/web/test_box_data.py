@@ -13,9 +13,9 @@ from companion.games.registry import GAMES
 from companion.referee import Referee
 from companion.storage import records
 from companion.storage.backup import write_backup
+from tests.companion.games.ovni.opening import opened
 from tests.support import start
-from tests.web.test_api import new_game
-from tests.web.test_ovni import opened
+from tests.web.clients import new_game
 
 TERRAINS = ("wheat", "wood", "brick", "plutonium", "weapons")
 

@@ -5,23 +5,19 @@ from playwright.sync_api import expect
 
 from companion.games.registry import GAMES
 from companion.storage import records
-from tests.companion.games.farms_race.lands import MAPS, PLAYERS, SPECIES, do
+from tests.companion.games.farms_race.lands import PLAYERS, SPECIES, do
+from tests.companion.games.farms_race.opening import OPENING, cards
 from tests.support import start, until
+from tests.web.clients import FROM_PAGE, guest_of
 from tests.web.pages import fill, fits, says, tap
-from tests.web.test_api import FROM_PAGE, guest_of
 
 STARTS = ("b1", "b5", "e3")
-OPENING = [do("map", map=MAPS["Clover"])]
 for _player, _species, _home in zip(PLAYERS, SPECIES, STARTS, strict=False):
     OPENING += [
         do("choose", _player, species=_species, mutation="other"),
         do("settle", _player, region=_home),
     ]
 OPENING.append(do("take", "green", resource="wood"))
-
-
-def cards(player, *kinds):
-    return [do("set-hand", player, resource=kind, by=1) for kind in kinds]
 
 
 def test_the_app_deals_a_spy_to_its_owners_phone_alone_and_the_same_one_after_an_undo(

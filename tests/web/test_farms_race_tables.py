@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.companion.games.farms_race.lands import PLAYERS, attack, dice, do
+from tests.companion.games.farms_race.opening import OPENING, cards
 from tests.web.pages import fill, fits, says, tap
-from tests.web.test_farms_race import OPENING, cards
 
 
 def begun(served, **options):

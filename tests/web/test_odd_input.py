@@ -8,32 +8,11 @@ import pytest
 from companion.engine.actions import as_json
 from companion.history.reports import public_state
 from companion.referee import Referee
-from tests.companion.engine.test_properties import random_game
-from tests.companion.games.farms_race import test_random_games as farms_race
-from tests.companion.games.ovni import test_random_games as ovni
+from tests.companion.engine.random_play import random_game
+from tests.companion.games.farms_race import random_play as farms_race
+from tests.companion.games.ovni import random_play as ovni
+from tests.odd_values import ODD
 
-ODD = [
-    None,
-    True,
-    -1,
-    0,
-    1,
-    2,
-    12,
-    10**30,
-    1.5,
-    "",
-    "a",
-    "b",
-    "dummy",
-    "i9",
-    "a1",
-    "?",
-    [],
-    [1],
-    ["a1"],
-    {},
-]
 GAMES = {
     "ufo-farmer": lambda: random_game("ufo-farmer", 3),
     "reflex-capture": lambda: random_game("reflex-capture", 3),

@@ -6,26 +6,11 @@ import tomllib
 from playwright.sync_api import expect
 
 from companion.engine.actions import as_json
-from tests.companion.games.ovni.test_random_games import random_game
+from tests.companion.games.ovni.opening import PAIRS, opened
+from tests.companion.games.ovni.random_play import random_game
 from tests.support import until
+from tests.web.clients import FROM_PAGE, guest_of, new_game, outside
 from tests.web.pages import fill, fits, says, tap
-from tests.web.test_api import FROM_PAGE, guest_of, new_game
-from tests.web.test_secrets import outside
-
-PAIRS = {"a": ["pilot", "military"], "b": ["pilot", "builder"], "c": ["pilot", "abductor"]}
-OPENING = [
-    {"do": "lay-out"},
-    *({"do": "abilities", "player": p, "cards": ["other", "other"]} for p in PAIRS),
-    *({"do": "aliens", "player": p, "kinds": kinds} for p, kinds in PAIRS.items()),
-    *[{"do": "deal", "card": ["pilot", "builder", "abductor"]}] * 3,
-]
-
-
-def opened(host):
-    game = new_game(host, "ovni", [*PAIRS])
-    for line in OPENING:
-        assert host.post(f"{game}/actions", json=line).status_code == 200
-    return game
 
 
 def test_a_face_down_token_is_known_to_its_owners_phone_alone(app, referee, host):

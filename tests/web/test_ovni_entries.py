@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from companion.games.ovni.rules.pieces import HUMANS
+from tests.companion.games.ovni.opening import OPENING, PAIRS
 from tests.companion.games.ovni.tables import case, count
 from tests.web.pages import TV, fill, fits, says, tap
-from tests.web.test_ovni import OPENING, PAIRS
 
 
 def test_one_wrong_pick_among_the_eighteen_humans_is_mended_by_itself(served, screen):

@@ -3,9 +3,8 @@ from playwright.sync_api import expect
 from companion.play.evening import evening
 from companion.play.tables import Tables
 from tests.support import draw
+from tests.web.clients import FROM_PAGE, guest_of, new_game, spectator_of
 from tests.web.pages import TV, says, tap
-from tests.web.test_access import spectator_of
-from tests.web.test_api import FROM_PAGE, guest_of, new_game
 
 FINAL = {"do": "final"}
 

@@ -9,18 +9,7 @@ from hypothesis import strategies as st
 
 from companion.games.ufo_farmer.rules.pieces import starting_animals
 from tests.support import capture, draw, roll
-
-
-def outside(host, game):
-    """All that the host's key can get, less the game's own id and invitation."""
-    paths = [
-        f"/api/games/{game}",
-        f"/api/games/{game}/record",
-        f"/games/{game}",
-        f"/games/{game}/tv",
-    ]
-    seen = "\n".join(host.get(path).text for path in paths).replace(game, "ID")
-    return re.sub(r'join/[\w-]+|<svg [^>]*class="segno".*?</svg>', "", seen)
+from tests.web.clients import outside
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=6)

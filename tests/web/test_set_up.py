@@ -1,8 +1,7 @@
 """The set-up phase on the screens."""
 
 from tests.companion.following.top import Top
-from tests.web.test_access import spectator_of
-from tests.web.test_api import FROM_PAGE, guest_of
+from tests.web.clients import FROM_PAGE, guest_of, spectator_of
 
 
 def short_of_two_cows(referee):

@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 from basics.text import Text
 from companion.machine import espeak
 from companion.play.questions import Answer, Question, Row
+from tests.companion.games.ovni.opening import opened
 from tests.support import draw, lacking, roll
+from tests.web.clients import FROM_PAGE, guest_of, new_game
 from tests.web.pages import TV, says, tap
-from tests.web.test_api import FROM_PAGE, guest_of, new_game
-from tests.web.test_ovni import opened
 from web import voice
 
 # Stands in for the system's voices, and notes what is said and chimed.

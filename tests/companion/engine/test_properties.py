@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from companion.games.ufo_farmer.rules.pieces import ANIMALS, starting_animals
 from companion.storage import records
 from tests.companion.engine.forms import fillings
+from tests.companion.engine.random_play import random_game
 from tests.support import END, capture, card, draw, roll
 
 seeds = st.integers(0, 10**6)
@@ -22,22 +23,6 @@ def refusal(match, line):
     action = records.parse_action(line, match)
     first = match.game.implied(match.position, action)
     return (match.apply(first) if first else match).check(action)
-
-
-def random_game(game, seed):
-    rng = random.Random(seed)
-    players = [*"abcd"[: rng.randint(2, 4)]]
-    header = records.parse_header({"game": game, "players": players})
-    match, actions, states = header.start(), [], []
-    while not match.over:
-        assert len(actions) < 5000
-        states.append(match)
-        form = rng.choices(match.forms(), [6 if f.aside else 1 for f in match.forms()])[0]
-        action = records.parse_action(rng.choice([*fillings(form)]), match)
-        if match.check(action) is None:
-            match = match.apply(action)
-            actions.append(action)
-    return header, actions, [*states, match]
 
 
 def every_move(match):

@@ -1,12 +1,10 @@
 """Settings, zones and tasks, with cameras that are only pictures."""
 
-import json
 import threading
 from concurrent.futures import wait
 from contextlib import closing
 from functools import partial
 from itertools import combinations
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -25,9 +23,9 @@ from companion.setup.layout import laid_out, slots_of
 from companion.setup.settings import Saved
 from companion.setup.survey import LENS_VIEWS
 from companion.storage.journal import Journal
-from companion.storage.records import parse_header
 from tests.calibration.boards import CHESSBOARD, LENS, board_photos
 from tests.calibration.rig import BUMPED, SIZE, VIEW, corner_tags, filmed, seen_at
+from tests.companion.setup.plugged import FORMAT_1, TAGGED, plug, start
 from tests.companion.setup.printed import ready_taught
 from tests.support import until
 from vision import worker
@@ -36,24 +34,6 @@ from vision.orders import Mended, Orders
 from vision.pictures import to_jpeg
 from vision.pieces import kept, storage
 from vision.sighting import Sighting, Token
-
-FORMAT_1 = json.loads(Path(__file__).with_name("camera-format-1.json").read_text())
-TAGGED = filmed(corner_tags())
-
-
-def plug(feed, role="table", identity="webcam", size=SIZE):
-    feed.cameras.running[role] = SimpleNamespace(
-        identity=identity,
-        size=size,
-        working=True,
-        trouble=None,
-        snapshot=lambda: to_jpeg(TAGGED),
-        stop=lambda: None,
-    )
-
-
-def start(referee, game, players=("red", "blue")):
-    return referee.new_game(parse_header({"game": game, "players": players}))
 
 
 @pytest.fixture

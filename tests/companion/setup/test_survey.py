@@ -17,7 +17,7 @@ from companion.setup.layout import dice_zone, laid_out, slots_of
 from companion.setup.settings import FORMAT, is_blank
 from companion.storage.backup import write_backup
 from tests.calibration.rig import SLANTED, TAGS_AT, VIEW, corner_tags, filmed, seen_at
-from tests.companion.setup.test_feed import FORMAT_1, TAGGED, plug, start
+from tests.companion.setup.plugged import FORMAT_1, TAGGED, plug, start
 from vision.pictures import to_jpeg
 
 FORMAT_2 = json.loads(Path(__file__).with_name("camera-format-2.json").read_text())

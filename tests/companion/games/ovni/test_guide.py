@@ -7,8 +7,8 @@ from companion.engine.actions import as_json
 from companion.games.ovni.rules.holdings import COUNTERS
 from companion.storage import records
 from tests.companion.engine.outcomes import as_stored_earlier
+from tests.companion.games.ovni.random_play import random_game
 from tests.companion.games.ovni.tables import acting, case, count, do
-from tests.companion.games.ovni.test_random_games import random_game
 from tests.support import foul_of, play
 
 NEXT = {"do": "next"}

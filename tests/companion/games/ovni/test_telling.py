@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from companion.games.ovni.rules.actions import Command, Show
 from tests.companion.engine.outcomes import came_of, doubt_of, known_to
+from tests.companion.games.ovni.random_play import random_game
 from tests.companion.games.ovni.tables import FOUR, acting, aliens, case, dealt, do, resolved, table
-from tests.companion.games.ovni.test_random_games import random_game
 from tests.support import foul_of, play, start
 
 DONE = {"missions": [{"done": True}]}

@@ -13,8 +13,8 @@ from companion.games.ufo_farmer.rules.pieces import ANIMALS, starting_animals
 from companion.storage import records
 from tests.companion.engine.forms import filled
 from tests.companion.engine.outcomes import as_stored_earlier, came_of, doubt_of, known_to
-from tests.companion.engine.test_properties import random_game
-from tests.companion.games.ufo_farmer.test_rules import THREE, cover, keep, reveal, revealed, take
+from tests.companion.engine.random_play import random_game
+from tests.companion.games.ufo_farmer.lines import THREE, cover, keep, reveal, revealed, take
 from tests.support import foul_of, play, start
 
 NEXT = {"do": "next"}

@@ -1,25 +1,8 @@
 import pytest
 
 from companion.games.registry import GAMES
+from tests.companion.games.ufo_farmer.lines import THREE, cover, keep, reveal, revealed, take
 from tests.support import foul_of, play, start
-
-THREE = ("red", "blue", "green")
-
-
-def cover(player, ship, animal=None):
-    return {"do": "cover", "player": player, "ship": ship, "animal": animal}
-
-
-def take(player, ship):
-    return {"do": "capture", "player": player, "ship": ship}
-
-
-def reveal(player, animals, **extra):
-    return {"do": "reveal", "player": player, "animals": animals.split(), **extra}
-
-
-def keep(player, animals=""):
-    return {"do": "keep", "player": player, "animals": animals.split()}
 
 
 def captured(*hauls):
@@ -33,10 +16,6 @@ def captured(*hauls):
     covers = [cover(p, n, None if a == "?" else a) for n, (p, a) in enumerate(turns, 1)]
     takes = [take(player, n) for n, (player, _) in enumerate(turns, 1)]
     return play(start("ufo-farmer", players), *covers, *takes)
-
-
-def revealed(animals):
-    return play(start("ufo-farmer"), reveal("red", animals, unwatched=True))
 
 
 def round_of(match, *hauls):
