@@ -11,14 +11,6 @@ from tests.support import start, until
 from tests.web.clients import FROM_PAGE, guest_of
 from tests.web.pages import fill, fits, says, tap
 
-STARTS = ("b1", "b5", "e3")
-for _player, _species, _home in zip(PLAYERS, SPECIES, STARTS, strict=False):
-    OPENING += [
-        do("choose", _player, species=_species, mutation="other"),
-        do("settle", _player, region=_home),
-    ]
-OPENING.append(do("take", "green", resource="wood"))
-
 
 def test_the_app_deals_a_spy_to_its_owners_phone_alone_and_the_same_one_after_an_undo(
     app, referee, host
