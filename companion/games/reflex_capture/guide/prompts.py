@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from basics.text import Text, t
 from companion.engine.actions import Action
 from companion.engine.forms import Choice, Field, Form, Prompt, numbers, seats
+from companion.engine.leaving import Leave, tell_leave
 from companion.games.reflex_capture.rules.actions import (
     CARDS,
     PIPS,
@@ -47,7 +48,7 @@ def prompt(position: Position) -> Prompt:
         who = tuple(position.owed)
     elif position.main_scores is not None:
         hint = t("{names} are level: the first to get ahead wins.", names=position.racers)
-        if position.phase == "draw" and position.deck == sum(position.main_scores.values()):
+        if position.phase == "draw" and position.deck == position.tie_break_cards:
             hint = t("{tie} Shuffle all claimed cards into a new deck.", tie=hint)
     elif position.round == 1 and position.phase == "draw":
         hint = SET_UP
@@ -75,7 +76,7 @@ def forms(position: Position) -> tuple[Form, ...]:
     if position.phase == "forfeit":
         return forfeits
     if position.phase == "roll":
-        return (Form(t("The roll"), {"do": "roll"}, dice_fields(""), position.players), *forfeits)
+        return (Form(t("The roll"), {"do": "roll"}, dice_fields(""), position.playing), *forfeits)
     free = _animals(a for a in position.options.animals if a not in position.held)
     who = Field("player", t("Who"), seats(position.players, position.racers))
     captures = Form(t("A capture"), {"do": "capture"}, (who, Field("animal", t("Animal"), free)))
@@ -155,6 +156,8 @@ def tell(action: Action) -> Text:
             return t("The host corrected the deck")
         case AddCard() | RemoveCard():
             return t("The host corrected the circle")
+        case Leave():
+            return tell_leave(action)
     raise TypeError(action)
 
 

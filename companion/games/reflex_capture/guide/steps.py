@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from basics.text import Text, t, tn
 from basics.typed import convert
+from companion.engine.actions import Depth
 from companion.engine.forms import Form, Prompt
 from companion.engine.game import Guide
-from companion.engine.players import clockwise
+from companion.engine.leaving import first_playing, next_playing
 from companion.games.reflex_capture.guide import prompts
 from companion.games.reflex_capture.rules.actions import Card, Pips
 from companion.games.reflex_capture.rules.position import Position
@@ -29,18 +30,21 @@ class CaptureGuide(Guide[Position]):
     def step_at(self, position: Position) -> int:
         return 0
 
+    def reached(self, position: Position, depth: Depth, step: int) -> Position:
+        farmer = next_playing(position, position.farmer) if step else position.farmer
+        return replace(position, farmer=farmer, guided=True)
+
     def ended(self, position: Position, step: int) -> bool:
         return _cards_left(position, step) < 0 or position.main_scores is not None
 
     def prompt(self, position: Position, step: int) -> Prompt:
-        order = clockwise(position.players, position.farmer)
-        farmer, left = order[step % len(order)], _cards_left(position, step)
+        farmer, left = first_playing(position, position.farmer), _cards_left(position, step)
         if self.ended(position, step):
             text = t("Everyone: pay any penalty, then count your cards.")
             hint = t("Level? Shuffle the claimed cards and play on until one of you is ahead.")
             if position.main_scores is not None:
                 hint = t("{names}: play on until one of you is ahead.", names=position.racers)
-            return Prompt(t("End of the game"), position.players, text, hint)
+            return Prompt(t("End of the game"), position.playing, text, hint)
         hint = t("Grab any animal whose card matches a die. A wrong one costs an earlier card.")
         if step == 0 and position.round == 1:
             hint = t("{set_up} {rule}", set_up=prompts.SET_UP, rule=hint)

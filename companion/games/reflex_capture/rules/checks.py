@@ -1,8 +1,9 @@
 """The capture game's fouls. None of them says which cards are activated."""
 
 from basics.text import Text, t
-from companion.engine.actions import Action
+from companion.engine.actions import Action, Move
 from companion.engine.fouls import Foul
+from companion.engine.leaving import Leave, check_leave, has_left
 from companion.games.reflex_capture.guide.prompts import whose_move
 from companion.games.reflex_capture.rules.actions import (
     Capture,
@@ -13,6 +14,7 @@ from companion.games.reflex_capture.rules.actions import (
     RemoveCard,
     Reread,
     Roll,
+    SetCards,
     SetRoll,
     Waive,
     animal_name,
@@ -26,6 +28,12 @@ _ERRORS = t("Errors")
 
 def check(position: Position, action: Action) -> Foul | None:
     match action:
+        case Leave(player):
+            return check_leave(
+                "reflex-capture", position, action, _before_leaving(position, player)
+            )
+        case Move(player) if player in position.left and not isinstance(action, SetCards):
+            return has_left("reflex-capture", player)
         case Draw():
             return _draw(position, action)
         case Roll():
@@ -51,6 +59,17 @@ def check(position: Position, action: Action) -> Foul | None:
             what = t("That card is not in the circle.")
             return _foul("no-such-card", _PLAY, (), what, t("Pick one that is."))
     return None
+
+
+def _before_leaving(position: Position, player: str) -> Text | None:
+    """A guided table knows best whether its round is over."""
+    if position.phase == "over":
+        return t("The game is over.")
+    if position.guided:
+        return None
+    if position.phase == "capture":
+        return t("Finish this round first.")
+    return t("{name} must first put back a card.", name=player) if player in position.owed else None
 
 
 def _draw(position: Position, move: Draw) -> Foul | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from basics.text import Text, t, tn
 from companion.engine.actions import Action
+from companion.engine.leaving import Leave
 from companion.games.reflex_capture.rules.actions import Draw, EndRound, animal_name
 from companion.games.reflex_capture.rules.position import Position
 
@@ -14,6 +15,8 @@ def consequences(before: Position, action: Action, after: Position) -> Iterator[
     if isinstance(action, Draw):
         for name, n in after.owed.items():
             yield tn("{name} still owes {n} card.", "{name} still owes {n} cards.", n, name=name)
+    if isinstance(action, Leave):
+        yield t("{name} keeps their cards, and the rest play on.", name=action.player)
     if after.tie_break_due and (before.racers != after.racers or not before.tie_break_due):
         yield t("{names} are level, and play a tie-break.", names=after.racers)
 

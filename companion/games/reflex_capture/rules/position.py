@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.actions import Action
-from companion.engine.players import clockwise, left_of
+from companion.engine.leaving import Leave, first_playing, next_playing
+from companion.engine.players import clockwise
 from companion.engine.results import leaders
 from companion.games.reflex_capture.rules.actions import (
     CARDS,
@@ -59,29 +61,51 @@ class Position(Struct, frozen=True):
     """Set when a tie-break begins."""
     tie_from: int = 0
     """The tie-break's first round."""
+    left: tuple[str, ...] = ()
+    """The players who have left, the earliest first. They keep their cards."""
+    guided: bool = False
+    """Moves are no longer followed."""
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        return tuple(player for player in self.players if player not in self.left)
 
     @property
     def racers(self) -> tuple[str, ...]:
-        return self.players if self.main_scores is None else leaders(self.main_scores)
+        return self.playing if self.main_scores is None else self.ahead(self.main_scores)
 
     @property
     def counts(self) -> dict[str, int]:
-        return {player: len(self.piles[player]) for player in self.racers}
+        """Everyone's cards, or in a tie-break those that its players have won in it."""
+        counted = self.players if self.main_scores is None else self.racers
+        return {player: len(self.piles[player]) for player in counted}
+
+    @property
+    def tie_break_cards(self) -> int:
+        """The claimed cards that make the tie-break's deck."""
+        return sum((self.main_scores or {}).get(player, 0) for player in self.playing)
+
+    def ahead(self, counts: Mapping[str, int]) -> tuple[str, ...]:
+        """Those with the most cards. A player who has left loses a tie to any who stayed longer."""
+        level = leaders(counts)
+        stayed = tuple(player for player in level if player not in self.left)
+        return stayed or (max(level, key=self.left.index),)
 
     @property
     def next_farmer(self) -> str:
-        return left_of(self.farmer, self.players)
+        return next_playing(self, self.farmer)
 
     @property
     def roller(self) -> str:
         """The Farmer, or in a tie-break a player outside the tie if there is one."""
-        outside = (p for p in clockwise(self.players, self.farmer) if p not in self.racers)
+        order = clockwise(self.players, self.farmer)
+        outside = (p for p in order if p not in self.racers and p not in self.left)
         return next(outside, self.farmer)
 
     @property
     def tie_break_due(self) -> bool:
         """Whether a tie-break has been called for, and nothing of it has been played."""
-        opening = "draw" if sum((self.main_scores or {}).values()) else "roll"
+        opening = "draw" if self.tie_break_cards else "roll"
         return (self.round, self.phase) == (self.tie_from, opening)
 
     def forfeitable(self, player: str) -> tuple[Card | None, ...]:
@@ -129,7 +153,21 @@ def apply(position: Position, action: Action) -> Position:
         case Reread(card):
             reread = (action.face if c == card else c for c in position.circle)
             return replace(position, circle=tuple(reread))
+        case Leave(player):
+            return _left(position, player)
     raise TypeError(action)
+
+
+def _left(position: Position, player: str) -> Position:
+    after = replace(position, left=(*position.left, player))
+    if position.guided:
+        return after  # the guide passes over a Farmer who has left
+    after = replace(after, farmer=first_playing(after, after.farmer))
+    if position.tie_break_due:
+        after = replace(after, phase="draw", deck=after.tie_break_cards)
+    elif position.phase == "roll" and len(after.racers) < 2:
+        after = replace(after, phase="draw")
+    return _settled(after)
 
 
 def _collected(position: Position) -> Position:
@@ -188,7 +226,7 @@ def corrects_the_main_game(position: Position, player: str) -> bool:
 def _main_game_recounted(position: Position, player: str, cards: int) -> Position:
     """If that changes who is level at the top, the main game's end is worked out again."""
     scores = {**(position.main_scores or {}), player: cards}
-    if leaders(scores) == position.racers and not position.tie_break_due:
+    if position.ahead(scores) == position.racers and not position.tie_break_due:
         return replace(position, main_scores=scores)
     piles: dict[str, tuple[Card | None, ...]] = {p: (None,) * n for p, n in scores.items()}
     ended = replace(position, phase="draw", deck=0, dice=None, held={}, owed={}, last=Outcome())
@@ -205,14 +243,14 @@ def _settled(position: Position) -> Position:
         return replace(position, phase="forfeit")
     if position.main_scores is None and position.deck:
         return replace(position, phase="draw")
-    if len(leaders(position.counts)) == 1:
+    if len(position.ahead(position.counts)) == 1:
         return replace(position, phase="over")
     if position.main_scores is None:
         position = replace(
             position,
             main_scores=position.counts,
             tie_from=position.round,
-            deck=sum(position.counts.values()),
+            deck=sum(position.counts[player] for player in position.playing),
             piles=dict.fromkeys(position.players, ()),
         )
     return replace(position, phase="draw" if position.deck else "roll")

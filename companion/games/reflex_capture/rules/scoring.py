@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import Text, t, tn
 from companion.engine.players import named, seated
-from companion.engine.results import Result, Sum, after_tie_break, leaders
+from companion.engine.results import Result, Sum, after_tie_break, leaders, totals
 from companion.games.reflex_capture.rules.actions import CARDS
 from companion.games.reflex_capture.rules.position import Position
 
@@ -32,9 +33,22 @@ def result(position: Position) -> Result:
     sums = _sums(position.main_scores or position.counts)
     if position.phase != "over":
         return Result(sums, ())
-    winners = leaders(position.counts)
-    remark = t("{name} won the tie-break.", name=winners) if position.main_scores else None
-    return Result(sums, winners, remark)
+    if position.main_scores is None or len(position.racers) == 1:
+        return without_leavers(Result(sums, leaders(totals(sums))), position)
+    winners = position.ahead(position.counts)
+    return Result(sums, winners, t("{name} won the tie-break.", name=winners))
+
+
+def without_leavers(counted: Result, position: Position) -> Result:
+    """A final result, with those who have left out of any tie for the win."""
+    winners = position.ahead(dict.fromkeys(counted.winners, 0))
+    if winners == counted.winners:
+        return counted
+    if len(winners) > 1:
+        return replace(counted, winners=winners)
+    return Result(
+        counted.sums, winners, t("{name} stayed longest, and wins the tie.", name=winners)
+    )
 
 
 def score_file(file: ScoreFile) -> Result:

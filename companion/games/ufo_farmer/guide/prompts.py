@@ -3,6 +3,7 @@
 from basics.text import Text, t
 from companion.engine.actions import Action
 from companion.engine.forms import Choice, Field, Form, Prompt, numbers, seats
+from companion.engine.leaving import Leave, tell_leave
 from companion.games.ufo_farmer.rules.actions import (
     Capture,
     Cover,
@@ -107,9 +108,10 @@ def correction_forms(position: Position) -> tuple[Form, ...]:
     who = Field("player", t("Player"), seats(position.players))
     animal = Field("animal", t("Animal"), animal_choices(PRIZES))
     count = Field("count", t("How many"), numbers(range(IN_PLAY[len(position.players)] + 1)))
+    starter = Field("player", t("Player"), seats(position.players, position.playing))
     return (
         Form(t("Correct a base"), {"do": "set-base"}, (who, animal, count)),
-        Form(t("Start this round again, beginning with…"), {"do": "restart-round"}, (who,)),
+        Form(t("Start this round again, beginning with…"), {"do": "restart-round"}, (starter,)),
     )
 
 
@@ -134,6 +136,8 @@ def tell(action: Action) -> Text:
             )
         case RestartRound(player):
             return t("The round began again with {name}", name=player)
+        case Leave():
+            return tell_leave(action)
     raise TypeError(action)
 
 

@@ -3,19 +3,20 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import Text, t
 from basics.typed import convert
+from companion.engine.actions import Depth
 from companion.engine.forms import Field, Form, Prompt
 from companion.engine.game import Guide
-from companion.engine.players import clockwise
+from companion.engine.leaving import next_playing
 from companion.games.ufo_farmer.guide import prompts
 from companion.games.ufo_farmer.rules.pieces import ANIMALS, REVEALED, WOLVES, Animal
-from companion.games.ufo_farmer.rules.position import Position
+from companion.games.ufo_farmer.rules.position import GUIDE_STEPS, Position
 
 _STEP_OF = {"cover": 0, "capture": 1, "reveal": 2, "keep": 2, "over": 3}
-_STEPS = 4
 
 
 class _Revealed(Struct):
@@ -26,10 +27,13 @@ class UfoGuide(Guide[Position]):
     def step_at(self, position: Position) -> int:
         return _STEP_OF[position.phase]
 
+    def reached(self, position: Position, depth: Depth, step: int) -> Position:
+        if step and step % GUIDE_STEPS == 0:
+            position = replace(position, starter=next_playing(position, position.starter))
+        return replace(position, guide_step=step)
+
     def prompt(self, position: Position, step: int) -> Prompt:
-        rounds, phase = divmod(step, _STEPS)
-        order = clockwise(position.players, position.starter)
-        first, each = order[rounds % len(order)], position.ships_each
+        phase, first, each = step % GUIDE_STEPS, position.order[0], position.ships_each
         if phase == 0:
             text = t("{name} starts: take turns to cover an animal.", name=first)
             hint = t("Go on until everyone has placed {n} ships.", n=each)

@@ -5,6 +5,7 @@ from collections import Counter
 from basics.text import Text, t, tn
 from companion.engine.actions import Action, Move
 from companion.engine.fouls import Foul
+from companion.engine.leaving import Leave, check_leave, has_left
 from companion.games.ufo_farmer.guide.prompts import prize_advice, whose_move
 from companion.games.ufo_farmer.rules.actions import Capture, Cover, Keep, Reveal, SetBase, Settle
 from companion.games.ufo_farmer.rules.pieces import ANY_PRIZE, NAMES, in_words, prizes
@@ -17,6 +18,12 @@ _BASES = t("Animals to the Bases!")
 
 def check(position: Position, action: Action) -> Foul | None:
     match action:
+        case Leave():
+            return check_leave("ufo-farmer", position, action, _before_leaving(position))
+        case SetBase():
+            return _set_base(position, action)
+        case Move(player) if player in position.left:
+            return has_left("ufo-farmer", player)
         case Cover():
             return _cover(position, action)
         case Capture():
@@ -27,9 +34,16 @@ def check(position: Position, action: Action) -> Foul | None:
             return _keep(position, action)
         case Settle():
             return _settle(position, action)
-        case SetBase():
-            return _set_base(position, action)
     return None
+
+
+def _before_leaving(position: Position) -> Text | None:
+    """A guided table knows best whether its round is over."""
+    if position.phase == "over":
+        return t("The game is over.")
+    if position.between_rounds or position.guide_step is not None:
+        return None
+    return t("Finish this round first.")
 
 
 def _cover(position: Position, move: Cover) -> Foul | None:
@@ -132,6 +146,8 @@ def _keep(position: Position, move: Keep) -> Foul | None:
 def _settle(position: Position, move: Settle) -> Foul | None:
     left = position.table
     for player, prize in move.prizes.items():
+        if prize and player in position.left:
+            return has_left("ufo-farmer", player)
         left.subtract(prize)
         twice = prize and position.turns[player].kept is not None
         if twice or prize not in ANY_PRIZE or min(left.values()) < 0:

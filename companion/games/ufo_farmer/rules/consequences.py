@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from basics.text import Text, t, tn
 from companion.engine.actions import Action
+from companion.engine.leaving import Leave
 from companion.games.ufo_farmer.rules.actions import Keep
 from companion.games.ufo_farmer.rules.pieces import in_words
 from companion.games.ufo_farmer.rules.position import Position
@@ -13,6 +14,12 @@ from companion.games.ufo_farmer.rules.position import Position
 def consequences(before: Position, action: Action, after: Position) -> Iterator[Text]:
     if isinstance(action, Keep):
         yield _prize(before, action)
+    if isinstance(action, Leave):
+        yield t(
+            "{name} keeps their animals, and takes {n} ships off the table.",
+            name=action.player,
+            n=after.ships_each,
+        )
     if after.phase == "over" != before.phase:
         yield tn(
             "Only {n} animal is left for {ships} ships, so the game ends.",
@@ -22,7 +29,9 @@ def consequences(before: Position, action: Action, after: Position) -> Iterator[
         )
     elif before.phase == "over" != after.phase:
         yield t("Enough animals are left after all, so play goes on.")
-    elif after.round > before.round:
+    elif after.round > before.round or (
+        after.left != before.left and after.starter != before.starter
+    ):
         yield t("{name} takes the starting marker.", name=after.starter)
 
 

@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.actions import Action
-from companion.engine.players import clockwise, left_of
+from companion.engine.leaving import Leave, first_playing, next_playing
+from companion.engine.players import clockwise
 from companion.games.ufo_farmer.rules.actions import (
     Capture,
     Cover,
@@ -23,6 +24,8 @@ from companion.games.ufo_farmer.rules.actions import (
 from companion.games.ufo_farmer.rules.pieces import SHIPS, SHIPS_EACH, Animal, starting_animals
 
 Phase: TypeAlias = Literal["cover", "capture", "reveal", "keep", "over"]
+
+GUIDE_STEPS = 4  # in a round: cover, capture, reveal, and the end test
 
 
 class Ship(Struct, frozen=True):
@@ -51,6 +54,23 @@ class Position(Struct, frozen=True):
     round: int = 1
     called_off: bool = False
     """A correction has shown that too few animals were left for this round to begin."""
+    left: tuple[str, ...] = ()
+    """The players who have left. Their bases count, and their turns stay empty."""
+    guide_step: int | None = None
+    """How far the guide has come, once moves are no longer followed."""
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        return tuple(player for player in self.players if player not in self.left)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """Those who are playing, from the starter."""
+        return tuple(p for p in clockwise(self.players, self.starter) if p not in self.left)
+
+    @property
+    def between_rounds(self) -> bool:
+        return all(turn == Turn() for turn in self.turns.values())
 
     @property
     def ships_each(self) -> int:
@@ -58,7 +78,7 @@ class Position(Struct, frozen=True):
 
     @property
     def fleet(self) -> int:
-        return self.ships_each * len(self.players)
+        return self.ships_each * len(self.playing)
 
     @property
     def table(self) -> Counter[Animal]:
@@ -86,9 +106,8 @@ class Position(Struct, frozen=True):
     @property
     def awaited(self) -> tuple[Phase, str]:
         """The phase, and whose move it is: the first from the starter who is furthest behind."""
-        order, turns = clockwise(self.players, self.starter), self.turns
-        between_rounds = all(turn == Turn() for turn in turns.values())
-        if self.called_off or (between_rounds and self.table.total() < self.fleet):
+        order, turns = self.order, self.turns
+        if self.called_off or (self.between_rounds and self.table.total() < self.fleet):
             return "over", self.starter
         if turns[who := min(order, key=lambda p: turns[p].covered)].covered < self.ships_each:
             return "cover", who
@@ -128,7 +147,7 @@ def apply(position: Position, action: Action) -> Position:
             kept = (*(position.turns[player].kept or ()), *sorted(action.animals))
             revealed = tuple(sorted(action.revealed or position.turns[player].revealed))
             position = _turned(position, player, kept=kept, revealed=revealed)
-            if any(turn.kept is None for turn in position.turns.values()):
+            if any(position.turns[p].kept is None for p in position.playing):
                 return position
             return _next_round(position)
         case Settle(prizes):
@@ -143,14 +162,19 @@ def apply(position: Position, action: Action) -> Position:
             return replace(position, called_off=bool(position.ships) and unrevealed and too_few)
         case RestartRound(player):
             return _restarted(position, player)
+        case Leave(player):
+            position = replace(position, left=(*position.left, player))
+            if (position.guide_step or 0) % GUIDE_STEPS:
+                return position  # the guide passes the starting marker on when this round ends
+            return replace(position, starter=first_playing(position, position.starter))
     raise TypeError(action)
 
 
 def unwatched(position: Position) -> Position:
     """Every ship covered and captured, and nothing known of what lies under them."""
     each = position.ships_each
-    turns = {p: replace(turn, covered=each, captured=each) for p, turn in position.turns.items()}
-    return replace(position, ships=(), turns=turns)
+    turns = {p: replace(position.turns[p], covered=each, captured=each) for p in position.playing}
+    return replace(position, ships=(), turns=position.turns | turns)
 
 
 def _taken(ship: Ship, capture: Capture) -> Ship:
@@ -170,7 +194,7 @@ def _based(position: Position, player: str, animals: tuple[Animal, ...]) -> Posi
 
 def _next_round(position: Position) -> Position:
     position = replace(position, round=position.round + 1)
-    return _restarted(position, left_of(position.starter, position.players))
+    return _restarted(position, next_playing(position, position.starter))
 
 
 def _restarted(position: Position, starter: str) -> Position:

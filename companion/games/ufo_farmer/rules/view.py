@@ -34,7 +34,7 @@ def view(position: Position) -> View:
     seats = {
         player: Seat(
             tuple(Herd(a, NAMES[a], position.bases[player].count(a)) for a in PRIZES),
-            position.ships_each - turn.covered,
+            0 if player in position.left else position.ships_each - turn.covered,
             0 if turn.revealed else turn.captured,
             turn.revealed,
         )
