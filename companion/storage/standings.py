@@ -1,7 +1,12 @@
-"""Each player's wins and reaction times, kept as running totals so that reading them is cheap."""
+"""Each player's wins and reaction times.
 
+The totals over all games are kept up to date, so that reading them is cheap. Those of one kind of
+game, or of players who have several names, are added up when they are asked for.
+"""
+
+import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import median
 from typing import NamedTuple
 
@@ -42,6 +47,23 @@ CREATE TRIGGER uncounted AFTER DELETE ON places BEGIN
         seconds = seconds - old.timed * coalesce(old.typical, 0) WHERE player = old.player;
     DELETE FROM players WHERE player = old.player AND played = 0;
 END;
+"""
+_FROM_TOTALS = """
+SELECT name, played, won, timed, seconds, (
+    SELECT min(fastest) FROM places WHERE player = players.player AND fastest IS NOT NULL
+) FROM players ORDER BY won DESC, played, player LIMIT :limit OFFSET :skip
+"""
+_FROM_PLACES = """
+WITH aliases AS MATERIALIZED (
+    SELECT key AS alias, json_extract(value, '$[0]') AS owner, json_extract(value, '$[1]') AS name
+    FROM json_each(:aliases)
+)
+SELECT coalesce(max(aliases.name), max(players.name)),
+    count(DISTINCT game) AS games_played, count(DISTINCT iif(places.won, game, NULL)) AS games_won,
+    sum(places.timed), total(places.timed * typical), min(fastest)
+FROM places JOIN games ON id = game JOIN players USING (player) LEFT JOIN aliases ON alias = player
+WHERE :kind IN ('', kind) GROUP BY coalesce(owner, player)
+ORDER BY games_won DESC, games_played, coalesce(owner, player) LIMIT :limit OFFSET :skip
 """
 
 
@@ -90,16 +112,24 @@ def count(db: sqlite3.Connection, whole: WholeGame) -> None:
     db.executemany("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def of_players(db: sqlite3.Connection, limit: int, skip: int) -> list[Standing]:
-    """Most wins first. The typical time is each game's median, averaged over the captures."""
-    query = """
-        SELECT name, played, won, timed, seconds, (
-            SELECT min(fastest) FROM places WHERE player = players.player AND fastest IS NOT NULL
-        ) FROM players ORDER BY won DESC, played, player LIMIT ? OFFSET ?
+def of_players(
+    db: sqlite3.Connection,
+    limit: int,
+    skip: int,
+    kind: str = "",
+    aliases: Mapping[str, str] | None = None,
+) -> list[Standing]:
+    """Most wins first, in one kind of game or in all.
+
+    `aliases` maps a folded name to the name of the player whom its games count for. The typical
+    time is each game's median, averaged over the captures.
     """
+    query = _FROM_PLACES if kind or aliases else _FROM_TOTALS
+    owners = {alias: (fold(name), name) for alias, name in (aliases or {}).items()}
+    values = {"limit": limit, "skip": skip, "kind": kind, "aliases": json.dumps(owners)}
     return [
         Standing(name, played, won, Reactions(fastest, seconds / timed, timed) if timed else None)
-        for name, played, won, timed, seconds, fastest in db.execute(query, (limit, skip))
+        for name, played, won, timed, seconds, fastest in db.execute(query, values)
     ]
 
 
