@@ -49,11 +49,14 @@ class Die(Struct, frozen=True):
     box: Box
     sure: bool
     odds: Odds = ()
+    tint: tuple[int, int, int] | None = None
+    """Its body's colour in the picture, as CIELAB: lightness from 0 to 100, then a and b."""
 
     def lies_at(self, other: Die) -> bool:
-        """Whether it is one of that colour, in that place."""
+        """Whether it is in that place, and not white where that one is black or the reverse."""
         ours, theirs = ((x + w / 2, y + h / 2) for x, y, w, h in (self.box, other.box))
-        return self.colour == other.colour and dist(ours, theirs) <= UNMOVED * self.box[2]
+        opposite = {self.colour, other.colour} == {"white", "black"}
+        return not opposite and dist(ours, theirs) <= UNMOVED * self.box[2]
 
     def lies_as(self, other: Die) -> bool:
         return self.value == other.value and self.lies_at(other)
@@ -142,7 +145,10 @@ class Sighting(Struct, frozen=True):
 
 
 class Throw(Struct, frozen=True):
-    """Dice that have moved in the dice zone and come to rest. Reported once for each throw."""
+    """Dice that have moved in the dice zone and come to rest. Reported once for each throw.
+
+    It has fewer than two if they could not be found. A better look may then follow it.
+    """
 
     dice: tuple[Die, ...]
     rested: float
