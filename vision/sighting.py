@@ -26,6 +26,18 @@ Box = tuple[int, int, int, int]
 """x, y, width and height in the picture's pixels."""
 
 
+class Readers(Struct, frozen=True):
+    """The further readers that a game asks for, each with the name of the zone that it reads."""
+
+    cards: str | None = None
+    """Face-up cards with dice printed on them: `Sighting.faces`."""
+    tiles: str | None = None
+    """Hexagons laid edge to edge: `Sighting.tiles`."""
+
+
+BY_NAME = Readers(CARD_ZONE, TILE_ZONE)
+
+
 class Guess(Struct, frozen=True):
     """One thing that a piece or a die may be."""
 

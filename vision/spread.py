@@ -9,14 +9,15 @@ from vision.dice.printed import Card
 from vision.dice_window import DiceWindow, centre
 from vision.motion import thumbnail
 from vision.pictures import Picture
-from vision.sighting import CARD_ZONE, Die, Face, Sighting, Token
+from vision.sighting import Die, Face, Sighting, Token
 
 SAME_CARD = 0.3  # card widths between two centres
 PART = 0.75  # of a card's width: a smaller piece is its picture, or only stands on it
 
 
 class Spread:
-    def __init__(self, outline: Polygon) -> None:
+    def __init__(self, outline: Polygon, zone: str = "cards") -> None:
+        self._zone = zone
         self._window = DiceWindow(outline)
         self._faces: tuple[Face, ...] = ()
         self._read_at: tuple[frozenset[Token], bool] | None = None
@@ -24,7 +25,7 @@ class Spread:
     def see(self, picture: Picture, seen: Sighting) -> tuple[Face, ...]:
         """Looks again only when a piece has come or gone, or the hands have left."""
         tokens = frozenset(t for t in seen.tokens if self._window.zone.at(t.x, t.y))
-        hidden, last = CARD_ZONE in seen.hidden, self._read_at
+        hidden, last = self._zone in seen.hidden, self._read_at
         self._read_at = tokens, hidden
         part, cell = self._window.of(picture), self._window.cell
         if (last and last[0] == tokens and (hidden or not last[1])) or not part.size:
@@ -37,7 +38,7 @@ class Spread:
             self._window.read_changes(picture, unread)
         cards = (card for card in self._window.cards if self._window.zone.at(*middle(card.corners)))
         whole = frozenset(token for token in tokens if not _is_a_part(token, tokens))
-        faces = [_face(card, whole) for card in cards]
+        faces = [_face(card, whole, self._zone) for card in cards]
         faces += _by_their_pieces(whole, [*self._window.dice, *(d for f in faces for d in f.dice)])
         read: list[Face] = []
         for face in sorted(
@@ -70,11 +71,11 @@ def _by_their_pieces(tokens: frozenset[Token], dice: list[Die]) -> Iterator[Face
             yield Face(token, tuple(pair))
 
 
-def _face(card: Card, tokens: frozenset[Token]) -> Face:
+def _face(card: Card, tokens: frozenset[Token], zone: str) -> Face:
     corners, (x, y) = card.corners, middle(card.corners)
     outline, size = Zones({"card": corners}), dist(corners[0], corners[2]) / 2**0.5
     on_it = (token for token in tokens if outline.at(token.x, token.y))
-    blank = Token(0, "", CARD_ZONE, x, y, size, sure=False)
+    blank = Token(0, "", zone, x, y, size, sure=False)
     token = min(
         on_it, key=lambda t: (not t.kind, not t.sure, dist((t.x, t.y), (x, y))), default=blank
     )

@@ -12,7 +12,7 @@ from calibration.zones import Polygon
 from vision.motion import Mask, changed, exposed_like, thumbnail
 from vision.networks import Floats, resized
 from vision.pictures import Picture
-from vision.sighting import TILE_ZONE, Sighting, Tile, Token
+from vision.sighting import Sighting, Tile, Token
 
 WORKING = 360  # pixels along the zone's longer side
 ACROSS = 3, 11  # tiles along it
@@ -36,15 +36,15 @@ _STEPS = (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)
 class TileWatch:
     """Reads the zone when it is in plain sight and has changed much."""
 
-    def __init__(self, outline: Polygon) -> None:
-        self._outline = outline
+    def __init__(self, outline: Polygon, zone: str) -> None:
+        self._outline, self._zone = outline, zone
         self._tiles: tuple[Tile, ...] = ()
         self._read: tuple[Floats, Mask] | None = None
         """The zone as it was last read, and the cells that no piece lay on."""
         self._since: float | None = None
 
     def see(self, picture: Picture, seen: Sighting) -> tuple[Tile, ...]:
-        if TILE_ZONE in seen.hidden or seen.since == self._since:
+        if self._zone in seen.hidden or seen.since == self._since:
             return self._tiles
         self._since, (part, origin) = seen.since, _cut(picture, self._outline)
         if not part.size:

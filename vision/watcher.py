@@ -13,7 +13,7 @@ from vision.networks import resized
 from vision.pictures import Picture, to_jpeg
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import CONVINCING
-from vision.sighting import CARD_ZONE, DICE_ZONE, TILE_ZONE, Photo, Sighting, Throw, Token, bordered
+from vision.sighting import BY_NAME, DICE_ZONE, Photo, Readers, Sighting, Throw, Token, bordered
 from vision.spread import Spread
 from vision.throws import DiceTray
 from vision.tiles import TileWatch
@@ -26,8 +26,8 @@ RESIZE_AFTER = 1.0  # seconds for which a table that was bare must have lain sti
 
 
 class Watcher:
-    def __init__(self, zones: Zones, pieces: PieceSet | None) -> None:
-        self.zones, self._pieces = zones, pieces
+    def __init__(self, zones: Zones, pieces: PieceSet | None, readers: Readers = BY_NAME) -> None:
+        self.zones, self._pieces, self._readers = zones, pieces, readers
         self._shape: tuple[int, ...] = ()
         self._tracker: Tracker | None = None
         self._tray: DiceTray | None = None
@@ -91,10 +91,9 @@ class Watcher:
                 else Tracker(self.zones, self._pieces, picture, seconds)
             )
             self._unsized = seconds
-            outline = self.zones.zones.get(CARD_ZONE)
-            self._spread = Spread(outline) if outline else None
-            outline = self.zones.zones.get(TILE_ZONE)
-            self._tiles = TileWatch(outline) if outline else None
+            cards, tiles, zones = self._readers.cards, self._readers.tiles, self.zones.zones
+            self._spread = Spread(zones[cards], cards) if cards and cards in zones else None
+            self._tiles = TileWatch(zones[tiles], tiles) if tiles and tiles in zones else None
 
     def _filled_in(self, seen: Sighting, picture: Picture) -> Sighting:
         known = self._bordered
@@ -112,9 +111,12 @@ class Watcher:
 
 
 def watch_frames(
-    frames: Iterable[tuple[Picture, float]], zones: Zones, pieces: PieceSet
+    frames: Iterable[tuple[Picture, float]],
+    zones: Zones,
+    pieces: PieceSet,
+    readers: Readers = BY_NAME,
 ) -> Iterator[Sighting | Throw]:
-    watcher = Watcher(zones, pieces)
+    watcher = Watcher(zones, pieces, readers)
     for number, frame in enumerate(lingering(frames)):
         if number == 0:
             _check_zones(zones, frame[0])

@@ -104,7 +104,7 @@ def _first_look(
     task: Task, picture: Picture, seconds: float
 ) -> tuple[Watcher, list[Sighting | Throw]]:
     pieces = opened(task.pieces) if task.pieces else None
-    watcher = Watcher(task.zones.stretched(*size_of(picture)), pieces)
+    watcher = Watcher(task.zones.stretched(*size_of(picture)), pieces, task.readers)
     return watcher, [*watcher.see(picture, seconds)]
 
 

@@ -39,7 +39,7 @@ def test_every_tile_is_found_and_those_of_one_terrain_look_alike(laid):
 def test_pieces_that_come_do_not_have_the_map_read_again(laid, monkeypatch):
     (scene, film), readings = laid, []
     monkeypatch.setattr(tiles, "read_tiles", lambda *given: readings.append(given) or ())
-    watch = tiles.TileWatch(tuple(film.zones(scene)["tiles"]))
+    watch = tiles.TileWatch(tuple(film.zones(scene)["tiles"]), "tiles")
     watch.see(filmed(scene, film), Sighting(0, 0))
     places = [(x + dx, y) for (x, y), _ in scene.tiles.values() for dx in (-37, 0, 37)]
     scene.things += [farms_table.piece("cow herd", at) for at in places]
