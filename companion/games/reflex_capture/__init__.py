@@ -10,6 +10,7 @@ from companion.engine.forms import Choice, Field, Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.game import Chance, Game
 from companion.engine.kit import Kit, Spread
+from companion.engine.leaving import Leave
 from companion.engine.plain_count import PlainCount
 from companion.engine.results import Result, Tally
 from companion.games.reflex_capture.camera.model import CaptureCameraModel
@@ -61,7 +62,8 @@ class ReflexCapture(Game[Position]):
     )
     piece_names = ("animals", t("The six animals in your box"), Options().animals)
     moves = (Draw, Roll, Capture, Drop, EndRound, Forfeit)
-    corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread, SetRoll, Waive)
+    corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread, SetRoll, Waive, Leave)
+    counts = (Leave,)
     guide = CaptureGuide()
     camera_model = CaptureCameraModel()
     photo_count = PlainCount("{}", {"* card": "cards"})
@@ -124,6 +126,9 @@ class ReflexCapture(Game[Position]):
     def result(self, position: Position) -> Result:
         return scoring.result(position)
 
+    def count_up(self, position: Position) -> Result:
+        return scoring.without_leavers(super().count_up(position), position)
+
     def tallies(self, position: Position) -> tuple[Tally, ...]:
         return (Tally("cards", t("cards"), "deck", CARDS, scoring.result(position).scores),)
 
@@ -131,7 +136,8 @@ class ReflexCapture(Game[Position]):
         return scoring.doubt(self.result(position) if table is None else self.score(table))
 
     def score(self, table: object, position: Position | None = None) -> Result:
-        return scoring.score_file(convert(table, scoring.ScoreFile))
+        counted = scoring.score_file(convert(table, scoring.ScoreFile))
+        return scoring.without_leavers(counted, position) if position else counted
 
 
 def _animal(typed: str, position: Position) -> str:

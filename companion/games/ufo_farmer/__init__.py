@@ -12,6 +12,7 @@ from companion.engine.forms import Choice, Field, Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.game import Game
 from companion.engine.kit import Kit, Spread
+from companion.engine.leaving import Leave
 from companion.engine.plain_count import PlainCount
 from companion.engine.players import named
 from companion.engine.results import Result, Tally, leaders, totals
@@ -53,7 +54,8 @@ class UfoFarmer(Game[Position]):
         ),
     )
     moves = (Cover, Capture, Reveal, Keep, Settle)
-    corrections = (SetBase, RestartRound)
+    corrections = (SetBase, RestartRound, Leave)
+    counts = (Leave,)
     guide = UfoGuide()
     earlier = EarlierUfoFarmer()
     camera_model = UfoCameraModel()
