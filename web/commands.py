@@ -1,4 +1,4 @@
-"""`referee serve`, `referee demo` and `referee link`."""
+"""`referee serve`, `referee demo`, `referee link` and `referee check-game`."""
 
 import tempfile
 from contextlib import closing, nullcontext
@@ -117,4 +117,26 @@ def demo(game: str, host: str, port: int) -> None:
         server.wait()
 
 
-COMMANDS: tuple[click.Command, ...] = (serve, demo, link, upkeep.doctor, upkeep.install_service)
+@click.command("check-game")
+@click.argument("game")
+@click.option("--seed", default=0, show_default=True, help="Another gives other random games.")
+def check_game(game: str, seed: int) -> None:
+    """For a game's author: test it against the plug-in interface. Exits 1 if it fails."""
+    rules = game_called(game)
+    from companion.conformance import headers, play_at_random
+    from web.conformance import check_pages
+
+    games = [(header, play_at_random(header, seed + n)) for n, header in enumerate(headers(rules))]
+    check_pages(*games[0])
+    moves = sum(len(actions) for _, actions in games)
+    click.echo(t("{game} conforms. Random moves checked: {n}.", game=rules.title, n=moves))
+
+
+COMMANDS: tuple[click.Command, ...] = (
+    serve,
+    demo,
+    link,
+    check_game,
+    upkeep.doctor,
+    upkeep.install_service,
+)

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from basics.text import Text
+from msgspec import Struct
+
+from basics.text import Text, t
 from companion.engine.actions import Action, Depth
 from companion.engine.forms import Field, Form, Prompt
 from companion.engine.fouls import Foul
@@ -14,6 +16,7 @@ from companion.engine.kit import Kit, Lot, Spread, in_rows
 from companion.engine.photo_counts import PhotoCount
 from companion.engine.results import Result, Tally, leaders
 from companion.engine.senses import CameraModel, Race
+from vision.sighting import Readers
 
 P = TypeVar("P")
 
@@ -46,6 +49,29 @@ class Guide(ABC, Generic[P]):
     @abstractmethod
     def work_out(self, position: P, asked: dict[str, object]) -> Text:
         """The answer to a filled-in helper."""
+
+
+class NoGuide(Guide[Any]):
+    """For a game that has no phases to step through."""
+
+    def step_at(self, position: Any) -> int:
+        return 0
+
+    def ended(self, position: Any, step: int) -> bool:
+        return True
+
+    def prompt(self, position: Any, step: int) -> Prompt:
+        return Prompt(t("Playing"), (), t("Play to the end, and then count up."))
+
+    def helpers(self, position: Any) -> tuple[Form, ...]:
+        return ()
+
+    def work_out(self, position: Any, asked: dict[str, object]) -> Text:
+        return self.prompt(position, 0).text
+
+
+class NoOptions(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
 
 
 class BoxData(ABC, Generic[P]):
@@ -102,8 +128,8 @@ class Game(ABC, Generic[P]):
     blurb: Text
     icons: tuple[str, ...]
     player_counts: range
-    options_type: type
-    option_fields: tuple[Field, ...]
+    options_type: type = NoOptions
+    option_fields: tuple[Field, ...] = ()
     """The options that a new game offers. The first choice is the default."""
     piece_names: tuple[str, Text, tuple[str, ...]] | None = None
     """An option that names pieces which differ from box to box: its key, label and default."""
@@ -112,11 +138,13 @@ class Game(ABC, Generic[P]):
     """The host's actions that set the position right."""
     counts: tuple[type[Action], ...] = ()
     """Those of them that work at every depth: a guide's counters, and the final table."""
-    guide: Guide[P]
+    guide: Guide[P] = NoGuide()
     glossary: tuple[tuple[Text, Text], ...] = ()
     """Headings and answers for the rules look-up."""
     box: BoxData[P] | None = None
     camera_model: CameraModel[P, Any] | None = None
+    readers = Readers()
+    """What the camera reads beyond pieces and dice, and in which of the game's zones."""
     race: Race[P] | None = None
     photo_count: PhotoCount[P] | None = None
     earlier: EarlierRules[P] | None = None

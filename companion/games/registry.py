@@ -17,7 +17,7 @@ from companion.engine.game import Game
 GROUP = "table_referee.games"
 
 _ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-_REQUIRED = "title", "blurb", "icons", "player_counts", "moves", "guide"
+_REQUIRED = "title", "blurb", "icons", "player_counts", "moves", "corrections"
 
 
 def built_in() -> list[EntryPoint]:

@@ -13,7 +13,7 @@ from calibration.zones import Point, Polygon, Zones, middle
 from companion.engine.game import Game
 from companion.engine.match import Match
 from companion.setup.settings import Layout
-from vision.sighting import CARD_ZONE, DICE_ZONE
+from vision.sighting import BY_NAME, DICE_ZONE
 
 SIDES = 4
 # In fractions of the table, which is wider than it is deep.
@@ -74,17 +74,17 @@ def slots_of(game: Game[Any], players: tuple[str, ...]) -> list[Slot]:
         stored = game.camera_model.zones(tuple(map(seat, range(len(players)))))
         named = game.camera_model.zones(players).items()
         slots = [Slot(slot, *zone) for slot, zone in zip(stored, named, strict=False)]
-    if game.race and not any(slot.stored in (CARD_ZONE, DICE_ZONE) for slot in slots):
+    if game.race and not any(slot.stored in (game.readers.cards, DICE_ZONE) for slot in slots):
         slots.insert(0, Slot(DICE_ZONE, DICE_ZONE, t("Where the dice land")))
     return slots
 
 
-def dice_zone(layout: Layout) -> Polygon | None:
-    """Where the dice of a race count: in all of the circle, unless a place outside it is stored."""
-    circle, own = layout.get(CARD_ZONE), layout.get(DICE_ZONE)
-    if circle and own and Zones({CARD_ZONE: circle}).at(*middle(own)):
-        return circle
-    return own or circle
+def dice_zone(layout: Layout, card_zone: str | None = BY_NAME.cards) -> Polygon | None:
+    """Where the dice of a race count: among the cards, unless a place outside them is stored."""
+    cards, own = layout.get(card_zone or ""), layout.get(DICE_ZONE)
+    if cards and own and Zones({"cards": cards}).at(*middle(own)):
+        return cards
+    return own or cards
 
 
 def seat_parts(names: Sequence[str]) -> Layout:

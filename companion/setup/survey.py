@@ -18,7 +18,7 @@ from companion.setup.layout import Draft, drafted, has_boards, is_seated, slots_
 from companion.setup.settings import CameraSettings, Layout, Saved
 from companion.storage.journal import NotSaved
 from vision.orders import Mended
-from vision.sighting import CARD_ZONE, DICE_ZONE
+from vision.sighting import DICE_ZONE
 
 if TYPE_CHECKING:
     from calibration.checks import Problem
@@ -148,8 +148,8 @@ class Survey:
                 for key, layout in settings.zones.items()
             }
             own = zones[_key(match)] = self.layout(match) | placed
-            if CARD_ZONE in placed:
-                own.pop(DICE_ZONE, None)  # from now on dice count in the circle
+            if match.game.readers.cards in placed:
+                own.pop(DICE_ZONE, None)  # from now on dice count among the cards
             return replace(settings, zones=zones)
 
         self._saved.change(redrawn)

@@ -31,6 +31,7 @@ from companion.games.farms_race.rules.position import Position
 from companion.games.farms_race.rules.setting_up import set_up
 from companion.games.farms_race.rules.spies import demanded
 from companion.games.farms_race.rules.view import View, view
+from vision.sighting import Readers
 
 _OFF, _ON = Choice("off", t("No")), Choice("on", t("Yes"))
 
@@ -62,6 +63,7 @@ class FarmsRace(Game[Position]):
     box = FarmsBox()
     glossary = GLOSSARY
     camera_model = FarmsCameraModel()
+    readers = Readers(tiles="tiles")
     photo_count = FarmsPhoto()
     earlier = FirstRelease()
     simulator = f"{__name__}.simulator.cast"

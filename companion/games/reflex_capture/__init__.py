@@ -40,6 +40,7 @@ from companion.games.reflex_capture.rules.earlier import EarlierCapture
 from companion.games.reflex_capture.rules.position import Position, apply, set_up
 from companion.games.reflex_capture.rules.race import CaptureRace
 from companion.games.reflex_capture.rules.view import View, view
+from vision.sighting import Readers
 
 
 class ReflexCapture(Game[Position]):
@@ -66,6 +67,7 @@ class ReflexCapture(Game[Position]):
     counts = (Leave,)
     guide = CaptureGuide()
     camera_model = CaptureCameraModel()
+    readers = Readers(cards="circle")
     photo_count = PlainCount("{}", {"* card": "cards"})
     race = CaptureRace()
     earlier = EarlierCapture()
