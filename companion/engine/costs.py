@@ -24,6 +24,7 @@ EVIDENT = -20.0  # it follows from the rules, or from a tap
 DOUBTFUL = 0.0  # as likely as not, so people are asked
 
 # Of an expected piece that is not seen.
+LOST = one_in(10_000)  # it was seen before, and its player has said that the turn is over
 MISSED = one_in(1000)  # it should be in plain sight
 OWED = one_in(10)  # the record is ahead, and the players have yet to put it there
 PILED = one_in(3)  # it may lie under another piece
@@ -33,7 +34,7 @@ COVERED = 0.0  # it is under a hand or a ship, or it need not be there at all
 ON_BORDER = one_in(3)  # it is meant for the zone beside the one that its centre is in
 MOVED = one_in(20)  # it is a piece that was last seen elsewhere in the zone
 PHANTOM_HERE = one_in(20)  # a phantom, which may appear anywhere, appears in this zone
-STRAY = one_in(20_000)  # it is real, and no move brought it
+STRAY = one_in(200_000)  # it is real, and no move brought it
 SET_ASIDE = one_in(100)  # the same, for a piece that lies just outside every zone
 MISREAD_AT_MOST = one_in(1_000_000)  # no reading is trusted further than this
 

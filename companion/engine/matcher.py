@@ -75,16 +75,30 @@ class Matching(Struct, frozen=True, dict=True):
 
         With the move's prior added, this is a `Candidate.cost`. Below zero, the move fits better.
         """
+        return self.after(removed, added).cost - self.cost
+
+    def after(self, removed: Iterable[Slot] = (), added: Iterable[Slot] = ()) -> Matching:
+        """The matching with these slots taken away and those added. Other zones stay as they are.
+
+        A removed slot stands for any of its zone and kind.
+        """
         removed, added = [*removed], [*added]
         zones = self._joined({slot.zone for slot in (*removed, *added)})
         slots = [s for s in (*(slot for slot, _ in self.pairs), *self.empty) if s.zone in zones]
         tokens = [t for t in self._tokens if t.zone in zones or t.beside in zones]
-        before = match(slots, tokens, self.hidden, self.earlier).cost
+        before = match(slots, tokens, self.hidden, self.earlier)
         for slot in removed:
-            alike = [other for other in slots if other[:2] == slot[:2]]
-            if alike:
+            if alike := [other for other in slots if other[:2] == slot[:2]]:
                 slots.remove(slot if slot in alike else alike[0])
-        return match([*slots, *added], tokens, self.hidden, self.earlier).cost - before
+        local = match([*slots, *added], tokens, self.hidden, self.earlier)
+        return Matching(
+            (*(pair for pair in self.pairs if pair[0].zone not in zones), *local.pairs),
+            (*(slot for slot in self.empty if slot.zone not in zones), *local.empty),
+            (*(t for t in self.extra if not (t.zone in zones or t.beside in zones)), *local.extra),
+            self.cost + local.cost - before.cost,
+            self.hidden,
+            self.earlier,
+        )
 
     @cached_property
     def _tokens(self) -> list[Token]:

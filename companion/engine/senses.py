@@ -49,6 +49,8 @@ class Lapse(Struct, frozen=True):
     grace: float
     """Seconds for which it must have been seen."""
     pieces: tuple[Token, ...] = ()
+    cost: float = EVIDENT
+    """In nats, against the likeliest legal account. It is called only at `-FOUL - MARGIN`."""
 
 
 class Difference(Struct, frozen=True):

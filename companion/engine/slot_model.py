@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from basics.text import Text
 from companion.engine import costs
@@ -89,10 +90,10 @@ class SlotModel(CameraModel[P, SlotMemory]):
         if seen.hidden:  # the move may be half made
             return
         now = self._match(position, memory, seen)
-        for (first, *rest), cost in self._sequences(position, memory, seen, now, 1):
-            cost -= now.cost
-            if cost < costs.MARGIN:
-                yield Candidate(first, memory, cost=cost, pieces=(*now.come,), then=(*rest,))
+        for (first, *rest), prior, end in self._sequences(position, memory, seen, now, 1):
+            if (cost := prior + end.cost - now.cost) < costs.MARGIN:
+                moved = (replace(t, kind=slot.kind) for slot, t in end.pairs if t in now.come)
+                yield Candidate(first, memory, cost=cost, pieces=(*moved,), then=(*rest,))
 
     def remember(self, position: P, memory: SlotMemory, seen: Sighting) -> SlotMemory:
         if seen.hidden:
@@ -120,16 +121,16 @@ class SlotModel(CameraModel[P, SlotMemory]):
 
     def _sequences(
         self, position: P, memory: SlotMemory, seen: Sighting, now: Matching, length: int
-    ) -> Iterator[tuple[tuple[Action, ...], float]]:
-        """Each run of moves from here, with its priors plus the cost of the table after it."""
+    ) -> Iterator[tuple[tuple[Action, ...], float, Matching]]:
+        """Each run of moves from here, with its prior and the matching after it."""
         for move in self.moves(position, now.gone, now.come) if now.gone or now.come else ():
             proposal = move if isinstance(move, Proposal) else Proposal(move)
             later = self.after(position, proposal.action)
             then = self._match(later, memory, seen)
-            yield (proposal.action,), proposal.prior + then.cost
+            yield (proposal.action,), proposal.prior, then
             if length < self.moves_at_once:
-                for rest, cost in self._sequences(later, memory, seen, then, length + 1):
-                    yield (proposal.action, *rest), proposal.prior + UNSEEN_POSITION + cost
+                for rest, prior, end in self._sequences(later, memory, seen, then, length + 1):
+                    yield (proposal.action, *rest), proposal.prior + UNSEEN_POSITION + prior, end
 
     def _match(self, position: P, memory: SlotMemory, seen: Sighting) -> Matching:
         expected = Counter(self.expected(position))

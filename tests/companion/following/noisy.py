@@ -2,31 +2,44 @@
 
 import random
 from itertools import count
+from math import dist
 
 import numpy as np
 from msgspec.structs import replace
 
 from calibration.zones import parse_zones
 from companion.simulator.scene import PALM
-from vision.sighting import CARD_ZONE, DICE_ZONE, Die, Face, Sighting, Throw, Tile, Token, bordered
+from tests.companion.following.recognisers import POOR, Glance
+from vision.sighting import (
+    CARD_ZONE,
+    DICE_ZONE,
+    SURE,
+    Die,
+    Face,
+    Sighting,
+    Throw,
+    Tile,
+    Token,
+    bordered,
+)
 
 SETTLE, REPEAT = 0.19, 0.25  # seconds, as the tracker has them
 HIDES = 20  # pixels between the centres of a piece and one on top of it
 
-# The odds at each reading. A mistake stays until the piece is moved.
-UNSURE = 0.03  # and half of those are wrong
-UNRECOGNISED = 0.005
-SURELY_WRONG = 0.002
-PHANTOM = 0.005
+UNASKED = 2  # further looks that the tracker gives a doubtful piece
+LOOKS_A_FRAME = 4
+
 RESTART = 0.002  # at each change: everything is read again, under new ids
 ROLL_UNSURE = 0.01
 ROLL_MISSED = 0.005
 
 
 class NoisyCamera:
-    def __init__(self, scene, kinds, seed, noise=1.0):
+    def __init__(self, scene, kinds, seed, noise=1.0, recogniser=POOR):
         self._scene, self._kinds, self._noise = scene, list(kinds), noise
         self._random, self._ids = random.Random(seed), count(1)
+        self._recogniser, self._asked, self._glances = recogniser, [], {}
+        self._later = random.Random(f"later looks {seed}")  # so that they change no first look
         self._zones = parse_zones({"zones": scene.zones()})
         self._probes = {
             name: [(x, y) for x in range(a, c + 1, 40) for y in range(b, d + 1, 40)]
@@ -48,12 +61,16 @@ class NoisyCamera:
         under = {things[a] for a, b in np.argwhere(close) if things[b].scale >= things[a].scale}
         self._visible = {(thing, thing.at, thing.kind) for thing in things if thing not in under}
 
+    def look_again(self, places):
+        self._asked += [place for place in places if place not in self._asked]
+
     def see(self, seconds):
         self._arms = [(arm, at) for arm, at in self._arms if seconds - at < SETTLE]
         self._arms += [(arm, seconds) for arm in self._scene.arms]
         arms = {arm for arm, _ in self._arms}
         hidden = frozenset().union(*map(self._zones_under, arms))
         yield from self._throws(seconds)
+        looked = self._look_again(arms)
         came = seconds if self._last else -SETTLE
         self._since = {seen: self._since.get(seen, came) for seen in self._visible}
         pieces = {
@@ -72,9 +89,10 @@ class NoisyCamera:
         for seen in changed:
             if self._read.pop(seen, None) is None:
                 self._read[seen] = self._reading(seen[0])
-        if changed and self._chance(PHANTOM):
+        if changed and self._chance(self._recogniser.phantom):
             at = self._random.uniform(0, 1280), self._random.uniform(0, 720)
-            self._phantoms = (self._token(self._random.choice(self._kinds), at, 44, False),)
+            glance = Glance(self._random.choice(self._kinds), False)
+            self._phantoms = (self._first_look(glance, at, 44),)
         elif changed and self._random.random() < 0.1:
             self._phantoms = ()
         tokens = (*(token for token, _ in self._read.values()), *self._phantoms)
@@ -85,10 +103,59 @@ class NoisyCamera:
             dice = sorted((kind.split(), at) for _, at, kind in self._dice)
             lying = tuple(Die(int(n), c, (*map(round, at), 21, 21), True) for (c, n), at in dice)
         same = last and (last.tokens, last.hidden, last.faces) == (tokens, hidden, faces)
-        if not same or seconds - last.seconds >= REPEAT:
+        if looked or not same or seconds - last.seconds >= REPEAT:
+            same = same or (
+                last and last.hidden == hidden and _plain(last.tokens) == _plain(tokens)
+            )
             since = last.since if same else max(seconds - SETTLE, last.seconds if last else 0)
-            self._last = Sighting(seconds, since, tokens, hidden, faces, lying, tiles=self._tiles)
+            self._last = Sighting(
+                seconds, since, tokens, hidden, faces, lying, tiles=self._tiles, looked=looked
+            )
             yield self._last
+
+    def _look_again(self, arms):
+        """Gives those of the places asked for that it has now looked at."""
+        due = [(seen, token) for seen, (token, _) in self._read.items()]
+        due += [(None, token) for token in self._phantoms]
+        unasked = [(t.x, t.y) for _, t in due if not t.sure and t.looks <= UNASKED]
+        places = dict.fromkeys((*self._asked, *unasked))
+        places = [p for p in places if not any(arm.covers(p, 30) for arm in arms)][:LOOKS_A_FRAME]
+        for place in places:
+            seen, token = min(due, key=lambda d: dist(place, (d[1].x, d[1].y)), default=(0, None))
+            if token is None or dist(place, (token.x, token.y)) > token.size / 2:
+                continue
+            if seen is None:
+                self._phantoms = self._phantom_again(token)
+            elif seen in self._visible:
+                (token, face) = self._read[seen]
+                token = self._later_look(token, seen[0].name)
+                self._read[seen] = token, face and replace(face, token=token)
+        looked = tuple(place for place in self._asked if place in places)
+        self._asked = [place for place in self._asked if place not in places]
+        return looked
+
+    def _first_look(self, glance, at, size):
+        token = self._token(glance.kind, at, size, glance.sure)
+        self._glances[token.id] = [glance]
+        return replace(token, odds=self._recogniser.odds([glance], self._kinds))
+
+    def _later_look(self, token, truth):
+        glances = self._glances[token.id]
+        glance = self._recogniser.again(glances[-1], truth, self._kinds, self._later, self._noise)
+        return self._pooled(token, [*glances, glance])
+
+    def _phantom_again(self, token):
+        if self._later.random() >= self._recogniser.repeats:
+            return ()
+        return (self._pooled(token, [*self._glances[token.id], self._glances[token.id][-1]]),)
+
+    def _pooled(self, token, glances):
+        odds = self._recogniser.odds(glances, self._kinds)
+        best = next((guess for guess in odds if guess.kind), None)
+        kind, sure = (best.kind, best.probability >= SURE) if best else ("", False)
+        number = token.id if kind == token.kind else next(self._ids)
+        self._glances[number] = glances
+        return replace(token, id=number, kind=kind, sure=sure, odds=odds, looks=len(glances))
 
     def _throws(self, seconds):
         dice = {seen for seen in self._visible if seen[2].split()[0] in ("white", "black")}
@@ -102,16 +169,9 @@ class NoisyCamera:
             yield Throw(tuple(self._die(*face, ROLL_UNSURE / 2) for face in faces), seconds - 0.1)
 
     def _reading(self, thing):
-        kind, sure = thing.name, True
-        others = [k for k in self._kinds if ("card" in k) == ("card" in kind) and k != kind]
-        if self._chance(UNSURE):
-            kind, sure = self._random.choice((kind, self._random.choice(others))), False
-        elif self._chance(UNRECOGNISED):
-            kind, sure = "", False
-        elif kind != "ship" and self._chance(SURELY_WRONG):
-            kind = self._random.choice([other for other in others if other != "ship"])
-        size = sum(thing.box[2:]) / 2 * self._random.gauss(1, 0.05) if kind else 50
-        token = self._token(kind, thing.at, size, sure)
+        glance = self._recogniser.glance(thing.name, self._kinds, self._random, self._noise)
+        size = sum(thing.box[2:]) / 2 * self._random.gauss(1, 0.05) if glance.kind else 50
+        token = self._first_look(glance, thing.at, size)
         if "card" not in thing.kind or token.zone not in (CARD_ZONE, DICE_ZONE):
             return token, None
         pips = zip(("white", "black"), thing.kind.split()[2:], strict=True)
@@ -149,6 +209,11 @@ class NoisyCamera:
         return self._random.random() < odds * self._noise
 
 
+def _plain(tokens):
+    """What a sighting's `since` goes by."""
+    return [(token.id, token.sure) for token in tokens]
+
+
 class Overlooking(NoisyCamera):
     """Perfect, but blind to one thing for as long as it stays where it is."""
 
@@ -164,11 +229,12 @@ class Overlooking(NoisyCamera):
 
 
 class Misreading(NoisyCamera):
-    """Perfect, but for the first pieces that `which` picks."""
+    """Perfect, but for the first pieces that `which` picks. If `stubborn`, at every look."""
 
-    def __init__(self, script, which, kind, sure=True, times=1):
+    def __init__(self, script, which, kind, sure=True, times=1, stubborn=True):
         super().__init__(script.scene, script.match.game.camera_model.kinds, 0, noise=0)
         self._which, self._wrong, self._times = which, {"kind": kind, "sure": sure}, times
+        self._stubborn, self._misread = stubborn, set()
 
     @property
     def done(self):
@@ -179,4 +245,12 @@ class Misreading(NoisyCamera):
         if self._times and token.zone and self._which(token):
             self._times -= 1
             token = replace(token, **self._wrong, **({} if self._wrong["kind"] else {"size": 30}))
+            glances = self._glances[token.id] = [Glance(token.kind, token.sure)]
+            token = replace(token, odds=self._recogniser.odds(glances, self._kinds))
+            self._misread.add(token.id)
         return token, face
+
+    def _later_look(self, token, truth):
+        if self._stubborn and token.id in self._misread:
+            return replace(token, looks=token.looks + 1)
+        return super()._later_look(token, truth)
