@@ -35,6 +35,7 @@ def convert(raw: object, kind: type[T]) -> T:
     try:
         return msgspec.convert(_forgive(raw, _shape(kind)), kind, strict=False)  # type: ignore[arg-type]
     except msgspec.ValidationError as error:
+        # msgspec gives the cause and its place only as an English sentence.
         problem, _, path = str(error).partition(" - at ")
         raise _explained(problem, re.sub(r"`|\$\.?|\[\.\.\.\]", "", path)) from None
 

@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from basics.errors import BadInput, about
+from basics.errors import BadInput, Newer, about
 from basics.files import read_document
 from basics.text import t
 from basics.typed import convert, fold, fold_keys
@@ -54,7 +54,7 @@ def read_zones(path: Path) -> Zones:
 def parse_zones(raw: object) -> Zones:
     """Zones under folded names, from `{"zones": {NAME: [[x, y], …]}}`."""
     if convert(fold_keys(raw), _Version).format > FORMAT:
-        raise BadInput(t("These zones were saved by a newer version: update Table Referee."))
+        raise Newer(t("These zones were saved by a newer version: update Table Referee."))
     zones: dict[str, Polygon] = {}
     for typed, corners in convert(raw, _ZonesFile).zones.items():
         name = "/".join(fold(part) for part in typed.split("/"))

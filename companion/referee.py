@@ -12,6 +12,7 @@ from typing import IO
 from basics.clock import now
 from basics.errors import BadInput
 from basics.text import Text
+from companion.backups import backup, restoring
 from companion.captures.desk import Desk
 from companion.captures.feed import BoardFeed
 from companion.captures.wiring import served
@@ -22,7 +23,6 @@ from companion.play.boxes import Boxes
 from companion.play.questions import Call
 from companion.play.table import UNGUARDED, Fouled, Request, Table
 from companion.play.tables import Tables
-from companion.storage import backup, restoring
 from companion.storage.claim import claimed
 from companion.storage.journal import Journal
 from companion.storage.records import Header

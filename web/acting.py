@@ -56,8 +56,9 @@ def _act(table: Table, action: Action, guard: Request, with_forced: bool) -> Non
 
 def _keep_counts(table: Table, action: Action) -> None:
     """So that an undo of the final count goes back to the same numbers."""
-    tallies = table.match.game.tallies(table.match.position)
-    if isinstance(action, FinalCount) and action.players and tallies and not table.match.over:
+    if not isinstance(action, FinalCount) or not action.players or table.match.over:
+        return
+    if tallies := table.match.game.tallies(table.match.position):
         given = {
             name: {tally.key: convert(fold_keys(own).get(tally.key, 0), int) for tally in tallies}
             for name, own in action.players.items()

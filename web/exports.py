@@ -13,13 +13,14 @@ from basics.errors import BadInput
 from basics.files import MAX_TEXT_BYTES, decode
 from basics.languages import LIST_SEPARATORS
 from basics.text import Text, t, tn
+from companion.backups.backup import CONTENTS, MAX_BACKUP, write_backup
+from companion.backups.restoring import Restored
 from companion.history import bg_stats, importing, spreadsheets
 from companion.history.reports import foul_json
-from companion.history.summary import first_few, summaries
+from companion.history.summary import summaries
 from companion.play import disclosures
 from companion.storage import records
-from companion.storage.backup import CONTENTS, MAX_BACKUP, write_backup
-from companion.storage.restoring import Restored
+from companion.storage.titles import first_few
 from web import language
 from web.access import require_host, table_called
 from web.context import body_as, site

@@ -13,9 +13,9 @@ import click
 import segno
 
 from basics.text import t
+from companion.backups.backup import MAX_BACKUP
 from companion.machine import desktop
 from companion.referee import Referee
-from companion.storage.backup import MAX_BACKUP
 from web.access import host_key
 from web.addresses import EVERYWHERE, LISTENS_ON, origin, own_host
 from web.app import create_app

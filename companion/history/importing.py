@@ -38,9 +38,11 @@ def _known(tables: Tables, judged: records.Judged) -> Table | None:
         lines = [line.action for line in in_force(journal.lines(stored.id))]
         if len(lines) not in map(len, readings) or (table := tables.get(stored.id)) is None:
             continue
+        if table.header != header:
+            continue
         whole = [records.parse_line(line, table.after(0)) for line in lines]
         public = records.judge(table.record()).written
-        if table.header == header and (_moves(whole) in readings or _moves(public) in readings):
+        if _moves(whole) in readings or _moves(public) in readings:
             return table
     return None
 

@@ -1,17 +1,16 @@
 """A stored game in a few facts, without playing it through."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
 
-from basics.text import Text, t, tn
+from basics.text import Text, t
 from companion.engine.game import Game
 from companion.games.registry import GAMES
 from companion.storage.journal import StoredGame
 
-MOST_NAMED = 20  # games, in one sentence
 MAX_SITTING = 12 * 60  # minutes, beyond which a game was put aside and resumed
 
 
@@ -52,18 +51,6 @@ def summary(stored: StoredGame) -> Summary:
 
 def summaries(games: Iterable[StoredGame]) -> Iterator[Summary]:
     return (summary(stored) for stored in games if stored.header["game"] in GAMES)
-
-
-def in_a_few_words(game: str, players: Iterable[str], started: float) -> Text:
-    title = GAMES[game].title if game in GAMES else game
-    day = f"{datetime.fromtimestamp(started):%Y-%m-%d}"
-    return t("{game} of {day} ({players})", game=title, day=day, players=tuple(players))
-
-
-def first_few(games: Sequence[Text]) -> tuple[Text, ...]:
-    rest = len(games[MOST_NAMED:])
-    more = (tn("{n} more game", "{n} more games", rest),) if rest else ()
-    return (*games[:MOST_NAMED], *more)
 
 
 def house_rules(game: Game[Any], options: Mapping[str, object]) -> list[Text]:

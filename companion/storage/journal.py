@@ -59,9 +59,6 @@ class Journal:
         with self._lock:
             self._db.close()
 
-    def add_game(self, game: StoredGame) -> None:
-        self.merge([WholeGame(game, [])])
-
     def merge(self, games: Iterable[WholeGame]) -> list[str]:
         """Take in what is new of these games, all or none. Returns the ids that it changed."""
         with self._writing() as db:

@@ -15,12 +15,12 @@ from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import Text, t, tn
-from companion.history.summary import first_few, in_a_few_words
 from companion.storage import rows
 from companion.storage.checking import check
 from companion.storage.database import FILE_NAME, Damaged, cannot_keep
 from companion.storage.journal import Journal
 from companion.storage.rows import Line, StoredGame, WholeGame
+from companion.storage.titles import first_few, in_a_few_words
 
 MAX_GAP = 5000  # rows in a row that are missing or unreadable, after which none is expected
 

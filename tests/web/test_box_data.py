@@ -6,13 +6,13 @@ import random
 
 import pytest
 
+from companion.backups.backup import write_backup
 from companion.engine.actions import as_json
 from companion.engine.box_changes import changed, difference
 from companion.games.farms_race.rules.box import STAND_IN_MAPS
 from companion.games.registry import GAMES
 from companion.referee import Referee
 from companion.storage import records
-from companion.storage.backup import write_backup
 from tests.companion.games.ovni.opening import opened
 from tests.support import start
 from tests.web.clients import new_game

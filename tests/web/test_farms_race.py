@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from companion.games.registry import GAMES
 from companion.storage import records
 from tests.companion.games.farms_race.lands import PLAYERS, SPECIES, do
-from tests.companion.games.farms_race.opening import OPENING, cards
+from tests.companion.games.farms_race.opening import OPENING, STARTS, cards
 from tests.support import start, until
 from tests.web.clients import FROM_PAGE, guest_of
 from tests.web.pages import fill, fits, says, tap

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from companion.backups.backup import KEPT, erase_pictures
 from companion.demo.owner import Owner
 from companion.referee import Referee
 from companion.setup.teaching.plans import plan_of
@@ -16,7 +17,6 @@ from companion.simulator.casts import CASTS, NAMES
 from companion.simulator.devices import SimulatedCamera
 from companion.simulator.film import Film
 from companion.simulator.scene import Scene
-from companion.storage.backup import KEPT, erase_pictures
 from tests.support import KEY, Served, until
 from tests.web.audit import audit
 from tests.web.pages import fits

@@ -9,11 +9,11 @@ import pytest
 
 from basics.errors import BadInput
 from basics.languages import translations
+from companion.backups.backup import write_backup
 from companion.play import pending
 from companion.play.table import Fouled, Request
 from companion.referee import Referee
 from companion.storage import records
-from companion.storage.backup import write_backup
 from tests.companion.captures.race import DOWNTIME, Race
 from tests.companion.engine.forms import filled
 from tests.support import END, capture, draw, roll

@@ -12,10 +12,10 @@ from calibration.lookout import Lookout
 from calibration.plane import Plane
 from calibration.tags import marked_by_tags
 from calibration.zones import Zones
+from companion.backups.backup import write_backup
 from companion.referee import Referee
 from companion.setup.layout import dice_zone, laid_out, slots_of
 from companion.setup.settings import FORMAT, is_blank
-from companion.storage.backup import write_backup
 from tests.calibration.rig import SLANTED, TAGS_AT, VIEW, corner_tags, filmed, seen_at
 from tests.companion.setup.plugged import FORMAT_1, TAGGED, plug, start
 from vision.pictures import to_jpeg

@@ -8,8 +8,8 @@ import pytest
 
 from basics.errors import BadInput
 from basics.files import MAX_TEXT_BYTES
+from companion.backups.backup import write_backup
 from companion.referee import Referee
-from companion.storage.backup import write_backup
 from companion.storage.journal import OF_THIS_MACHINE
 from tests.companion.storage.games import (
     STORED,
@@ -212,7 +212,7 @@ def test_a_game_of_any_size_comes_back(other, referee):
 
 def test_a_backup_that_would_not_restore_is_not_saved(referee, host, monkeypatch):
     won_by(referee, "red")
-    monkeypatch.setattr("companion.storage.backup.MAX_UNPACKED", 100)
+    monkeypatch.setattr("companion.backups.backup.MAX_UNPACKED", 100)
     assert "copy its folder" in host.get("/api/backup").json["error"]
 
 
@@ -236,7 +236,7 @@ def test_an_empty_camera_set_up_gives_way_and_the_owner_chooses_between_real_one
 
 def test_a_backup_that_unpacks_to_too_much_is_refused(other, referee, monkeypatch):
     backup = backup_of(other)
-    monkeypatch.setattr("companion.storage.backup.MAX_UNPACKED", 10_000)
+    monkeypatch.setattr("companion.backups.backup.MAX_UNPACKED", 10_000)
     with pytest.raises(BadInput, match="unpacks"):
         referee.restore(BytesIO(backup))
 

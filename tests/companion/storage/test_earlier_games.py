@@ -11,12 +11,12 @@ from io import BytesIO
 
 import pytest
 
+from companion.backups.backup import write_backup
 from companion.games.ufo_farmer import UfoFarmer
 from companion.history.importing import take_in
 from companion.history.reports import public_state
 from companion.referee import Referee
 from companion.storage import records
-from companion.storage.backup import write_backup
 from companion.storage.rows import in_force
 from tests.companion.storage.games import STORED, do
 from tests.support import KEY

@@ -17,15 +17,15 @@ from msgspec.structs import replace
 from basics.errors import BadInput, Newer
 from basics.files import write_whole
 from basics.text import Text, t
+from companion.backups import backup
+from companion.backups.backup import CONTENTS, FILES, GAMES_FILE, KEPT, Contents, SealedGame
 from companion.games.registry import GAMES
-from companion.history.summary import in_a_few_words
 from companion.play.boxes import parse_box
 from companion.setup.settings import is_blank
-from companion.storage import backup
-from companion.storage.backup import CONTENTS, FILES, GAMES_FILE, KEPT, Contents, SealedGame
 from companion.storage.checking import check
 from companion.storage.journal import OF_THIS_MACHINE, Journal
 from companion.storage.rows import FIRST_RULES, WholeGame
+from companion.storage.titles import in_a_few_words
 
 BATCH = 20  # games that are written in one go, while every table waits
 
