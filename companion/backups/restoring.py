@@ -20,6 +20,7 @@ from basics.text import Text, t
 from companion.backups import backup
 from companion.backups.backup import CONTENTS, FILES, GAMES_FILE, KEPT, Contents, SealedGame
 from companion.games.registry import GAMES
+from companion.play import roster
 from companion.play.boxes import parse_box
 from companion.setup.settings import is_blank
 from companion.storage.checking import check
@@ -211,6 +212,12 @@ def _take_settings(
         elif is_blank(own["camera"]):
             del own["camera"]
     taken = {name: v for name, v in differing.items() if name not in own or name in preferred}
+    if roster.SETTING in differing and roster.SETTING not in taken:
+        both = roster.combined(own[roster.SETTING], differing[roster.SETTING])
+        if both != own[roster.SETTING]:
+            taken[roster.SETTING] = both
+        if all(player in both["players"] for player in differing[roster.SETTING]["players"]):
+            del differing[roster.SETTING]
     journal.set_settings(taken)
     done.added += taken
     done.kept += [name for name in differing if name not in taken]

@@ -21,7 +21,7 @@ from companion.storage.rows import WholeGame
 
 Shelf: TypeAlias = Literal["all", "kept", "finished", "unfinished", "deleted"]
 
-OF_THIS_MACHINE = ("key", CLOCK, "sensors", "address")
+OF_THIS_MACHINE = ("key", CLOCK, "sensors", "address", "evening", "tvs")
 """The settings that mean nothing on another machine, and so stay out of backups."""
 BATCH = 200  # games that are read in one go, while every table waits
 
@@ -168,9 +168,11 @@ class Journal:
         with self._reading() as db:
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds their names
 
-    def players(self, limit: int, skip: int = 0) -> list[standings.Standing]:
+    def players(
+        self, limit: int, skip: int = 0, kind: str = "", aliases: Mapping[str, str] | None = None
+    ) -> list[standings.Standing]:
         with self._reading() as db:
-            return standings.of_players(db, limit, skip)
+            return standings.of_players(db, limit, skip, kind, aliases)
 
     def reactions(self, game: str) -> dict[str, standings.Reactions]:
         """By player, in a finished game."""
