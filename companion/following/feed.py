@@ -95,7 +95,8 @@ class CameraFeed:
             dice = self.cameras.running.get("dice")
             if dice:
                 return dice.trouble
-            if self.survey.holds and dice_zone(self.survey.layout(table.match)):
+            cards = table.match.game.readers.cards
+            if self.survey.holds and dice_zone(self.survey.layout(table.match), cards):
                 return None
         return lack
 
@@ -147,11 +148,12 @@ class CameraFeed:
             return Task(plane=kept)
         whole = game.camera_model and not self._lacks_for_pieces(table)
         zones = {s.name: plane.outline(drawn[s.stored]) for s in self._slots(table) if whole}
-        if game.race and "dice" not in self.cameras.running and (tray := dice_zone(drawn)):
+        tray = dice_zone(drawn, game.readers.cards)
+        if game.race and "dice" not in self.cameras.running and tray:
             zones = {DICE_ZONE: plane.outline(tray), **zones}
         name = f"{table.id} {self.survey.edits} {self.sets.taught}"
         pieces = self.pieces_file(game) if whole else None
-        return Task(name, Zones(zones), pieces, self.sets.improved, kept)
+        return Task(name, Zones(zones), pieces, self.sets.improved, kept, readers=game.readers)
 
     def _has_zones(self, table: Table | None) -> bool:
         return bool(table and self.survey.layout(table.match))

@@ -65,7 +65,7 @@ def read(feed: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Re
     require_all(untaught(feed, match), ())
     pieces = kept.opened(feed.sets.file(game))
     zones = Zones({slot.name: layout[slot.stored] for slot in needed})
-    watcher = Watcher(zones.stretched(picture.shape[1], picture.shape[0]), pieces)
+    watcher = Watcher(zones.stretched(picture.shape[1], picture.shape[0]), pieces, game.readers)
     seen = next((s for s in watcher.see(picture, 0) if isinstance(s, Sighting)), None)
     tokens = tuple(token for token in seen.tokens if token.zone) if seen else ()
     if seen is None or not tokens:

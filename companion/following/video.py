@@ -27,7 +27,7 @@ from companion.storage.journal import Journal
 from companion.storage.records import Header
 from vision.pictures import Picture
 from vision.pieces.storage import load
-from vision.sighting import CARD_ZONE, DICE_ZONE, Sighting, Throw
+from vision.sighting import DICE_ZONE, Sighting, Throw
 from vision.watcher import watch_frames
 
 CURTAIN = 12.0  # seconds for which the last picture is taken to stay, so that a last round ends
@@ -106,7 +106,7 @@ def follow_frames(
         text = read_text(taps_file)
         with about(str(taps_file)):
             taps = parse_taps(text, match)
-    return follow(header, watch_frames(frames, zones, pieces), taps, begin)
+    return follow(header, watch_frames(frames, zones, pieces, match.game.readers), taps, begin)
 
 
 def follow(
@@ -172,5 +172,7 @@ def zones_of(match: Match, drawn: Zones) -> Zones:
         raise BadInput(t("These zones are missing: {names}.", names=missing))
     used = {name: zones[name] for name in needed}
     if match.game.race:
-        used = {DICE_ZONE: zones.get(DICE_ZONE) or zones[CARD_ZONE], **used}
+        if not (tray := zones.get(DICE_ZONE) or zones.get(match.game.readers.cards or "")):
+            raise BadInput(t("These zones are missing: {names}.", names=DICE_ZONE))
+        used = {DICE_ZONE: tray, **used}
     return Zones(used)

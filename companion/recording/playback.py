@@ -102,7 +102,8 @@ class _Playback:
         frame, viewing = seen.frame, self.viewing
         if view := frame.view:
             only_dice = view.zones.zones.keys() == {DICE_ZONE}
-            watcher = Watcher(view.zones, None if only_dice else self._pieces)
+            pieces = None if only_dice else self._pieces
+            watcher = Watcher(view.zones, pieces, self._opening.game.readers)
             self._cameras[seen.camera] = Decoder(view), watcher
         viewing.now = max(viewing.now, frame.seconds)
         if seen.camera in self._cameras:

@@ -52,7 +52,10 @@ def photographed(game, seed, folder):
         script.scene, match.game.camera_model.kinds_in(match.position), seed, noise=0
     )
     perfect.aim()
-    for sightings in (Watcher(zones, taught(game, folder)).see(picture, 0), perfect.see(0)):
+    for sightings in (
+        Watcher(zones, taught(game, folder), match.game.readers).see(picture, 0),
+        perfect.see(0),
+    ):
         seen = next(each for each in sightings if isinstance(each, Sighting))
         blank = records.parse_header(script.header | {"depth": "score"}).start().position
         if game == "farms-race":  # as if each player had put a herd with their tokens

@@ -55,7 +55,7 @@ def watched(game, seed, folder):
         shoot(script.scene, beats, film, unfinished := video.with_suffix(".part.mp4"))
         unfinished.rename(video)
     if not seen.exists():
-        watcher, frames = Watcher(zones, taught(game, folder)), []
+        watcher, frames = Watcher(zones, taught(game, folder), script.match.game.readers), []
         for picture, seconds in video_frames(video):
             started = time.process_time()
             sightings = [*watcher.see(picture, seconds)]
