@@ -62,7 +62,8 @@ def play_at_random(header: Header, seed: int) -> list[Action]:
     _check_screens(match)
     replayed, fouls = records.replay(records.write(header, actions))
     require(not fouls and replayed.position == match.position, "a record replays as it was played")
-    require(len(match.still_secret(actions)) == len(actions), "without_secrets keeps every action")
+    public = match.game.without_secrets(match.position, actions)
+    require(len(public) == len(actions), "without_secrets keeps every action")
     for form in match.game.correction_forms(match.position):
         if correction := _legal(form, match, chance):
             _check_screens(_checked_apply(match, correction))

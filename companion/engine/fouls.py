@@ -7,7 +7,7 @@ from basics.text import Text, t
 
 class Foul(Struct, frozen=True):
     rule: str
-    """A stable id, such as `ufo-farmer.turn`."""
+    """A stable id: the game's, a dot, and a word such as `turn`."""
     section: Text
     """Where the rulebook says so."""
     players: tuple[str, ...]

@@ -13,7 +13,7 @@ from calibration.zones import Point, Polygon, Zones, middle
 from companion.engine.game import Game
 from companion.engine.match import Match
 from companion.setup.settings import Layout
-from vision.sighting import BY_NAME, DICE_ZONE
+from vision.sighting import DICE_ZONE
 
 SIDES = 4
 # In fractions of the table, which is wider than it is deep.
@@ -79,7 +79,7 @@ def slots_of(game: Game[Any], players: tuple[str, ...]) -> list[Slot]:
     return slots
 
 
-def dice_zone(layout: Layout, card_zone: str | None = BY_NAME.cards) -> Polygon | None:
+def dice_zone(layout: Layout, card_zone: str | None) -> Polygon | None:
     """Where the dice of a race count: among the cards, unless a place outside them is stored."""
     cards, own = layout.get(card_zone or ""), layout.get(DICE_ZONE)
     if cards and own and Zones({"cards": cards}).at(*middle(own)):

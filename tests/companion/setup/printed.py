@@ -18,7 +18,7 @@ from companion.setup.kit.sheets import kit_pdf
 from tests.calibration.rig import DOTS, filmed, seen_at, top
 from vision.pictures import decode_photo, to_jpeg
 from vision.pieces.piece_set import PRACTICE_PIXELS, teach
-from vision.sighting import CARD_ZONE
+from vision.sighting import Readers
 from vision.watcher import Watcher
 
 FULL_HD = 1920, 1080
@@ -113,7 +113,8 @@ def cards_read(pieces, seed, every=1, **how):
     printed = [(f"{a} card", *dice) for a, deck in stand_in_deck().items() for dice in deck]
     cards = [piece for kind, piece in cut_out("reflex-capture") if kind.endswith(" card")]
     picture, places = close_up(*strewn(cards[::every], seed, **how))
-    watcher = Watcher(Zones({CARD_ZONE: WHOLE}).stretched(*picture.shape[1::-1]), pieces)
+    zones = Zones({"circle": WHOLE}).stretched(*picture.shape[1::-1])
+    watcher = Watcher(zones, pieces, Readers(cards="circle"))
     (seen,) = watcher.see(picture, 0)
 
     def read(place):
