@@ -1,16 +1,19 @@
-"""Who is asking: the host with the key, a guest with a seat or an invitation, or a spectator."""
+"""Who is asking: the host, a guest with a seat or an invitation, a spectator, or a paired TV."""
 
 import hmac
 import os
 import secrets
 import time
+from hashlib import sha256
 
-from flask import current_app, redirect, request
+from flask import after_this_request, current_app, redirect, request
 from msgspec import Struct
 from werkzeug import Response
 
 from basics.errors import BadInput
 from basics.text import Text, t
+from companion.games.registry import GAMES
+from companion.play.seats import seat_token
 from companion.play.table import Table
 from companion.play.tables import same_secret
 from companion.storage.journal import Journal
@@ -20,6 +23,7 @@ from web.guesses import Guesses
 YEAR = 365 * 24 * 3600
 PAGE_HEADER = "X-Referee-Page"
 """Another site cannot make a browser send this, so it vouches for a cookie."""
+PHONE_COOKIE, TV_COOKIE = "referee-phone", "referee-tv"
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
 
@@ -71,23 +75,31 @@ def with_cookie(response: Response, name: str, value: str, path: str) -> Respons
 
 
 def require_host() -> None:
-    if not _is_host():
+    if not is_host():
         raise Refused(401, t("This needs the host’s key."))
 
 
 def table_called(game: str) -> Table:
     table = site().referee.tables.get(game)
     if table is None:
+        stored = site().referee.journal.game(game)
+        if stored and (kind := stored.header["game"]) not in GAMES:
+            why = t(
+                "“{game}” is not installed. This game is kept, and opens once it is.", game=kind
+            )
+            raise Refused(404, why)
         raise Refused(404, t("There is no such game."))
     return table
 
 
 def admit(game: str) -> tuple[Table, Viewer]:
     """Spectators pass too, but only to read."""
-    tables, host = site().referee.tables, _is_host()
+    tables, host = site().referee.tables, is_host()
     table = table_called(game) if host else tables.get(game)
     if table:
         seat = tables.seat_of(table, _cookie("referee-seat"))
+        if seat is None and (phone := phone_id()):
+            seat = tables.seat_of(table, seat_token(phone, table))
         invited = not host and not seat and same_secret(table.invite, _cookie("referee-invite"))
         if host or seat or invited:
             return table, Viewer(host, seat, invited)
@@ -95,7 +107,35 @@ def admit(game: str) -> tuple[Table, Viewer]:
             if not _only_reads():
                 raise Refused(403, t("Spectators can only watch."))
             return table, Viewer()
-    raise Refused(401, t("Scan the code on the table’s screen to join, or type the host’s key."))
+    raise not_joined()
+
+
+def not_joined() -> Refused:
+    return Refused(401, t("Scan the code on the table’s screen to join, or type the host’s key."))
+
+
+def phone_id() -> str:
+    """What the lobby knows this browser by, or nothing. The cookie cannot be worked out from it."""
+    return _digest(cookie) if (cookie := _cookie(PHONE_COOKIE)) else ""
+
+
+def ensure_phone_id() -> str:
+    """The same, for a browser that has been let in. It is given a cookie if it has none."""
+    cookie = request.cookies.get(PHONE_COOKIE) or secrets.token_urlsafe(24)
+    after_this_request(lambda response: with_cookie(response, PHONE_COOKIE, cookie, "/"))
+    return _digest(cookie)
+
+
+def tv_token() -> str:
+    return _cookie(TV_COOKIE)
+
+
+def admit_listener(game: str) -> Table:
+    """For what a table says aloud, which a paired TV may hear and say too."""
+    tables = site().referee.tables
+    if tables.tvs.is_paired(tv_token()) and (table := tables.lobby.table) and table.id == game:
+        return table
+    return admit(game)[0]
 
 
 def require_seat(game: str) -> tuple[Table, Viewer]:
@@ -111,7 +151,7 @@ def ticket(table: Table) -> str:
     return hmac.new(table.invite.encode(), b"spectator", "sha256").hexdigest()[:18]
 
 
-def _is_host() -> bool:
+def is_host() -> bool:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         return _is_key(_cookie("referee-key"))
@@ -126,6 +166,10 @@ def _is_key(*spellings: str) -> bool:
     if not guesses.allows(request.remote_addr or "", spellings[0], right):
         raise Refused(429, t("Too many wrong keys were tried. Wait a minute, then try again."))
     return right
+
+
+def _digest(cookie: str) -> str:
+    return sha256(cookie.encode(errors="replace")).hexdigest()[:32]
 
 
 def _only_reads() -> bool:

@@ -28,10 +28,13 @@ from web import (
     home,
     language,
     live,
+    lobby,
     pages,
     photo,
+    players,
     recordings,
     taps,
+    tv,
 )
 from web.access import Refused, accept_key
 from web.context import Site
@@ -74,6 +77,9 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
         home,
         pages,
         live,
+        lobby,
+        tv,
+        players,
         taps,
         camera,
         evidence,

@@ -25,12 +25,12 @@ blueprint.before_request(require_host)
 
 @blueprint.get("")
 def games() -> ResponseReturnValue:
-    journal = site().referee.journal
+    journal, roster = site().referee.journal, site().referee.tables.roster
     gone = journal.game(request.args.get("deleted", ""))
     return render_template(
         "history/games.html",
         just_deleted=summary(gone) if gone and gone.deleted else None,
-        standings=[] if "before" in request.args else journal.players(LEADERS + 1),
+        standings=[] if "before" in request.args else roster.standings(LEADERS + 1),
         leaders=LEADERS,
         **_page("kept"),
     )
@@ -43,10 +43,12 @@ def deleted() -> ResponseReturnValue:
 
 @blueprint.get("/players")
 def players() -> ResponseReturnValue:
-    skip = _number("skip", 0, 10**9)
-    standings = site().referee.journal.players(PLAYERS_A_PAGE + 1, skip)
+    skip, kind = _number("skip", 0, 10**9), request.args.get("game", "")
+    standings = site().referee.tables.roster.standings(PLAYERS_A_PAGE + 1, skip, kind)
     more = skip + PLAYERS_A_PAGE if standings[PLAYERS_A_PAGE:] else None
-    return render_template("history/players.html", standings=standings[:PLAYERS_A_PAGE], more=more)
+    return render_template(
+        "history/players.html", standings=standings[:PLAYERS_A_PAGE], more=more, kind=kind
+    )
 
 
 @blueprint.get("/backup")

@@ -22,9 +22,13 @@ def live(game: str, tv: bool) -> ResponseReturnValue:
         shown = screen(site().referee, table, Viewer() if tv else _still(table))
         return {"rev": shown["rev"], "html": render_template("live.html", tv=tv, **shown)}
 
-    return page_stream(
-        current, changes(table), lambda: (table.tick, hardware(site().referee, table))
-    )
+    return page_stream(current, changes(table), lambda: version(table))
+
+
+def version(table: Table) -> object:
+    """It differs whenever a screen of this game may have to be drawn again."""
+    referee = site().referee
+    return table.tick, hardware(referee, table), referee.tables.lobby.version
 
 
 def _still(table: Table) -> Viewer:

@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 from companion.engine.actions import as_json
 from companion.engine.forms import Form
 from companion.engine.fouls import Foul
+from companion.engine.leaving import Leave, who_left
 from companion.engine.match import DEPTHS, Match, played
 from companion.history.summary import house_rules
 from companion.history.timeline import last_consequences
@@ -54,8 +55,18 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "finish": referee.desk.finish(table),
             "reactions": table.reactions() if match.over else {},
             "seated": [*referee.journal.seats(table.id)],
+            "left": who_left(entry.action for entry in table.entries),
+            "leaving": _leaving(match) if viewer.host else {},
+            "is_on": referee.tables.lobby.games[-1:] == (table.id,),
             "hardware": hardware(referee, table),
         }
+
+
+def _leaving(match: Match) -> dict[str, Foul | None]:
+    """In a game that a player may leave: for each, what stands in the way now."""
+    if Leave not in match.game.corrections or match.over or match.depth == "score":
+        return {}
+    return {player: match.check(Leave(player)) for player in match.players}
 
 
 def _whistles(table: Table, viewer: Viewer) -> list[Whistle]:

@@ -1,11 +1,14 @@
 """Which game has the camera and the boards, and giving them to another."""
 
+from typing import Any, Literal
+
 from flask import Blueprint, jsonify
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from basics.text import Text, t
 from basics.typed import convert
+from companion.engine.game import Game
 from companion.history.reports import public_state
 from companion.play.sensors import uses_boards, uses_camera
 from companion.play.table import Table
@@ -26,6 +29,8 @@ class Status(Struct, frozen=True):
     words: Text
     elsewhere: bool = False
     """It is there, and this game could take it."""
+    absent: bool = False
+    """There is none, which only the host needs to be told."""
 
 
 class _Nothing(Struct, forbid_unknown_fields=True):
@@ -63,6 +68,14 @@ def sensors_with(game: str) -> Text | None:
     return t("Has the board") if boards else None
 
 
+def sensor_for(referee: Referee, game: Game[Any]) -> Literal["camera", "board"] | None:
+    """What could follow a new game's moves, so that nobody has to tap them in."""
+    camera = referee.camera_feed.camera
+    if camera and camera.working and (game.camera_model or game.race):
+        return "camera"
+    return "board" if game.race and _board_connected(referee) else None
+
+
 def hardware(referee: Referee, table: Table) -> list[Status]:
     """For the camera and the board, where this game can use them."""
     match, status = table.match, []
@@ -82,7 +95,7 @@ def _camera(referee: Referee, table: Table) -> Status:
         return Status("camera", False, words, elsewhere=True)
     if camera is None or not camera.working:
         words = (camera and camera.trouble) or t("No camera: play on by taps.")
-        return Status("camera", False, words)
+        return Status("camera", False, words, absent=camera is None)
     lack = referee.camera_feed.lacks(table)
     return Status("camera", lack is None, lack or t("The camera is watching."))
 
@@ -102,7 +115,7 @@ def _board(referee: Referee, table: Table) -> Status | None:
     if trouble := next((port.trouble for port in ports if port.trouble), None):
         return Status(page, False, trouble)
     if not connected:
-        return Status(page, False, t("No board: use phones, keys or taps."))
+        return Status(page, False, t("No board: use phones, keys or taps."), absent=True)
     return Status(page, True, t("The board is listening."))
 
 

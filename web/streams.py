@@ -52,6 +52,16 @@ def page_stream(
     return event_stream(current, wait, version, "event: alive\ndata:\n\n")
 
 
+def go_to(address: str) -> dict[str, str]:
+    """The event that sends a page elsewhere."""
+    return {"go": address}
+
+
+def last_event(event: object) -> Response:
+    """A stream that ends at once, and so holds no thread."""
+    return Response(f"data: {json.dumps(event)}\n\n", mimetype="text/event-stream")
+
+
 def changes(table: Table) -> Callable[[], None]:
     """A `wait` that misses no change made while the last state was being sent."""
     seen = table.tick

@@ -16,7 +16,7 @@ from companion.machine import espeak
 from companion.play.evening import evening, set_gentle
 from companion.play.table import Table
 from web import language
-from web.access import Viewer, admit, require_host, table_called
+from web.access import Viewer, admit_listener, require_host, table_called
 from web.context import body_as, site
 from web.screen import screen
 
@@ -66,7 +66,7 @@ def spoken(shown: Mapping[str, Any], gentle: bool) -> list[Line]:
 
 @blueprint.get("/voice.wav")
 def speech(game: str) -> ResponseReturnValue:
-    table, referee, words = admit(game)[0], site().referee, request.args.get("say", "")
+    table, referee, words = admit_listener(game), site().referee, request.args.get("say", "")
     gentle = evening(referee, table).gentle
     if all(line.words != words for line in spoken(screen(referee, table, Viewer()), gentle)):
         return "", 204  # the game has moved on
@@ -75,7 +75,7 @@ def speech(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/floor")
 def ask_for_the_floor(game: str) -> ResponseReturnValue:
-    table, bid, now = admit(game)[0], body_as(_Bid), time.monotonic()
+    table, bid, now = admit_listener(game), body_as(_Bid), time.monotonic()
     with table.lock:
         holder, since = _floors.get(table, (bid, now))
         vacant = holder.screen == bid.screen or not holder.rank or now - since > LEASE

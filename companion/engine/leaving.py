@@ -1,9 +1,10 @@
 """A player who leaves between rounds, in a game that the rest can play on."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from basics.text import Text, t
-from companion.engine.actions import Move
+from companion.engine.actions import Action, Move
 from companion.engine.fouls import Foul
 from companion.engine.players import clockwise
 
@@ -30,6 +31,10 @@ def first_playing(position: Seating, player: str) -> str:
 
 def next_playing(position: Seating, player: str) -> str:
     return first_playing(position, clockwise(position.players, player)[1])
+
+
+def who_left(actions: Iterable[Action]) -> tuple[str, ...]:
+    return tuple(action.player for action in actions if isinstance(action, Leave))
 
 
 def has_left(game: str, player: str) -> Foul:

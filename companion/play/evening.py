@@ -7,6 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from basics.text import t
+from basics.typed import fold
+from companion.engine.leaving import who_left
+from companion.play import seats
 from companion.play.table import Stale, Table
 from companion.referee import Referee
 from companion.storage.records import Header
@@ -44,18 +47,28 @@ def rematch_of(referee: Referee, table: Table) -> Table | None:
 
 
 def rematch(referee: Referee, table: Table) -> Table:
-    """The same game with the same seats, which buzzers and zones go by. Started only once."""
+    """The same game with the same seats, less any that were left. Started only once."""
     with table.lock:
         if not table.match.over:
             raise Stale(t("This game is not over yet."))
         if started := rematch_of(referee, table):
             return started
-        again, before = referee.new_game(_with_todays_box(referee, table)), evening(referee, table)
-        for player, token in referee.journal.seats(table.id).items():
-            referee.journal.set_seat(again.id, player, token)
+        names = _names_for_rematch(referee, table)
+        header = replace(_with_todays_box(referee, table), players=tuple(names.values()))
+        again, before = referee.new_game(header), evening(referee, table)
+        seats.copy_to_rematch(referee.tables, table, again, names)
         set_gentle(referee, again, before.gentle)
         _keep(referee, table, replace(before, rematch=again.id))
         return again
+
+
+def _names_for_rematch(referee: Referee, table: Table) -> dict[str, str]:
+    """The present name of each player who stayed, unless two would then be alike."""
+    left = who_left(entry.action for entry in table.entries)
+    stayed = [player for player in table.match.players if player not in left]
+    names = {player: referee.tables.roster.present_name(player) for player in stayed}
+    distinct = len({fold(name) for name in names.values()}) == len(stayed)
+    return names if distinct else {player: player for player in stayed}
 
 
 def _with_todays_box(referee: Referee, table: Table) -> Header:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import Text, t
-from basics.typed import fold
+from basics.typed import fold, tidy
 from companion.engine.players import distinct
 from companion.storage.journal import Journal
 from companion.storage.standings import Standing
@@ -94,13 +94,25 @@ class Roster:
 
     def player(self, name: str) -> Player:
         """Whom a game's name stands for. A name that the roster lacks stands for itself."""
-        return self._index.owners.get(fold(name)) or Player(name)
+        return self._index.owners.get(fold(name)) or Player(tidy(name))
+
+    def present_name(self, name: str) -> str:
+        """This name after any renaming. Unlike `player`, it follows no merge."""
+        player = self._index.by_name.get(fold(name))
+        return player.name if player else name
+
+    def knows(self, name: str) -> bool:
+        """Whether the roster or any game has this name."""
+        return fold(name) in self._index.by_name or self._has_played({fold(name)})
 
     def listed(self) -> list[Player]:
         """Everyone who is not merged into another, with the latest to have played first."""
         stored = (player.name for player in self._index.players)
         players = map(self.player, (*self._names_in_games(), *stored))
-        return [*{fold(player.name): player for player in players}.values()]
+        listed: dict[str, Player] = {}
+        for player in players:
+            listed.setdefault(fold(player.name), player)
+        return [*listed.values()]
 
     def merged_into(self, name: str) -> list[Player]:
         index, owner = self._index, self.player(name)
@@ -114,22 +126,22 @@ class Roster:
         found = self._journal.players(limit, skip, kind, aliases)
         return [replace(standing, name=self.player(standing.name).name) for standing in found]
 
-    def add(self, typed: str) -> Player:
-        """A newcomer gets the picture that fewest have. A known name gives its player back."""
+    def add(self, typed: str, picture: str | None = None) -> Player:
+        """With no picture, a newcomer gets one that fewest have. A known name gives its player."""
         (name,) = distinct([typed])
+        _require_picture(picture)
         with self._lock:
             if known := self._index.owners.get(fold(name)):
                 return self._store(replace(known, hidden=False))
             used = [player.picture for player in self._index.players if not player.hidden]
-            return self._store(Player(name, min(PICTURES, key=used.count)))
+            return self._store(Player(name, picture or min(PICTURES, key=used.count)))
 
-    def change(self, name: str, new_name: str, picture: str) -> Player:
-        (new_name,) = distinct([new_name])
-        if picture not in PICTURES:
-            raise BadInput(t("There is no such picture."))
+    def change(self, name: str, new_name: str | None, picture: str | None) -> Player:
+        _require_picture(picture)
         with self._lock:
             player = self.player(name)
-            if fold(new_name) not in player.folded_names and self._is_in_use(new_name):
+            (new_name,) = distinct([player.name if new_name is None else new_name])
+            if fold(new_name) not in player.folded_names and self.knows(new_name):
                 raise BadInput(
                     t(
                         "“{name}” is another player’s name. If they are one person, merge them.",
@@ -139,11 +151,11 @@ class Roster:
             earlier = [n for n in (*player.earlier_names, player.name) if fold(n) != fold(new_name)]
             if len(earlier) > MAX_EARLIER_NAMES:
                 raise BadInput(t("A player can be renamed at most {n} times.", n=MAX_EARLIER_NAMES))
+            picture = picture or player.picture
             return self._store(Player(new_name, picture, tuple(earlier), hidden=player.hidden))
 
     def merge(self, name: str, into: str) -> Player:
         """Count the games of `name` for `into`, who is returned. Doing it twice changes nothing."""
-        distinct([name]), distinct([into])
         with self._lock:
             player, owner = self.player(name), self.player(into)
             if fold(player.name) == fold(owner.name):
@@ -158,10 +170,9 @@ class Roster:
 
     def remove(self, name: str) -> None:
         """Someone whom no game names is forgotten. Anyone else is only hidden."""
-        distinct([name])
         with self._lock:
             player = self.player(name)
-            if self.merged_into(name) or player.folded_names & self._every_name_played():
+            if self.merged_into(name) or self._has_played(player.folded_names):
                 self._store(replace(player, hidden=True))
             else:
                 self._write(other for other in self._index.players if other != player)
@@ -172,12 +183,9 @@ class Roster:
         )
         return [*recent, *(standing.name for standing in self._journal.players(RECENT))]
 
-    def _every_name_played(self) -> set[str]:
-        games = self._journal.each_game("all")
-        return {fold(name) for game in games for name in game.header["players"]}
-
-    def _is_in_use(self, name: str) -> bool:
-        return fold(name) in self._index.by_name or fold(name) in self._every_name_played()
+    def _has_played(self, folded_names: set[str]) -> bool:
+        games = self._journal.each_game("kept")
+        return any(fold(name) in folded_names for game in games for name in game.header["players"])
 
     def _store(self, *changed: Player) -> Player:
         """Put each in the place of the player who shares a name with it. Returns the first."""
@@ -208,6 +216,11 @@ def combined(own: object, backed_up: object) -> Any:
     names = {*ours.by_name, *(name for player in new for name in player.folded_names)}
     new = [p if fold(p.merged_into or "") in names else replace(p, merged_into=None) for p in new]
     return _as_stored((*ours.players, *new))
+
+
+def _require_picture(picture: str | None) -> None:
+    if picture is not None and picture not in PICTURES:
+        raise BadInput(t("There is no such picture: there are {known}.", known=tuple(PICTURES)))
 
 
 def _parse(stored: object) -> _Index:

@@ -10,8 +10,12 @@ from msgspec.structs import replace
 
 from basics.text import t
 from companion.engine.actions import Action, as_json
+from companion.games.registry import GAMES
+from companion.play.lobby import Lobby
+from companion.play.roster import Roster
 from companion.play.sensors import Sensors
 from companion.play.table import Stale, Table
+from companion.play.tvs import Tvs
 from companion.storage.folding import outcome
 from companion.storage.journal import Journal, Line, StoredGame
 from companion.storage.records import Header
@@ -31,6 +35,9 @@ class Tables:
         self._open = WeakValueDictionary[str, Table]()
         self._recent = OrderedDict[str, Table]()
         self.sensors = Sensors(journal, self.get)
+        self.roster = Roster(journal)
+        self.lobby = Lobby(journal, self.roster, self.get)
+        self.tvs = Tvs(journal)
 
     def start(self, header: Header, played: Sequence[Action] = ()) -> Table:
         """A new game, or one whose actions so far have been judged already."""
@@ -51,6 +58,8 @@ class Tables:
         with self._lock:
             table = self._open.get(game)
             if table is None and (stored := self.journal.game(game)) and stored.deleted is None:
+                if stored.header["game"] not in GAMES:  # its package has been removed
+                    return None
                 table = self._open[game] = Table(self.journal, stored, self._changed)
                 for opened in self.on_open:
                     opened(table)
@@ -72,17 +81,17 @@ class Tables:
             tables = [*self._open.values()]
         for table in tables:
             table.catch_up()
+        self.roster.reload()
+        self.lobby.refresh()
         self._changed()
 
-    def take_seat(self, table: Table, player: str) -> str:
-        """The token that proves the seat from now on."""
+    def take_seat(self, table: Table, player: str, token: str) -> None:
+        """The token proves the seat from now on."""
         with table.lock:
             if player in self.journal.seats(table.id):
                 raise Stale(t("{name} is seated already. The host can free the seat.", name=player))
-            token = secrets.token_urlsafe(16)
             self.journal.set_seat(table.id, player, token)
             table.refresh()
-        return token
 
     def free_seat(self, table: Table, player: str) -> None:
         self.journal.set_seat(table.id, player, None)

@@ -16,6 +16,14 @@ def tap(page, name):
     button.click()
 
 
+def add_player(page, name):
+    """On the new-game page."""
+    tap(page, "New player")
+    page.get_by_label("Name").fill(name)
+    tap(page, "Add")
+    expect(page.locator("#new-player")).to_be_hidden()
+
+
 def fill(page, do, *values):
     form = page.locator(f""".controls [data-picker][data-body*='"{do}"']""").first
     form.wait_for()

@@ -14,9 +14,12 @@ from tests.web.routes import answer, pages, routes
 from web.guesses import ALLOWED, WINDOW, Guesses
 
 # A new route belongs in one of these only if it shows no picture and changes no game.
-OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join"}
+OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join", "lobby.join"}
+OPEN_TO_ALL |= {"tv.page", "tv.scene", "tv.stream", "lobby.stream"}  # test_tv.py: what they show
+OPEN_TO_THE_EVENING = {"lobby.page", "lobby.say_who"}
 OPEN_TO_SPECTATORS = {"pages.game_page", "pages.follow", "pages.voice.speech", "live.live"}
-OPEN_TO_THE_INVITED = {"pages.take_seat", "pages.voice.ask_for_the_floor"}
+OPEN_TO_SPECTATORS |= {"pages.enter", "lobby.page"}
+OPEN_TO_THE_INVITED = {"pages.take_seat", "pages.voice.ask_for_the_floor", "lobby.say_who"}
 
 
 @pytest.fixture
@@ -43,9 +46,11 @@ def let_through(app, client, game, statuses, **more):
 
 def test_a_stranger_gets_nothing_even_with_another_games_seat(app, referee, host, game):
     elsewhere, _ = guest_of(app, referee, new_game(host), "red")
-    for client in (app.test_client(), elsewhere):
+    for client, more in ((app.test_client(), set()), (elsewhere, OPEN_TO_THE_EVENING)):
         for key in ({}, {"Authorization": "Bearer wröng"}):
-            assert let_through(app, client, game, [401], headers=FROM_PAGE | key) == OPEN_TO_ALL
+            assert (
+                let_through(app, client, game, [401], headers=FROM_PAGE | key) == OPEN_TO_ALL | more
+            )
 
 
 def test_without_a_seat_one_can_watch_and_do_no_more(app, referee, host, game, stored):

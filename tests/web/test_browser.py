@@ -10,12 +10,14 @@ from companion.engine.match import DEPTHS
 from companion.games.registry import GAMES
 from tests.support import Served, capture, draw, roll, until
 from tests.web.audit import audit
-from tests.web.pages import TV, fill, fits, says, tap
+from tests.web.pages import TV, add_player, fill, fits, says, tap
 
 
 def test_ufo_farmer_from_the_first_page_to_the_sums_by_reveals_alone(served, screen):
     page = screen(served, "/")
-    page.get_by_label("Player 1").fill("Helena")
+    for name in ("Helena", "Blue", "Green"):
+        add_player(page, name)
+    page.get_by_label("Referee").check()
     page.get_by_label("Each herd squared").check()
     tap(page, "Start the game")
     says(page, "Helena: cover")
@@ -36,6 +38,7 @@ def test_ufo_farmer_from_the_first_page_to_the_sums_by_reveals_alone(served, scr
 def test_the_capture_game_to_its_end_with_a_penalty(served, screen):
     page = screen(served, "/")
     page.get_by_label("Reflex Capture").check()
+    page.get_by_label("Referee").check()
     tap(page, "Start the game")
     for number in range(24):
         says(page, "draw a card" if number < 3 else "grab")

@@ -230,7 +230,7 @@ def test_the_open_screens_of_a_deleted_game_say_so_and_outlast_its_erasing(refer
 def test_erasing_deleted_games_leaves_no_trace_of_them_and_all_of_the_rest(referee, host):
     kept = won_by(referee, "red")
     gone = won_by(referee, "red", ["red", "Forget-me"])
-    referee.tables.take_seat(gone, "Forget-me")
+    referee.tables.take_seat(gone, "Forget-me", "a token")
     host.post(f"/api/games/{gone.id}/delete")
     host.post("/api/erase-deleted")
     assert [whole.game.id for whole in everything(referee.journal)] == [kept.id]
@@ -239,7 +239,7 @@ def test_erasing_deleted_games_leaves_no_trace_of_them_and_all_of_the_rest(refer
 
 
 def test_a_game_that_nobody_looks_at_leaves_memory_and_comes_back(referee, monkeypatch):
-    monkeypatch.setattr("companion.tables.KEPT_OPEN", 2)
+    monkeypatch.setattr("companion.play.tables.KEPT_OPEN", 2)
     watched = begin(referee)
     game = do(begin(referee), draw("red"), roll(3, 1), capture("red", "pig")).id
     for _ in range(5):

@@ -99,6 +99,15 @@ def test_the_tv_view_loads_nothing_that_chrome_76_lacks(referee, host, game):
     assert {path: found for path, text in files.items() if (found := too_new(path, text))} == {}
 
 
+def test_neither_does_the_code_for_pairing_nor_the_lobby(app, host):
+    for client, script in ((app.test_client(), "pairing"), (host, "lobby")):
+        files = loaded(client, "/tv")
+        assert {f"/static/js/{script}.js", "/static/css/lobby.css"} <= files.keys()
+        assert [
+            (path, *too_new(path, text)) for path, text in files.items() if too_new(path, text)
+        ] == []
+
+
 @pytest.mark.parametrize(
     ("name", "text", "passes"),
     [

@@ -117,6 +117,7 @@ class Twin:
 def twins(app, host, referee):
     def make(game):
         made = [Twin(app, host, *game(twin)) for twin in (0, 1)]
+        host.post("/api/evening/end")  # or each twin's phones would be led to the other's game
         host.post("/api/games", json={"game": "reflex-capture", "players": PLAYERS})  # the sensors
         return made
 

@@ -7,6 +7,13 @@ import { countUp, showUnsaved, step } from "./sheet.js";
 
 export { send };
 
+/** One that is opened from another takes its place. */
+function openDialog(button, id) {
+  const from = button.closest("dialog");
+  if (from) from.close();
+  document.getElementById(id).showModal();
+}
+
 document.addEventListener("keydown", (event) => {
   if (!event.target.matches('[role="button"]') || !["Enter", " "].includes(event.key)) return;
   event.preventDefault();
@@ -20,7 +27,7 @@ document.addEventListener("click", (event) => {
   if (given.quick) post(given.quick, { ...JSON.parse(given.body), id: newId() }, 1); // every tap counts
   if (isBusy()) return;
   if (given.post) send(button, given.post, JSON.parse(given.body || "{}"));
-  else if (given.open) document.getElementById(given.open).showModal();
+  else if (given.open) openDialog(button, given.open);
   else if (given.step) step(button);
   else if ("countUp" in given) countUp(button);
   else if ("sendPicks" in given) sendPicks(button.closest("[data-picker]"));

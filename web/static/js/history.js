@@ -1,5 +1,7 @@
 // The history's buttons: those that ask first, and those that send a file.
 
+import "./carry-on.js";
+import "./json-forms.js";
 import { tellTheTime } from "./calendar.js";
 import { post } from "./send.js";
 

@@ -1,21 +1,28 @@
 // The new-game form.
 
 import { tellTheTime } from "./calendar.js";
-import { post } from "./send.js";
+import { enter } from "./carry-on.js";
+import { chosenPlayers, onChosen } from "./roster.js";
+import { post, toast } from "./send.js";
 
 const form = document.getElementById("new-game");
-const seats = [...form.querySelectorAll('[name="player"]')];
-const [fewer, more] = ["fewer", "more"].map((id) => document.getElementById(id));
+const [start, range] = ["start", "range"].map((id) => document.getElementById(id));
 const timeTold = tellTheTime();
-const seated = () => seats.filter((seat) => !seat.parentElement.hidden);
+const game = () => form.querySelector('[name="game"]:checked');
+let helpWasChosen = false;
 
-function show(count) {
-  const game = form.querySelector('[name="game"]:checked');
-  const most = Number(game.dataset.most);
-  seats.forEach((seat, index) => (seat.parentElement.hidden = index >= Math.min(count, most)));
-  [fewer.disabled, more.disabled] = [count <= 2, count >= most];
+function show() {
+  const { least, most, sensor, range: words } = game().dataset;
+  const count = chosenPlayers().length;
+  range.textContent = words;
+  range.hidden = count >= Number(least) && count <= Number(most);
+  if (!helpWasChosen) form.elements.depth.value = sensor === "none" ? "guide" : "referee";
+  for (const note of form.querySelectorAll(".help small")) {
+    const { with: needs = sensor, for: depth = form.elements.depth.value } = note.dataset;
+    note.hidden = needs !== sensor || depth !== form.elements.depth.value;
+  }
   for (const options of form.querySelectorAll("[data-options]")) {
-    options.hidden = options.dataset.options !== game.value;
+    options.hidden = options.dataset.options !== game().value;
   }
 }
 
@@ -28,21 +35,28 @@ function chosenOptions() {
   return options;
 }
 
-form.addEventListener("change", () => show(seated().length));
-fewer.addEventListener("click", () => show(seated().length - 1));
-more.addEventListener("click", () => show(seated().length + 1));
-window.addEventListener("pageshow", () => (form.inert = false));
+form.addEventListener("click", ({ target }) => (helpWasChosen ||= target.name === "depth"));
+form.addEventListener("change", show);
+onChosen(show);
+window.addEventListener("pageshow", () => {
+  start.disabled = false;
+  show();
+});
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  form.inert = true;
+  if (!range.hidden) {
+    document.getElementById("who").scrollIntoView({ block: "nearest" });
+    return toast(range.textContent);
+  }
+  start.disabled = true;
   await timeTold;
   const started = await post("/api/games", {
-    game: form.elements.game.value,
-    players: seated().map((seat) => seat.value.trim() || seat.placeholder),
+    game: game().value,
+    players: chosenPlayers(),
     depth: form.elements.depth.value,
     options: chosenOptions(),
   });
-  if (started) location.href = `/games/${started.id}`;
-  else form.inert = false;
+  if (started) enter(started.id);
+  else start.disabled = false;
 });
-show(seated().length);
+show();

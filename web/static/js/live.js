@@ -56,13 +56,18 @@ export function keepLive(root, onNew = () => {}) {
 
   function update(event) {
     alive();
-    const { rev, html } = JSON.parse(event.data);
+    const { rev, html, go } = JSON.parse(event.data);
+    if (go) {
+      source.close();
+      location.replace(go);
+      return;
+    }
     const page = document.createElement("template");
     page.innerHTML = html;
     for (const fresh of page.content.querySelectorAll("[data-region]")) {
       reconcile(root.querySelector(`[data-region="${fresh.dataset.region}"]`), fresh, onNew);
     }
-    root.dataset.rev = rev;
+    if (rev !== undefined) root.dataset.rev = rev;
     root.dispatchEvent(new Event("redrawn"));
   }
 

@@ -20,6 +20,8 @@ export async function send(element, url, body) {
     new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP)),
   ]);
   document.body.classList.remove("busy");
-  if (guarded && dialog) dialog.close();
+  const fromMenu = dialog && dialog.id === "menu";
+  if (fromMenu || (dialog && guarded)) dialog.close();
+  if (fromMenu) scrollTo(0, 0); // what came of the tap is told at the top
   return answer;
 }
