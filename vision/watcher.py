@@ -119,7 +119,7 @@ def watch_frames(
     watcher = Watcher(zones, pieces, readers)
     for number, frame in enumerate(lingering(frames)):
         if number == 0:
-            _check_zones(zones, frame[0])
+            check_zones(zones, frame[0])
         yield from watcher.see(*frame)
 
 
@@ -132,7 +132,7 @@ def lingering(frames: Iterable[tuple[Picture, float]]) -> Iterator[tuple[Picture
         yield last[0], last[1] + 2 * SETTLE
 
 
-def _check_zones(zones: Zones, picture: Picture) -> None:
+def check_zones(zones: Zones, picture: Picture) -> None:
     height, width = picture.shape[:2]
     for name, polygon in zones.zones.items():
         if np.any(np.min(polygon, 0) >= (width, height)) or np.any(np.max(polygon, 0) <= 1):
