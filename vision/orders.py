@@ -7,7 +7,7 @@ from msgspec import Struct
 from basics.text import Text
 from calibration.plane import Plane, Size
 from calibration.zones import Point, Zones
-from vision.sighting import BY_NAME, Readers
+from vision.sighting import NO_READERS, Readers
 
 
 class Task(Struct, frozen=True):
@@ -26,7 +26,7 @@ class Task(Struct, frozen=True):
     """Unless it is 0, the frames are sent too, marked with this number, to be recorded."""
     mirrored: bool = False
     """The camera gives a mirror image, which is turned back before anything looks at it."""
-    readers: Readers = BY_NAME
+    readers: Readers = NO_READERS
 
 
 class Orders(Struct, frozen=True):

@@ -35,7 +35,7 @@ class Readers(Struct, frozen=True):
     """Hexagons laid edge to edge: `Sighting.tiles`."""
 
 
-BY_NAME = Readers(CARD_ZONE, TILE_ZONE)
+NO_READERS = Readers()
 
 
 class Guess(Struct, frozen=True):

@@ -13,7 +13,7 @@ from vision.networks import resized
 from vision.pictures import Picture, to_jpeg
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.scale import CONVINCING
-from vision.sighting import BY_NAME, DICE_ZONE, Photo, Readers, Sighting, Throw, Token, bordered
+from vision.sighting import DICE_ZONE, NO_READERS, Photo, Readers, Sighting, Throw, Token, bordered
 from vision.spread import Spread
 from vision.throws import DiceTray
 from vision.tiles import TileWatch
@@ -26,7 +26,9 @@ RESIZE_AFTER = 1.0  # seconds for which a table that was bare must have lain sti
 
 
 class Watcher:
-    def __init__(self, zones: Zones, pieces: PieceSet | None, readers: Readers = BY_NAME) -> None:
+    def __init__(
+        self, zones: Zones, pieces: PieceSet | None, readers: Readers = NO_READERS
+    ) -> None:
         self.zones, self._pieces, self._readers = zones, pieces, readers
         self._shape: tuple[int, ...] = ()
         self._tracker: Tracker | None = None
@@ -114,7 +116,7 @@ def watch_frames(
     frames: Iterable[tuple[Picture, float]],
     zones: Zones,
     pieces: PieceSet,
-    readers: Readers = BY_NAME,
+    readers: Readers = NO_READERS,
 ) -> Iterator[Sighting | Throw]:
     watcher = Watcher(zones, pieces, readers)
     for number, frame in enumerate(lingering(frames)):
