@@ -133,6 +133,12 @@ class Match(Struct, frozen=True, dict=True):
             return Overrule(self.dealt(action.action, chance))
         return self.game.dealt(self.position, action, chance)
 
+    def as_journalled(self, action: Action, chance: Chance) -> list[Action]:
+        """The action with what the app deals filled in, after any action that it implies."""
+        action = self.dealt(action, chance)
+        first = self.game.implied(self.position, action) if self.refereed else None
+        return [first, action] if first else [action]
+
     def apply(self, action: Action) -> Match:
         match action:
             case Overrule():

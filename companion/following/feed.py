@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from math import dist
@@ -17,6 +17,7 @@ from calibration.plane import WHOLE, Plane
 from calibration.zones import Polygon, Zones
 from companion.captures.desk import Desk
 from companion.engine.game import Game
+from companion.engine.places import Place
 from companion.following.relay import Relay
 from companion.play.table import Table
 from companion.play.tables import Tables
@@ -35,6 +36,7 @@ from vision.recorded import Frame
 from vision.sighting import DICE_ZONE, Sighting, Throw, Token
 
 UNMOVED = 0.25  # piece widths
+SEARCH_SECONDS = 0.5  # for which a search for a misreading may hold up the next picture
 
 _log = logging.getLogger(__name__)
 
@@ -52,7 +54,8 @@ class CameraFeed:
         self.recorder = Recorder(folder)
         self.paused = False
         self.relay = Relay(desk, clock)
-        self.relay.confirmed = self._confirmed
+        self.relay.confirmed, self.relay.look_again = self._confirmed, self._look_again
+        self.relay.acting, self.relay.search_seconds = self.recorder.camera_acting, SEARCH_SECONDS
         self._last: tuple[Task, Sighting] | None = None
 
     @property
@@ -167,8 +170,13 @@ class CameraFeed:
             if role == "table" and isinstance(seen, Sighting):
                 self._last = task, seen
             # If it is not saved, the table has been told, and the next sighting tries again.
-            with suppress(NotSaved), self.recorder.camera_acting(table):
+            with suppress(NotSaved):
                 self.relay.see(table, seen)
+
+    def _look_again(self, places: Sequence[Place]) -> bool:
+        if camera := self.cameras.running.get("table"):
+            camera.look_again(places)
+        return camera is not None
 
     def _confirmed(self, tokens: list[Token]) -> None:
         if table := self.table:

@@ -1,33 +1,43 @@
-"""Follows one game from sighting to sighting: acts, waits, asks, or calls a foul."""
+"""Follows one game from sighting to sighting: acts, waits, looks again, asks, or calls a foul.
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+The thinking is in `step` and `revision`, which are pure and run without the table's lock. This
+module decides when, and carries out what they find. docs/following.md explains the whole.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from basics.text import Text, t
 from companion.engine.actions import Action, Overrule
+from companion.engine.match import Match
+from companion.engine.places import changes
 from companion.engine.senses import CameraModel, Difference
+from companion.following.asking import Asked, Asker, undo_offer, which
 from companion.following.blind_spots import BlindSpots
-from companion.following.explainer import Explanation, Propose, agreed, explain
+from companion.following.notices import Notices
+from companion.following.readings import FreshLooks, LookAgain, Readings, no_camera
+from companion.following.reviser import Reviser
+from companion.following.revision import Moment, Rereading, Revision, reread, search
 from companion.following.set_up import LIVE, SetUp, Start, has_begun
-from companion.following.whistle import Charge, Whistle
-from companion.play.questions import Answer, Call, NoMove, Question, Row
+from companion.following.step import Progress, Stepper, Verdict
+from companion.following.whistle import Whistle
+from companion.play.questions import NoMove
 from companion.play.table import Fouled, Stale, Table
 from vision.sighting import Sighting, Token
 
-# Seconds for which each must have been seen.
-FOUL_AFTER = 1.0
+# Seconds for which a difference must have been seen.
+LOOK_AFTER = 1.0
 UNDO_AFTER = 1.5
-BEHIND_AFTER = 1.5
-FORGOTTEN_AFTER = 3.0  # a table with nothing to ask, before a declined question may come again
+SEARCH_AFTER = 4.0
 
 TAKEN_BACK = 3  # actions: how far back a table that was put back is recognised
 
-TOPIC = "camera"  # of its questions, so that a new one replaces any from before a restart
 TAP_IT_IN = t("If I have missed a move, tap it in.")
-FALLEN_BEHIND = t("I have fallen behind. Tap in the move that I am waiting for.")
 
 
 class Helpers(Struct, frozen=True):
@@ -39,18 +49,11 @@ class Helpers(Struct, frozen=True):
     """The players who have buzzed for a piece, in order."""
     confirmed: Callable[[list[Token]], None] = lambda tokens: None
     """Hears what doubtful pieces really were."""
-
-
-class _Asked(Struct, frozen=True):
-    question: Question
-    explanations: list[Explanation]
-    hidden: frozenset[str]
-    length: int
-    """Of the record."""
-
-    @property
-    def positions(self) -> list[object]:
-        return [explanation.match.position for explanation in self.explanations]
+    look_again: LookAgain = no_camera
+    acting: Callable[[], AbstractContextManager[object]] = nullcontext
+    """Encloses whatever the camera does to the table."""
+    search_seconds: float = float("inf")
+    """The limit on one search for a misreading, beside its limit in steps."""
 
 
 class _Doubt(Struct, frozen=True):
@@ -58,6 +61,23 @@ class _Doubt(Struct, frozen=True):
     """Of the record."""
     about: list[tuple[Action, ...]]
     since: float
+
+
+class _Snapshot(Struct, frozen=True):
+    """All that the pure code needs of the table, taken under its lock."""
+
+    rev: int
+    match: Match
+    moment: Moment
+    stepper: Stepper
+
+
+class _Search(Struct, frozen=True):
+    """A search for a misreading that is due."""
+
+    progress: Progress
+    kinds: tuple[str, ...]
+    accused: bool
 
 
 class Follower:
@@ -71,10 +91,8 @@ class Follower:
         self.table, self.model, self._helpers = table, model, helpers or Helpers()
         self.whistle = Whistle(table)
         self.seen: Sighting | None = None
-        self.differences: tuple[Difference, ...] = ()
-        """Those that have lasted, or that go with a call."""
         self.compared: Sighting | None = None
-        """The picture that they are from."""
+        """The picture that `differences` are from."""
         self.lacks: tuple[Text, ...] = ()
         """What is still missing, until the game has begun."""
         self.unseen: tuple[Text, ...] = ()
@@ -82,6 +100,9 @@ class Follower:
         self._set_up = SetUp(table, model, start)
         self._zones = model.zones(table.match.players)
         self._blind_spots = BlindSpots(self._zones)
+        self._asker, self._notices, self._reviser = Asker(table), Notices(table), Reviser(table)
+        self._readings, self._looks = Readings(), FreshLooks(self._helpers.look_again)
+        self._acting = False
         self._shown_begun: bool | None = None
         self._refused: Text | None = None
         """What is wrong with a set-up choice. It is no foul yet."""
@@ -89,34 +110,44 @@ class Follower:
         self._memories: dict[int, Any] = {}
         """As they last were at each length of the record, for an undo to go back to."""
         self._undos = table.undos
-        self._overruled: tuple[Token, ...] | None = None
-        """A picture whose reading the table has corrected or dismissed."""
-        self._asked: _Asked | None = None
+        self._overruled: object = None
+        """The layout of a picture whose reading the table has corrected or dismissed."""
+        self._recorded: tuple[int, object] = len(table.entries), None
+        """The record's length, and the layout when it came to that."""
+        self._fine: tuple[Token, ...] = ()
+        """The pieces in the last picture with nothing amiss."""
         self._doubt: _Doubt | None = None
-        self._searched: tuple[object, bool] = None, False
-        self._declined: Question | None = None
-        self._borne: set[Text] = set()
-        """Differences that people have looked at and left."""
-        self._behind: tuple[int, float] | None = None
-        self._recorded: tuple[int, tuple[Token, ...] | None] = len(table.entries), None
-        """The record's length, and the picture when it came to that."""
-        self._notice: Text | None = None
+        self._searched: set[object] = set()
+        """The fouls and differences for which no misreading has been found."""
+        self._put_back: tuple[object, bool] = None, False
+        """The still table that was last compared with earlier records, and the answer."""
 
     def see(self, seen: Sighting) -> None:
-        with self.table.lock:
-            self._note_replies()
-            if not self.begun and self.model.stage(self.table.match.position) == "playing":
-                self._set_up.end()
-            if not self.begun:
-                self._set_up.count(seen)
-            self.seen = self._set_up.without_spares(seen)
-            if not self.begun and (has_begun(self.table) or self._set_up.is_due(seen)):
-                self.begin()  # such as after a restart before the first move
-            if self.table.match.refereed and _layout(self.seen) != self._overruled:
-                self._overruled = None
-                with suppress(Fouled):  # another sensor got in first, and the table has been told
-                    self._follow(self.seen) if self.begun else self._hold(seen)
-            self._report(seen)
+        with self._at_the_table():
+            unanswered = self._note_replies()
+            self._looks.see(seen)
+            whole, changed = self._readings.see(seen)
+            seen = self._take_in(whole)
+            follows = self.table.match.refereed and _layout(seen) != self._overruled
+            self._overruled = None if follows else self._overruled
+            if follows and not self.begun:
+                with suppress(Fouled):
+                    self._hold(whole)
+                follows = False
+        if follows:
+            with suppress(Fouled):  # another sensor got in first, and the table has been told
+                if changed or unanswered:
+                    self._reread([*unanswered, *changed], seen, ask=bool(unanswered))
+                if due := self._follow(seen):
+                    self._search(due, seen)
+                    self._follow(seen)
+        with self._at_the_table():
+            self._report(whole)
+
+    @property
+    def differences(self) -> tuple[Difference, ...]:
+        """Those that have lasted, or that go with a call."""
+        return self._notices.differences
 
     @property
     def begun(self) -> bool:
@@ -140,7 +171,7 @@ class Follower:
             self._set_up.end()
             if self.seen and self.table.match.refereed:
                 self._memory = self.model.begin(self.table.match.position, self._memory, self.seen)
-                self._borne = {difference.what for difference in self.compare()}
+                self._notices.bear(self.compare())
             self.lacks = ()
             self.table.refresh()
 
@@ -152,11 +183,11 @@ class Follower:
 
     def accept_table(self) -> None:
         """Correct the record until it says what the camera sees."""
-        with self.table.lock:
+        with self.table.lock, self._attributed():
             table, seen = self.table, self._plain_sight()
             if table.call and table.call.sensed and table.call.foul.may_stand:
                 table.act(Overrule(table.call.action))
-                self._explain(seen)
+                self._follow(seen, respond=False)
             if table.match.refereed and self.compare():
                 for action in [*self.model.accept(table.match.position, self._memory, seen)]:
                     table.act(action)
@@ -184,6 +215,39 @@ class Follower:
             return False
         return self.model.played_on(match.position, self._memory, seen)
 
+    def let_stand(self) -> None:
+        """For footage: the players have gone on from the foul that is called, so it stays."""
+        with self._at_the_table(), suppress(Fouled):
+            table, evidence = self.table, self.whistle.evidence
+            if evidence is None:
+                return
+            call, seen = evidence.charge.call, evidence.first
+            if call.action != NoMove() and call.foul.may_stand:
+                table.act(Overrule(call.action))
+            else:
+                for action in [*self.model.accept(table.match.position, self._memory, seen)]:
+                    table.act(action)
+                self._memory = self.model.excuse(table.match.position, self._memory, seen)
+            self._reviser.forget()
+            self.whistle.waive()
+
+    @contextmanager
+    def _at_the_table(self) -> Iterator[None]:
+        """Holds the table's lock. What happens inside is the camera's doing."""
+        with self.table.lock:
+            acting = nullcontext() if self._acting else self._helpers.acting()
+            with acting, self._attributed():
+                yield
+
+    @contextmanager
+    def _attributed(self) -> Iterator[None]:
+        """Inside, it is already settled whether the camera or a person is acting."""
+        nested, self._acting = self._acting, True
+        try:
+            yield
+        finally:
+            self._acting = nested
+
     def _plain_sight(self) -> Sighting:
         if not self.begun:
             raise Stale(t("The game has not begun yet."))
@@ -193,11 +257,23 @@ class Follower:
 
     def _move_on(self, seen: Sighting) -> None:
         self._memory = self.model.excuse(self.table.match.position, self._memory, seen)
-        self._borne = {difference.what for difference in self.compare()}
-        self._declined = self._asked.question if self._asked else None
+        self._notices.bear(self.compare())
+        self._asker.declined = self._asker.asked.question if self._asker.asked else None
+        self._reviser.forget()
         self.whistle.waive()
-        self._ask(None, seen)
-        self._wonder(())
+        self._asker.ask(None, seen)
+        self._notices.show(())
+
+    def _take_in(self, whole: Sighting) -> Sighting:
+        """Gives the sighting without its spare pieces."""
+        if not self.begun and self.model.stage(self.table.match.position) == "playing":
+            self._set_up.end()
+        if not self.begun:
+            self._set_up.count(whole)
+        self.seen = self._set_up.without_spares(whole)
+        if not self.begun and (has_begun(self.table) or self._set_up.is_due(whole)):
+            self.begin()  # such as after a restart before the first move
+        return self.seen
 
     def _hold(self, whole: Sighting) -> None:
         """The set-up phase. `whole` has the spare pieces in it too."""
@@ -207,14 +283,14 @@ class Follower:
             self._follow(seen)
         else:  # a heap of pieces leaves nothing worth remembering
             self._memory, self._doubt, self._refused = self.model.blank, None, None
-            self._ask(None, seen)
+            self._asker.ask(None, seen)
         if len(self.table.entries) != length:
             set_up.count(whole)
         if first := set_up.beginning(self._memory, seen):
             set_up.end()
             self._memory = self.model.begin(self.table.match.position, self._memory, first)
             if first is not seen:
-                self._explain(first)
+                self._follow(first, respond=False)
             self._follow(seen)
 
     def _report(self, seen: Sighting) -> None:
@@ -231,208 +307,222 @@ class Follower:
             self.lacks, self.unseen, self._shown_begun = lacks, unseen, self.begun
             table.refresh()
 
-    @property
-    def _propose(self) -> Propose:
-        return self.model.propose if self.begun else self._set_up.choices
+    def _snapshot(self, seen: Sighting) -> _Snapshot:
+        table, propose = self.table, self.model.propose if self.begun else self._set_up.choices
+        moment = self._reviser.moment(self._memory, seen, self._helpers.claims())
+        return _Snapshot(table.rev, table.match, moment, Stepper(self.model, propose, table.chance))
 
-    def _follow(self, seen: Sighting) -> None:
-        table = self.table
-        explanations = self._explain(seen)
-        if not table.match.refereed:
-            self.whistle.hear(None, seen)
-            self._wonder(())
-            return
+    def _still_holds(self, snapshot: _Snapshot) -> bool:
+        """False if people did something while the follower was thinking."""
+        return self.table.rev == snapshot.rev and self._memory is snapshot.moment.memory
+
+    def _follow(self, seen: Sighting, respond: bool = True) -> _Search | None:
+        """Records what is beyond doubt, and deals with the rest unless a search is due first."""
+        while True:
+            with self.table.lock:
+                now = self._snapshot(seen)
+            progress = now.stepper.advance(now.match, now.moment.memory, seen, now.moment.claims)
+            verdict = now.stepper.judge(progress, seen) if respond else Verdict()
+            put_back = not progress.moves and self._was_put_back(now, verdict, seen)
+            with self._at_the_table():
+                if not self._still_holds(now):
+                    return None  # the next picture is a moment away
+                if self._record(now.moment, progress):
+                    return self._respond(progress, verdict, put_back, seen) if respond else None
+
+    def _record(self, moment: Moment, progress: Progress) -> bool:
+        """False if another sensor got in between, so that the picture has to be explained anew."""
+        table, whole = self.table, True
+        first = length = len(table.entries)
+        for move in progress.moves:
+            self._memories[length], rev = self._memory, table.rev
+            self._helpers.before(move.action)
+            if not (whole := table.rev == rev):
+                break
+            table.act(move.action, sensed=True)
+            self._memory, self._asker.asked, length = move.memory, None, len(table.entries)
+        made = tuple(entry.action for entry in table.entries[first:length])
+        if whole := whole and made == progress.actions:
+            self._memory = progress.memory
+        if self.begun:
+            self._reviser.note(replace(moment, made=made), length)
+        else:
+            self._reviser.forget()
+        return whole
+
+    def _respond(
+        self, progress: Progress, verdict: Verdict, put_back: bool, seen: Sighting
+    ) -> _Search | None:
+        table, rivals, charge = self.table, verdict.rivals, verdict.charge
         if self._recorded[0] != len(table.entries):
             self._recorded = len(table.entries), _layout(seen)
-        differences = self.compare()
-        undone = any(difference.undoes for difference in differences)
-        charge = self._charge(explanations, seen)
         if not self.begun:
             self._refused, charge = charge.call.foul.what if charge else None, None
-        self._doubt = self._doubt if explanations[0].steps or seen.hidden else None
-        if explanations[0].steps:
-            due = seen.seconds - self._in_doubt_since(seen, explanations) >= self.model.patience
-            offered = [e for e in explanations if e.steps and (e.cost == 0 or not e.foul)]
-            offered = offered or explanations[:1]
-            self._ask(_which(offered) if due else None, seen, offered)
-            differences = ()
-        elif undone and not charge and seen.lasted >= UNDO_AFTER and self._put_back(seen):
-            self._ask(_undo_offer(table), seen)
+        self._doubt = self._doubt if rivals or seen.hidden else None
+        if self._reviser.offer:
+            return None  # nothing else is said while the record itself is in question
+        ages = (
+            {} if seen.hidden else self._notices.aged(() if rivals else verdict.differences, seen)
+        )
+        lasting = [d for d, age in ages.items() if age >= min(d.grace, LOOK_AFTER)]
+        suspects = self._suspects(verdict, lasting, seen)
+        checked = self._looks.checked(suspects, seen.seconds) and not self._readings.contested
+
+        overdue = [d for d in lasting if put_back or ages[d] >= min(d.grace, SEARCH_AFTER)]
+        grounds = {*(d.what for d in overdue), *([charge.call.foul] if charge else ())}
+        if self.begun and checked and not grounds <= self._searched:
+            self._searched |= grounds
+            kinds = (*(t.kind for t in suspects), *(kind for d in lasting for kind in d.missing))
+            return _Search(progress, tuple(dict.fromkeys(filter(None, kinds))), charge is not None)
+
+        if rivals:
+            waited = seen.seconds - self._in_doubt_since(seen, verdict)
+            due = checked and waited >= self.model.patience
+            self._asker.ask(which(rivals) if due else None, seen, rivals)
         else:
-            self._ask(None, seen)
-        self.whistle.hear(charge, seen)
+            offered = put_back and not charge and (checked or self._asker.asked is not None)
+            self._asker.ask(undo_offer(table) if offered else None, seen)
+        self.whistle.hear(charge, seen, checked)
         if not seen.hidden:
-            self._borne &= {difference.what for difference in differences}
-            self.compared = seen
-            worth = tuple(d for d in differences if self.begun and self._worth_a_word(d, seen))
-            self._wonder(worth, self._behind_for(seen) >= BEHIND_AFTER)
+            self.compared, called = seen, self.whistle.evidence is not None
+            said = {d.what for d in self.differences}
+            told = (d for d in ages if self.begun and (called or checked or d.what in said))
+            behind = verdict.played_on and self.begun and not self._doubt
+            worth = tuple(d for d in told if called or self._notices.due(d, seen))
+            self._notices.show(worth, self._notices.behind(behind, seen))
+        return None
 
-    def _behind_for(self, seen: Sighting) -> float:
-        """Seconds for which the players have gone on while the record stood still."""
-        length = len(self.table.entries)
-        if self._doubt or not self.left_behind:
-            self._behind = None
-        elif self._behind is None or self._behind[0] != length:
-            self._behind = length, seen.seconds
-        return seen.seconds - self._behind[1] if self._behind else 0.0
+    def _suspects(self, verdict: Verdict, lasting: list[Difference], seen: Sighting) -> list[Token]:
+        """The pieces to look at again: those named, and all that have gone or come of late."""
+        named = [*verdict.suspects, *(piece for each in lasting for piece in each.pieces)]
+        if verdict.rivals or verdict.charge or lasting:
+            gone, come = changes(self._fine, seen.tokens)
+            return [*named, *come, *gone]
+        if not (seen.hidden or named or verdict.differences):
+            self._fine = seen.tokens
+            self._looks.all_is_well()
+            self._searched.clear()
+        return named
 
-    def _explain(self, seen: Sighting) -> list[Explanation]:
-        """Applies what is beyond doubt, and gives the explanations of the rest."""
-        table = self.table
-        while True:
-            explanations = self._claimed(explain(self._propose, table.match, self._memory, seen))
-            steps = agreed(explanations)
-            for step in steps:
-                self._memories[len(table.entries)], rev = self._memory, table.rev
-                self._helpers.before(step.action)
-                if table.rev != rev:
-                    break
-                table.act(step.action, sensed=True)
-                self._memory, self._asked = step.memory, None
-            if not steps or not table.match.refereed:
-                self._memory = self.model.remember(table.match.position, self._memory, seen)
-                return explanations
+    def _reread(self, changed: Sequence[Rereading], seen: Sighting, ask: bool) -> None:
+        """A further look has changed these readings, so what rested on them is worked out again."""
+        with self.table.lock:
+            now = self._snapshot(seen)
+            moments = [*self._reviser.moments(), now.moment]
+        if revision := reread(now.stepper, moments, changed):
+            certain = not ask and all(change.now is None or change.now.sure for change in changed)
+            self._revise(now, replace(revision, certain=certain), searched=ask)
 
-    def _in_doubt_since(self, seen: Sighting, explanations: list[Explanation]) -> float:
+    def _search(self, due: _Search, seen: Sighting) -> None:
+        with self.table.lock:
+            now = self._snapshot(seen)
+            moments = [*self._reviser.moments(), now.moment]
+        ends = time.monotonic() + self._helpers.search_seconds
+        arguments = due.progress, due.kinds, due.accused, lambda: time.monotonic() > ends
+        if revision := search(now.stepper, moments, *arguments):
+            self._revise(now, revision, searched=True)
+
+    def _revise(self, now: _Snapshot, revision: Revision, searched: bool) -> None:
+        with self._at_the_table():
+            for action in revision.added:
+                self._helpers.before(action)
+            others = any(question.stake for question in self.table.questions)
+            if not self._still_holds(now) or (others and (revision.removed or revision.added)):
+                return
+            if revision.removed or revision.added:
+                self._asker.withdraw()
+            if self._reviser.put_forward(revision, searched):
+                self._adopt(revision, vouched=searched)
+
+    def _adopt(self, revision: Revision, vouched: bool) -> None:
+        self._memory, kept = revision.end.memory, len(self.table.entries) - len(revision.added)
+        self._memories = {n: memory for n, memory in self._memories.items() if n <= kept}
+        for change in revision.changes if vouched else ():
+            self._readings.vouch(change.was, change.now.kind if change.now else None)
+
+    def _in_doubt_since(self, seen: Sighting, verdict: Verdict) -> float:
         """A doubt lasts while the record stands still, or while play goes on around it."""
         last, length = self._doubt, len(self.table.entries)
-        about = [explanation.actions for explanation in explanations]
+        about = [explanation.actions for explanation in verdict.rivals]
         same = last is not None and (last.length == length or last.about == about)
         self._doubt = _Doubt(length, about, last.since if last and same else seen.since)
         return self._doubt.since
 
-    def _claimed(self, explanations: list[Explanation]) -> list[Explanation]:
-        """Where the camera cannot tell whose move it was, the first to buzz made it."""
-        for player in self._helpers.claims() if len(explanations) > 1 else ():
-            own = [
-                e
-                for e in explanations
-                if e.steps and getattr(e.actions[0], "player", None) == player
-            ]
-            if len(own) == 1:
-                return [own[0].vouched_for()]
-        return explanations
-
-    def _charge(self, explanations: list[Explanation], seen: Sighting) -> Charge | None:
-        if explanations[0].foul and not explanations[0].steps:
-            foul, candidate = explanations[0].foul
-            return Charge(Call(foul, candidate.action, True), FOUL_AFTER, candidate.pieces)
-        if lapse := self.model.lapse(self.table.match.position, self._memory, seen):
-            return Charge(Call(lapse.foul, NoMove(), True), lapse.grace, lapse.pieces)
-        return None
-
-    def _put_back(self, seen: Sighting) -> bool:
+    def _was_put_back(self, now: _Snapshot, verdict: Verdict, seen: Sighting) -> bool:
         """Whether the table is as if one of the last actions had not been, or had been another."""
-        if self.left_behind or _layout(seen) == self._recorded[1]:  # the record is only ahead
+        undone = any(difference.undoes for difference in verdict.differences)
+        if not undone or verdict.rivals or verdict.charge or seen.lasted < UNDO_AFTER:
             return False
-        if seen.hidden:
-            return self._asked is not None and not self._asked.explanations
-        now = len(self.table.entries), self.table.undos, seen.since
-        if self._searched[0] != now:  # a still table is not searched again
-            self._searched = now, self._fits_an_earlier_record(seen)
-        return self._searched[1]
+        with self.table.lock:
+            table, asked = self.table, self._asker.asked
+            length, still = len(table.entries), (len(table.entries), table.undos, seen.since)
+            only_ahead = self._recorded[0] != length or self._recorded[1] == _layout(seen)
+            if (verdict.played_on and self.begun) or only_ahead:
+                return False
+            if seen.hidden:
+                return asked is not None and not asked.explanations
+            if self._put_back[0] == still:
+                return self._put_back[1]
+            memory = now.moment.memory
+            earlier = [
+                (table.entries[n].action, table.after(n), self._memories.get(n, memory))
+                for n in reversed(range(max(0, length - TAKEN_BACK), length))
+            ]
+        fits = self.model.taken_back(now.match.position, memory, seen) and any(
+            now.stepper.fits_without(*each, seen, len(verdict.differences)) for each in earlier
+        )
+        self._put_back = still, fits
+        return fits
 
-    def _fits_an_earlier_record(self, seen: Sighting) -> bool:
-        entries = self.table.entries
-        if not self.model.taken_back(self.table.match.position, self._memory, seen):
-            return False
-        for length in range(len(entries) - 1, max(-1, len(entries) - 1 - TAKEN_BACK), -1):
-            match = self.table.after(length)
-            memory = self._memories.get(length, self._memory)
-            instead = explain(self._propose, match, memory, seen)[0]
-            if instead.foul or not instead.sure or entries[length].action in instead.actions:
-                continue
-            position = instead.match.position
-            memory = instead.steps[-1].memory if instead.steps else memory
-            memory = self.model.remember(position, memory, seen)
-            if len([*self.model.differences(position, memory, seen)]) < len(self.compare()):
-                return True
-        return False
-
-    def _note_replies(self) -> None:
-        """What people did since the last picture is not to be done again from that picture."""
-        table, asked = self.table, self._asked
-        answered = asked is not None and asked.question not in table.questions
-        last = _layout(self.seen) if self.seen else None
+    def _note_replies(self) -> Sequence[Rereading]:
+        """Takes in what people did since the last picture. Gives readings to put to them again."""
+        table, asked = self.table, self._asker.settled()
         if table.undos != self._undos:
             self._undos = table.undos
             self._memory = self._memories.get(len(table.entries), self._memory)
-            self._overruled = None if answered and asked and not asked.explanations else last
-        elif asked and answered:
-            chosen = [e for e in asked.explanations if e.match.position == table.match.position]
-            if chosen:
-                step = chosen[0].steps[-1]
-                self._memory = step.memory
-                if doubtful := [token for token in step.pieces if not token.sure and token.kind]:
-                    self._helpers.confirmed(doubtful)
-            else:
-                self._declined = asked.question
-                if asked.explanations and self.seen:
-                    self._memory = self.model.declined(
-                        table.match.position, self._memory, self.seen
-                    )
-                if asked.explanations and asked.length == len(table.entries):
-                    table.tell(TAP_IT_IN)
-        if answered:
-            self._asked = None
+            offered = asked is not None and not asked.explanations
+            # What was undone is not to be done again from the same picture.
+            self._overruled = _layout(self.seen) if self.seen and not offered else None
+            self._reviser.offer = None
+        elif asked:
+            self._note_answer(asked)
         if self.whistle.dismissed and self.seen:
             if self.whistle.evidence and self.whistle.evidence.charge.call.action == NoMove():
                 self._memory = self.model.excuse(table.match.position, self._memory, self.seen)
+            self._reviser.forget()
             self.whistle.waive()
+        offer = self._reviser.offer
+        if offer is None or offer.question in table.questions:
+            return ()
+        self._reviser.offer, revision = None, offer.revision
+        if table.match.position == revision.end.match.position:
+            self._reviser.adopt(revision)
+            self._adopt(revision, vouched=True)
+        elif table.match is offer.match:
+            self._reviser.forget()
+        else:
+            return revision.changes  # a move took the question away
+        return ()
 
-    def _ask(
-        self, question: Question | None, seen: Sighting, answers: Sequence[Explanation] = ()
-    ) -> None:
-        asked = self._asked
-        if asked and question is None and (answers or not seen.hidden <= asked.hidden):
-            return  # a hand or a nudge has settled nothing
-        if asked and answers and answers[0].match.position in asked.positions:
-            return  # buttons do not change under a finger, while the likeliest is among them
-        if asked and asked.question != question:
-            self.table.withdraw(asked.question)
-            self._asked = None
-        if question is None and not answers and not seen.hidden and seen.lasted >= FORGOTTEN_AFTER:
-            self._declined = None
-        if question and question != self._declined and self._asked is None:
-            if question not in self.table.questions:  # else it was asked before a restart
-                self.table.ask(question)
-            self._asked = _Asked(question, [*answers], seen.hidden, len(self.table.entries))
-
-    def _worth_a_word(self, difference: Difference, seen: Sighting) -> bool:
-        said = any(difference.what == other.what for other in self.differences)
-        due = said or seen.lasted >= difference.grace or self.whistle.evidence is not None
-        return due and difference.what not in self._borne
-
-    def _wonder(self, differences: tuple[Difference, ...], behind: bool = False) -> None:
-        table = self.table
-        quiet = not differences or table.call or table.questions
-        notice = None if quiet else differences[0].what
-        if behind and not (table.call or table.questions):
-            notice = FALLEN_BEHIND
-        changed, self.differences = differences != self.differences, differences
-        if notice != self._notice and (notice or table.notice == self._notice):
-            table.tell(notice)
-        elif changed:
-            table.refresh()
-        self._notice = notice
+    def _note_answer(self, asked: Asked) -> None:
+        table, position = self.table, self.table.match.position
+        self._reviser.forget()
+        if chosen := [e for e in asked.explanations if e.match.position == position]:
+            step, kinds = chosen[0].steps[-1], self.model.kinds_in(position)
+            self._memory = step.memory
+            for token in (piece for piece in step.pieces if piece.kind in kinds):
+                self._readings.vouch(token, token.kind)
+            if doubtful := [token for token in step.pieces if not token.sure and token.kind]:
+                self._helpers.confirmed(doubtful)
+            return
+        self._asker.declined = asked.question
+        if asked.explanations and self.seen:
+            self._memory = self.model.declined(position, self._memory, self.seen)
+        if asked.explanations and asked.length == len(table.entries):
+            table.tell(TAP_IT_IN)
 
 
-def _layout(seen: Sighting) -> tuple[Token, ...]:
-    """What stays the same while hands come and go."""
-    return (*seen.tokens, *(face.token for face in seen.faces))
-
-
-def _which(explanations: list[Explanation]) -> Question:
-    answers = [
-        Answer(t("{moves}", moves=tuple(map(e.match.tell, e.actions))), e.actions)
-        for e in explanations
-    ]
-    return Question(
-        t("I am not sure. What happened?"), (Row((*answers, Answer(t("Not that")))),), TOPIC
-    )
-
-
-def _undo_offer(table: Table) -> Question:
-    move = table.match.tell(table.entries[-1].action)
-    answers = (Answer(t("Undo it"), undo=True), Answer(t("No, it stands")))
-    return Question(t("Was this taken back? {move}.", move=move), (Row(answers),), TOPIC)
+def _layout(seen: Sighting) -> object:
+    """What stays the same while hands come and go, and while pieces are looked at again."""
+    tokens = (*seen.tokens, *(face.token for face in seen.faces))
+    return [(token.kind, token.x, token.y) for token in tokens]

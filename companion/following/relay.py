@@ -1,15 +1,18 @@
 """Carries what the camera sees to the table that it serves."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
 from basics.text import t
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
+from companion.engine.senses import CameraModel
 from companion.following.follower import Follower, Helpers
+from companion.following.readings import LookAgain, no_camera
 from companion.following.set_up import LIVE, Start, has_begun
 from companion.following.turns import TurnEnds
 from companion.play.questions import Answer, Question, Row
@@ -26,6 +29,11 @@ class Relay:
     def __init__(self, desk: Desk, clock: Callable[[], float], start: Start = LIVE) -> None:
         self.confirmed: Callable[[list[Token]], None] = lambda tokens: None
         """Hears what doubtful pieces really were, under the table's lock: it must not block."""
+        self.look_again: LookAgain = no_camera
+        self.acting: Callable[[Table], AbstractContextManager[object]] = lambda table: table.lock
+        """Holds the table's lock around whatever the camera does to it."""
+        self.search_seconds = float("inf")
+        """Only a live table sets a limit, so that footage gives the same record on any machine."""
         self.turns = TurnEnds(clock)
         self._desk, self._clock, self._start = desk, clock, start
         self._follower: Follower | None = None
@@ -43,22 +51,27 @@ class Relay:
             if isinstance(seen, Throw):
                 self._thrown(table, seen)
             elif model := table.match.game.camera_model:
-                helpers = Helpers(
-                    partial(self._desk.before, table),
-                    lambda: self._desk.finish(table).undisputed,
-                    lambda tokens: self.confirmed(tokens),
-                )
-                self._follower = self.following(table) or Follower(
-                    table, model, helpers, replace(self._start, left_over=self._left_over())
-                )
+                self._follower = self.following(table) or self._new_follower(table, model)
                 printed = (die for face in seen.faces for die in face.dice)
                 if self._throw and any(a.lies_as(b) for a in printed for b in self._throw.dice):
                     self._throw = None  # it was a card being laid
                 seen = replace(seen, throw=self._throw)
-                with table.lock:
+                with self.acting(table):
                     # Until then a buzzer ends no turn. A video's taps include its set-up choices.
                     attended = self._start.filmed or has_begun(table)
-                    self._follower.see(self.turns.marked(table, seen) if attended else seen)
+                    seen = self.turns.marked(table, seen) if attended else seen
+                self._follower.see(seen)
+
+    def _new_follower(self, table: Table, model: CameraModel[Any, Any]) -> Follower:
+        helpers = Helpers(
+            partial(self._desk.before, table),
+            lambda: self._desk.finish(table).undisputed,
+            lambda tokens: self.confirmed(tokens),
+            lambda places: self.look_again(places),
+            partial(self.acting, table),
+            self.search_seconds,
+        )
+        return Follower(table, model, helpers, replace(self._start, left_over=self._left_over()))
 
     def _left_over(self) -> tuple[Token, ...]:
         """The pieces of the game that was followed last, as they lay when it was last seen."""
@@ -70,7 +83,7 @@ class Relay:
         white, black = ([d for d in throw.dice if d.colour == c] for c in ("white", "black"))
         if race is None or len(white) != 1 or len(black) != 1:
             return
-        with table.lock:
+        with self.acting(table):
             follower, heat = self.following(table), race.heat(table.match.position)
             stage, last = heat.stage, self._throw if self._round >= heat.round else None
             if follower and last and 0 <= throw.rested - last.rested < SCATTERED:

@@ -141,7 +141,9 @@ def _never_began(follower: Follower | None, begin: float | None) -> Text:
 def _note_call(watched: Watched, follower: Follower) -> None:
     """A foul is listed once, though it outlasts a move or is called again before the next."""
     if evidence := follower.whistle.evidence:
-        new = Called(evidence.charge.call.foul, evidence.began, len(watched.table.entries) + 2)
+        new = Called(
+            evidence.charge.call.foul, evidence.first.since, len(watched.table.entries) + 2
+        )
         same = (old for old in watched.fouls if old.foul == new.foul)
         if all(old.seconds != new.seconds and old.line != new.line for old in same):
             watched.fouls.append(new)

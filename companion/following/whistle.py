@@ -3,23 +3,18 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.following.step import Charge
 from companion.play.questions import Call
 from companion.play.table import Table
-from vision.sighting import Sighting, Token
-
-
-class Charge(Struct, frozen=True):
-    call: Call
-    grace: float
-    pieces: tuple[Token, ...]
+from vision.sighting import Sighting
 
 
 class Evidence(Struct, frozen=True):
     charge: Charge
     before: Sighting | None
     after: Sighting
-    began: float
-    """When the table first looked like this, on the source's clock."""
+    first: Sighting
+    """The first picture that showed the foul."""
 
 
 class Whistle:
@@ -47,7 +42,8 @@ class Whistle:
             self._waived = self.evidence.charge.call
         self._clear()
 
-    def hear(self, charge: Charge | None, seen: Sighting) -> None:
+    def hear(self, charge: Charge | None, seen: Sighting, checked: bool) -> None:
+        """No new call is made until the pieces concerned have been `checked` by a fresh look."""
         table = self._table
         self._rev = len(table.entries), table.undos
         if charge is None:
@@ -64,10 +60,12 @@ class Whistle:
             return
         if self._suspected is None or self._suspected.charge.call.foul != charge.call.foul:
             self._clear()
-            self._suspected = Evidence(charge, self._fine, seen, seen.since)
+            self._suspected = Evidence(charge, self._fine, seen, seen)
             self._watched = self._until = 0.0
         self._watched += seen.seconds - max(seen.since, self._until or seen.since)
         self._until = seen.seconds
+        if not (checked or self._stands):
+            return
         if self._watched < charge.grace or (
             self._stands and self.evidence and self.evidence.after.photo
         ):

@@ -105,6 +105,7 @@ class _StoredAnswer(Struct, omit_defaults=True):
     icon: str | None = None
     undo: bool = False
     reply: str | None = None
+    replaces: int | None = None
 
 
 class _StoredQuestion(Struct):
@@ -181,7 +182,7 @@ def _json(value: Struct) -> Any:
 def _stored_question(question: Question) -> _StoredQuestion:
     def answer(a: Answer) -> _StoredAnswer:
         actions = [*map(as_json, a.actions)]
-        return _StoredAnswer(_stored_value(a.label), actions, a.icon, a.undo, a.reply)
+        return _StoredAnswer(_stored_value(a.label), actions, a.icon, a.undo, a.reply, a.replaces)
 
     rows = [(_stored_value(row.label), [*map(answer, row.answers)]) for row in question.rows]
     return _StoredQuestion(_stored_value(question.text), rows, question.topic, question.stake)
@@ -189,7 +190,8 @@ def _stored_question(question: Question) -> _StoredQuestion:
 
 def _question(row: _StoredQuestion, action: Callable[[object], Action]) -> Question:
     def answer(a: _StoredAnswer) -> Answer:
-        return Answer(_value(a.label), tuple(map(action, a.actions)), a.icon, a.undo, a.reply)
+        actions = tuple(map(action, a.actions))
+        return Answer(_value(a.label), actions, a.icon, a.undo, a.reply, a.replaces)
 
     rows = tuple(Row(tuple(map(answer, answers)), _value(label)) for label, answers in row.rows)
     return Question(_value(row.text), rows, row.topic, row.stake)

@@ -24,6 +24,8 @@ class Answer(Struct, frozen=True):
     undo: bool = False
     reply: str | None = None
     """For an answer that makes no move: what the asker then finds under the question's topic."""
+    replaces: int | None = None
+    """For a revision: how many of the record's last actions give way to `actions`."""
 
 
 class Row(Struct, frozen=True):

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import groupby
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -59,6 +60,8 @@ class Entry(Struct, frozen=True):
 
 
 UNGUARDED = Request()
+REVISED = "revised by the camera"
+"""Stands as the request of the undo lines with which a revision begins."""
 
 _Step: TypeAlias = tuple[Action, Match]
 """An action that has been judged, and the match after it."""
@@ -135,9 +138,8 @@ class Table:
             if self.is_repeat(request):
                 return
             match, game = self.match, self.match.game
-            action = match.dealt(action, self._chance)
-            first = game.implied(match.position, action) if match.refereed else None
-            steps, foul = _judged(match, [first, action] if first else [action])
+            *_, action = actions = match.as_journalled(action, self.chance)
+            steps, foul = _judged(match, actions)
             if foul and steps and with_forced:  # the round's end has brought out a penalty
                 self._commit(steps, request, then=action)
                 return
@@ -170,6 +172,36 @@ class Table:
                 raise Fouled(foul)
             if steps:
                 self._commit(steps, UNGUARDED)
+
+    def revise(self, count: int, actions: Sequence[Action], request: Request = UNGUARDED) -> None:
+        """Put these actions in place of the last `count`, all or none. It counts as no undo.
+
+        An action that stays keeps its rev and reaction time, so later undos go back as before.
+        """
+        with self.lock:
+            entries, rev = self.entries, self.rev + 1
+            kept = first = len(entries) - count
+            while 0 < first < len(entries) and entries[first - 1].rev == entries[first].rev:
+                first -= 1  # the journal takes back only whole taps
+            again = [*(entry.action for entry in entries[first:kept]), *actions]
+            steps, foul = _judged(self._box_edits.carried_back(self.after(first), first), again)
+            if foul:
+                raise Fouled(foul)
+            old, new = entries[first:], []
+            lines = [Line(rev, None, REVISED) for _ in groupby(entry.rev for entry in old)]
+            for action, after in steps:
+                same = next((n for n, entry in enumerate(old) if entry.action == action), None)
+                was = Entry(action, after, rev, None) if same is None else old.pop(same)
+                new.append(replace(was, match=after))
+            lines += [Line(e.rev, as_json(e.action), None, e.reaction) for e in new]
+            match = new[-1].match if new else self._box_edits.carried_back(self.after(first), first)
+            left = self._pending.after_move(rev, self.match, match, None).requested(request.id)
+            self._save(lines, match, left)
+            self.entries = [*entries[:first], *new]
+            self._box_edits = self._box_edits.undone_to(first)
+            self._amend(match)
+            self.notice = None
+            self.refresh()
 
     def edit_box(self, edit: EditBox) -> None:
         """Box data is no move: it makes no entry, and no undo takes it back."""
@@ -227,6 +259,9 @@ class Table:
                 raise BadInput(t("Pick one answer from each row of the question."))
             answers = [row.answers[pick] for pick, row in zip(picks, question.rows, strict=True)]
             actions = [action for answer in answers for action in answer.actions]
+            if answers[0].replaces is not None:
+                self.revise(answers[0].replaces, actions, request)
+                return
             steps, foul = _judged(self.match, actions)
             if foul:
                 raise Fouled(foul)
@@ -320,7 +355,7 @@ class Table:
             raise Stale(t("The game has moved on since then, so nothing was changed."))
         return False
 
-    def _chance(self, occasion: str, below: int) -> int:
+    def chance(self, occasion: str, below: int) -> int:
         """Drawn from a secret of this machine, so that an undo cannot fish for a better card."""
         digest = hmac.digest(self._journal.secret(), f"{self.id} {occasion}".encode(), "sha256")
         return int.from_bytes(digest) % below
@@ -413,7 +448,7 @@ class Table:
                 self.entries.append(Entry(action, match, line.rev, line.reaction))
         self.rev, self.result = stored.rev, stored.result
         self._requests.update(line.request for line in lines)
-        self.undos = sum(line.action is None for line in lines)
+        self.undos = sum(line.action is None and line.request != REVISED for line in lines)
         row = self._journal.pending(self.id).get(pending.NAME)
         self._pending = self._saved = pending.loaded(row, self.match)
         self.loads += 1

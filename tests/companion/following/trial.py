@@ -3,10 +3,13 @@
 import time
 from collections import Counter, deque
 from contextlib import closing, suppress
+from functools import reduce
 from itertools import takewhile
 
 from companion.captures.desk import Desk
-from companion.following.follower import FALLEN_BEHIND, TAP_IT_IN
+from companion.engine.match import Match
+from companion.following.follower import TAP_IT_IN
+from companion.following.notices import FALLEN_BEHIND
 from companion.following.relay import Relay
 from companion.following.turns import AT_A_LOSS, ending
 from companion.play.table import Fouled, Stale
@@ -38,6 +41,7 @@ class Trial:
         self._ready, self._content = False, 0.0
         self._desk = Desk(lambda: self.seconds)
         self.relay = Relay(self._desk, lambda: self.seconds)
+        self.relay.look_again = getattr(camera, "look_again", self.relay.look_again)
 
     @property
     def seconds(self):
@@ -187,7 +191,12 @@ class Trial:
                     follower.accept_table()
 
     def _answer(self, question):
-        pick = self._script.answer(question, self.table.match)
+        table, first = self.table, question.rows[0].answers[0]
+        if first.replaces is None:
+            pick = self._script.answer(question, table.match)
+        else:
+            kept = table.after(len(table.entries) - first.replaces)
+            pick = int(not self._script.has_been(reduce(Match.apply, first.actions, kept)))
         labels = [str(answer.label) for answer in question.rows[0].answers]
         self._log(self.seconds, "QUESTION", question.text, labels, labels[pick])
         self.table.answer([pick])
