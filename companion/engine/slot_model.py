@@ -23,6 +23,7 @@ P = TypeVar("P")
 
 MOVE = costs.one_in(3)  # the prior of a move, unless the game gives its own
 UNSEEN_POSITION = costs.one_in(10)  # no picture was taken between two moves
+AT_REST = 1.0  # seconds, after which what hides a zone is not the hand that is moving a piece
 
 
 class Proposal(Struct, frozen=True):
@@ -87,7 +88,7 @@ class SlotModel(CameraModel[P, SlotMemory]):
     def propose(
         self, position: P, memory: SlotMemory, seen: Sighting
     ) -> Iterator[Candidate[SlotMemory]]:
-        if seen.hidden:  # the move may be half made
+        if seen.hidden and seen.lasted < AT_REST:  # the move may be half made
             return
         now = self._match(position, memory, seen)
         for (first, *rest), prior, end in self._sequences(position, memory, seen, now, 1):
@@ -127,6 +128,8 @@ class SlotModel(CameraModel[P, SlotMemory]):
             proposal = move if isinstance(move, Proposal) else Proposal(move)
             later = self.after(position, proposal.action)
             then = self._match(later, memory, seen)
+            if _hidden_slots(then) != _hidden_slots(now):
+                continue  # only what is in sight can tell one move from another
             yield (proposal.action,), proposal.prior, then
             if length < self.moves_at_once:
                 for rest, prior, end in self._sequences(later, memory, seen, then, length + 1):
@@ -146,3 +149,8 @@ class SlotModel(CameraModel[P, SlotMemory]):
 
     def _kind_name(self, kind: str) -> Text | str:
         return self.kinds.get(kind, kind)
+
+
+def _hidden_slots(matching: Matching) -> Counter[Slot]:
+    slots = (*(slot for slot, _ in matching.pairs), *matching.empty)
+    return Counter(slot for slot in slots if slot.zone in matching.hidden)

@@ -156,7 +156,8 @@ def _suspects(
     """Other readings that are worth trying, each with its cost. The latest pieces come first."""
     latest = {token.id: token for moment in moments for token in moment.seen.tokens}
     for token in reversed(latest.values()):
-        if not (token.zone or token.beside):
+        in_sight = token.sure and token in moments[-1].seen.tokens  # so a fresh look has settled it
+        if in_sight or not (token.zone or token.beside):
             continue
         listed = [guess.kind for guess in token.odds if guess.kind]
         amiss = token.kind in kinds or not token.sure

@@ -1,7 +1,7 @@
 """Referees a recording again: the tracker sees its frames, and its taps are made in their time."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from basics.errors import BadInput, about
 from basics.text import Text, t
 from companion.engine.actions import Action
 from companion.engine.box_changes import EditBox
+from companion.engine.places import Place
 from companion.following import set_up
 from companion.following.turns import ending
 from companion.following.video import Viewing, Watched
@@ -76,6 +77,7 @@ class _Playback:
         self._pieces, self._keeps_pieces = pieces, pieces is not None
         self._cameras: dict[str, tuple[Decoder, Watcher]] = {}
         self._taps: deque[_Tap] = deque()
+        self.viewing.relay.look_again = self._look_again
 
     def play(self, entry: Entry) -> None:
         match entry:
@@ -110,6 +112,10 @@ class _Playback:
             decoder, watcher = self._cameras[seen.camera]
             for sighting in watcher.see(decoder.picture(frame.patches), frame.seconds):
                 viewing.see(sighting)
+
+    def _look_again(self, places: Sequence[Place]) -> None:
+        for _, watcher in self._cameras.values():
+            watcher.look_again(places)
 
     def _change(self, change: Changed) -> None:
         table, undone = self.viewing.table, self._recorded[change.kept :]

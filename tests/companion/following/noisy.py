@@ -11,7 +11,6 @@ from calibration.zones import parse_zones
 from companion.simulator.scene import PALM
 from tests.companion.following.recognisers import POOR, Glance
 from vision.sighting import (
-    CARD_ZONE,
     DICE_ZONE,
     SURE,
     Die,
@@ -172,7 +171,7 @@ class NoisyCamera:
         glance = self._recogniser.glance(thing.name, self._kinds, self._random, self._noise)
         size = sum(thing.box[2:]) / 2 * self._random.gauss(1, 0.05) if glance.kind else 50
         token = self._first_look(glance, thing.at, size)
-        if "card" not in thing.kind or token.zone not in (CARD_ZONE, DICE_ZONE):
+        if "card" not in thing.kind or token.zone not in ("circle", DICE_ZONE):
             return token, None
         pips = zip(("white", "black"), thing.kind.split()[2:], strict=True)
         box = round(token.x), round(token.y), 21, 21
