@@ -1,5 +1,6 @@
 """Follows a whole game in a video or a series of photos, with nobody there to answer."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -30,6 +31,7 @@ from vision.pieces.storage import load
 from vision.sighting import DICE_ZONE, Sighting, Throw
 from vision.watcher import watch_frames
 
+PLAYED_ON = 0.5  # seconds for which a table must have lain still, to have gone on from a foul
 CURTAIN = 12.0  # seconds for which the last picture is taken to stay, so that a last round ends
 
 
@@ -151,14 +153,40 @@ def _note_call(watched: Watched, follower: Follower) -> None:
 
 def _keep_up(follower: Follower) -> None:
     questions = follower.table.questions
-    if questions and questions[0].rows[0].answers[0].undo:
+    first = questions[0].rows[0].answers[0] if questions else None
+    if first and (first.undo or first.replaces is not None):
         follower.table.answer([0])
+    elif _gone_on_from_a_foul(follower):
+        follower.let_stand()
     elif follower.left_behind:
         with suppress(Fouled, Stale):
             if follower.table.questions:
                 follower.table.answer([0] * len(follower.table.questions[0].rows))  # the likeliest
             elif not follower.in_doubt:
                 follower.accept_table()
+
+
+def _gone_on_from_a_foul(follower: Follower) -> bool:
+    """True if the table has moved further from where it was before the foul, and not back."""
+    evidence, seen = follower.whistle.evidence, follower.seen
+    if evidence is None or seen is None or seen.hidden or seen.lasted < PLAYED_ON:
+        return False
+    before = evidence.before or evidence.first
+    return _apart(before, seen) > _apart(before, evidence.first) and _has_come(evidence.first, seen)
+
+
+def _apart(one: Sighting, other: Sighting) -> int:
+    """By how many pieces the two tables differ."""
+    return (_count(one) - _count(other)).total() + (_count(other) - _count(one)).total()
+
+
+def _has_come(earlier: Sighting, later: Sighting) -> bool:
+    """A piece that has only been lifted is no move."""
+    return bool(_count(later) - _count(earlier))
+
+
+def _count(seen: Sighting) -> Counter[tuple[str, str]]:
+    return Counter((token.zone, token.kind) for token in seen.tokens if token.zone and token.sure)
 
 
 def zones_of(match: Match, drawn: Zones) -> Zones:
