@@ -358,6 +358,8 @@ class Follower:
             self._recorded = len(table.entries), _layout(seen)
         if not self.begun:
             self._refused, charge = charge.call.foul.what if charge else None, None
+        if put_back and self._asker.declined != undo_offer(table):
+            charge = None
         self._doubt = self._doubt if rivals or seen.hidden else None
         if self._reviser.offer:
             return None  # nothing else is said while the record itself is in question
@@ -380,7 +382,8 @@ class Follower:
             due = checked and waited >= self.model.patience
             self._asker.ask(which(rivals) if due else None, seen, rivals)
         else:
-            offered = put_back and not charge and (checked or self._asker.asked is not None)
+            ready = (checked and seen.lasted >= UNDO_AFTER) or self._asker.asked is not None
+            offered = put_back and ready and not charge
             self._asker.ask(undo_offer(table) if offered else None, seen)
         self.whistle.hear(charge, seen, checked)
         if not seen.hidden:
@@ -451,7 +454,9 @@ class Follower:
     def _was_put_back(self, now: _Snapshot, verdict: Verdict, seen: Sighting) -> bool:
         """Whether the table is as if one of the last actions had not been, or had been another."""
         undone = any(difference.undoes for difference in verdict.differences)
-        if not undone or verdict.rivals or verdict.charge or seen.lasted < UNDO_AFTER:
+        lapse = verdict.charge is not None and verdict.charge.call.action == NoMove()
+        early = seen.lasted < UNDO_AFTER and verdict.charge is None
+        if not undone or verdict.rivals or lapse or early:
             return False
         with self.table.lock:
             table, asked = self.table, self._asker.asked
@@ -469,7 +474,7 @@ class Follower:
                 for n in reversed(range(max(0, length - TAKEN_BACK), length))
             ]
         fits = self.model.taken_back(now.match.position, memory, seen) and any(
-            now.stepper.fits_without(*each, seen, len(verdict.differences)) for each in earlier
+            now.stepper.fits_without(*each, seen, verdict) for each in earlier
         )
         self._put_back = still, fits
         return fits

@@ -95,18 +95,23 @@ class Stepper(Struct, frozen=True):
         return Verdict(_rivals(explanations), charge, differences, played_on, (*suspects,))
 
     def fits_without(
-        self, action: Action, match: Match, memory: Any, seen: Sighting, differences: int
+        self, action: Action, match: Match, memory: Any, seen: Sighting, now: Verdict
     ) -> bool:
-        """True if the table has fewer differences had `action` not been made from this match."""
+        """True if the table fits better had `action` not been made from this match.
+
+        To outweigh a foul, it has to be just as it was then.
+        """
         instead = explain(self.propose, match, memory, seen)
         best = instead[0]
         if best.foul or len(agreed(instead)) < len(best.steps) or action in best.actions:
             return False
-        position = best.match.position
+        if now.charge and best.steps:
+            return False
+        position, allowed = best.match.position, 0 if now.charge else len(now.differences) - 1
         memory = self.model.remember(
             position, best.steps[-1].memory if best.steps else memory, seen
         )
-        return len([*self.model.differences(position, memory, seen)]) < differences
+        return len([*self.model.differences(position, memory, seen)]) <= allowed
 
 
 def _claimed(explanations: list[Explanation], claims: Sequence[str]) -> list[Explanation]:

@@ -1,7 +1,7 @@
 """Follows a whole game in a video or a series of photos, with nobody there to answer."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from companion.engine.actions import Action
 from companion.engine.fouls import Foul
 from companion.engine.match import Match
 from companion.following.follower import Follower
+from companion.following.readings import LookAgain, no_camera
 from companion.following.relay import Relay
 from companion.following.set_up import Start, has_begun
 from companion.following.turns import Tap, TapsOnFile, parse_taps
@@ -29,7 +30,7 @@ from companion.storage.records import Header
 from vision.pictures import Picture
 from vision.pieces.storage import load
 from vision.sighting import DICE_ZONE, Sighting, Throw
-from vision.watcher import watch_frames
+from vision.watcher import Watcher, check_zones, lingering
 
 PLAYED_ON = 0.5  # seconds for which a table must have lain still, to have gone on from a foul
 CURTAIN = 12.0  # seconds for which the last picture is taken to stay, so that a last round ends
@@ -108,7 +109,15 @@ def follow_frames(
         text = read_text(taps_file)
         with about(str(taps_file)):
             taps = parse_taps(text, match)
-    return follow(header, watch_frames(frames, zones, pieces, match.game.readers), taps, begin)
+    watcher = Watcher(zones, pieces, match.game.readers)
+    return follow(header, _watched(frames, watcher), taps, begin, watcher.look_again)
+
+
+def _watched(frames: Iterable[tuple[Picture, float]], by: Watcher) -> Iterator[Sighting | Throw]:
+    for number, (picture, seconds) in enumerate(lingering(frames)):
+        if number == 0:
+            check_zones(by.zones, picture)
+        yield from by.see(picture, seconds)
 
 
 def follow(
@@ -116,10 +125,12 @@ def follow(
     sightings: Iterable[Sighting | Throw],
     taps: Sequence[Tap] = (),
     begin: float | None = None,
+    look_again: LookAgain = no_camera,
 ) -> Watched:
     """Where the players go on without a word from the referee, the table is taken to be right."""
     viewing = Viewing(header, Start(filmed=True, at=begin))
     viewing.relay.turns = TapsOnFile(lambda: viewing.now, taps)
+    viewing.relay.look_again = look_again
     for seen in sightings:
         viewing.see(seen)
         if viewing.follower:
