@@ -32,6 +32,7 @@ def check_pages(header: Header, actions: Sequence[Action]) -> None:
         if game.box:
             _check_page(host, f"/games/{table.id}/box")
         if game.camera_model:
+            _check_page(host, f"/games/{referee.tables.start(header).id}/camera/pieces")
             require(host.get(f"/games/{table.id}/kit.pdf").status_code == 200, "the kit prints")
 
 

@@ -65,7 +65,7 @@ def legal_paths(position: Position, player: str) -> list[Path]:
     """A player who can capture must."""
     board, own = position.board, position.squares_of(player)
     jumps = [path for square in own for path in _jumps(board, (square,))]
-    steps = [(n, to) for n in own for to in _reach(board[n], n, 1) if to not in board]
+    steps: list[Path] = [(n, to) for n in own for to in _reach(board[n], n, 1) if to not in board]
     return jumps or steps
 
 
