@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
+from operator import is_
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from basics.text import Text
 from companion.engine.actions import Action
@@ -163,19 +165,30 @@ class CameraModel(ABC, Generic[P, M]):
         return None
 
 
-def per_sighting(work_out: Callable[[P, M, Sighting], R]) -> Callable[[P, M, Sighting], R]:
+def per_sighting(
+    work_out: Callable[[P, M, Sighting], R], same: Callable[[Sighting, Sighting], bool] = is_
+) -> Callable[[P, M, Sighting], R]:
     """Caches the last result, since the follower asks a model several things about one picture."""
     cache: list[tuple[P, M, Sighting, R]] = []
 
     def cached(position: P, memory: M, seen: Sighting) -> R:
         for last in cache[:]:
-            if last[0] is position and last[2] is seen and (last[1] is memory or last[1] == memory):
+            if last[0] is position and same(last[2], seen) and last[1] == memory:
                 return last[3]
         result = work_out(position, memory, seen)
         cache[:] = [(position, memory, seen, result)]
         return result
 
     return cached
+
+
+def per_change(work_out: Callable[[P, M, Sighting], R]) -> Callable[[P, M, Sighting], R]:
+    """As `per_sighting`, for work that ignores the time: a still table is worked out once."""
+
+    def timeless(seen: Sighting) -> Sighting:
+        return replace(seen, seconds=0, since=0, photo=None, looked=())
+
+    return per_sighting(work_out, lambda a, b: a is b or timeless(a) == timeless(b))
 
 
 class Heat(Struct, frozen=True):
