@@ -4,6 +4,7 @@ A cost is the negative natural logarithm of a probability, in nats. So the costs
 events add up, and 2.3 more means ten times less likely. docs/following.md derives each figure.
 """
 
+from collections.abc import Iterable
 from math import exp, log
 
 from vision.sighting import Die, Odds, Token
@@ -76,6 +77,15 @@ def misread_die(die: Die, value: int) -> float:
         return _cost(sum(listed) if listed else _left_over(die.odds) / 5)
     as_read = (_IF_SURE if die.sure else _IF_DOUBTFUL)[0]
     return _cost(as_read if die.value == value else (1 - as_read) / 5)
+
+
+def runner_up(costs: Iterable[float]) -> float:
+    """What to subtract from the costs of rivals of which one has certainly happened.
+
+    The best is then evident if it leads by the margin. If it does not, people are asked.
+    """
+    best, *others = sorted(costs)
+    return min([best - EVIDENT, *others])
 
 
 def _nothing(token: Token) -> float:
