@@ -19,6 +19,7 @@ from companion.captures.wiring import served
 from companion.engine.actions import Action
 from companion.following import turns
 from companion.following.feed import CameraFeed
+from companion.play import seats
 from companion.play.boxes import Boxes
 from companion.play.questions import Call
 from companion.play.table import UNGUARDED, Fouled, Request, Table
@@ -74,6 +75,8 @@ class Referee:
         """A game that is about to be played, as against one that is imported."""
         table = self.tables.start(self.boxes.copied_into(header))
         self.take_sensors(table)
+        seats.reserve(self.tables, table)
+        self.tables.lobby.put_on(table)
         return table
 
     def take_sensors(self, table: Table) -> None:

@@ -36,6 +36,7 @@ blueprint.before_request(require_host)
 _THINGS = {
     CONTENTS: t("the settings"),
     "camera": t("the camera’s set-up"),
+    "roster": t("the list of players"),
     "wiring": t("the buzzers’ set-up"),
 }
 _CSV, _PLAYS = "text/csv", "application/octet-stream"

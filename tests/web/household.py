@@ -62,12 +62,16 @@ class Household:
     def start_game(self):
         """On the home page, with the names that it offers."""
         page, header = self.page, self.script.header
-        for name, value in {"game": header["game"], **header.get("options", {})}.items():
+        choices = {"game": header["game"], "depth": "referee", **header.get("options", {})}
+        for name, value in choices.items():
             choice = page.locator(f"input[name='{name}'][value='{value}']")
             if value and not choice.is_checked():
                 page.locator("label", has=choice).click()
-        while page.locator("[name=player]:visible").count() < len(header["players"]):
-            tap(page, "More")
+        chosen = page.locator("[data-player][aria-pressed=true]")
+        while (count := chosen.count()) < len(header["players"]):
+            tap(page, "New player")
+            tap(page, "Add")
+            expect(chosen).to_have_count(count + 1)
         self._opens_a_game(lambda: tap(page, "Start the game"))
 
     def picture(self, scene):
