@@ -9,7 +9,6 @@ from hypothesis import settings
 
 from basics.languages import ENGLISH, translations
 from basics.text import reader
-from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.referee import Referee
 from tests.support import KEY, QUICK_PRACTICE, Served, Terminal, lacking
 from vision.pieces.piece_set import teach
@@ -67,6 +66,8 @@ def host(app):
 @pytest.fixture(scope="session")
 def taught(tmp_path_factory):
     """A set of UFO Farmer's rendered pieces, beside the lesson that `referee teach` made it of."""
+    from companion.games.ufo_farmer.simulator.script import UfoScript
+
     folder, scene = tmp_path_factory.mktemp("lesson"), UfoScript(seed=7).lesson()
     scene.picture().save(folder / "lesson.jpg")
     pieces = [{"kind": thing.kind.title(), "box": thing.box} for thing in scene.things]
@@ -101,3 +102,23 @@ def browser():
             lacking("Chromium")
         with playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS) as browser:
             yield browser
+
+
+@pytest.fixture
+def screen(browser):
+    """Opens a page on a device of its own. Any script error fails the test."""
+    from tests.web.pages import PHONE
+
+    contexts, errors = [], []
+
+    def open_page(served, path, key=True, size=PHONE, locale="en"):
+        contexts.append(browser.new_context(viewport=size, locale=locale))
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.goto(f"http://referee.test:{served.port}{path}" + (f"?key={KEY}" if key else ""))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

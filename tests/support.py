@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from companion.storage import records
+from tests.absent_games import needs
 
 ROOT = Path(__file__).resolve().parents[1]
 QUICK_PRACTICE = 9_000_000  # pixels: enough to learn a rendered set
@@ -118,6 +119,7 @@ class Served:
             return json.load(response)
 
     def new_game(self, game, players=("red", "blue"), **rest):
+        needs(game)
         return self.call("/api/games", {"game": game, "players": players, **rest})["id"]
 
     def act(self, game, *lines):

@@ -14,9 +14,20 @@ from companion.storage.journal import StoredGame
 MAX_SITTING = 12 * 60  # minutes, beyond which a game was put aside and resumed
 
 
+class MissingGame(Struct, frozen=True):
+    """Stands in lists for a game whose package has been removed."""
+
+    id: str
+    icons: tuple[str, ...] = ("unknown",)
+
+    @property
+    def title(self) -> Text:
+        return t("{game} (not installed)", game=self.id)
+
+
 class Summary(Struct, frozen=True):
     id: str
-    game: Game[Any]
+    game: Game[Any] | MissingGame
     players: list[str]
     started: datetime
     """In this machine's time zone."""
@@ -35,22 +46,22 @@ class Summary(Struct, frozen=True):
 
 
 def summary(stored: StoredGame) -> Summary:
-    game, result = GAMES[stored.header["game"]], stored.result or {}
+    game, result = GAMES.get(stored.header["game"]), stored.result or {}
     minutes = None if stored.ended is None else round((stored.ended - stored.started) / 60)
     return Summary(
         stored.id,
-        game,
+        game or MissingGame(stored.header["game"]),
         stored.header["players"],
         datetime.fromtimestamp(stored.started),
         minutes if minutes and 0 < minutes <= MAX_SITTING else None,
-        house_rules(game, stored.header.get("options") or {}),
+        house_rules(game, stored.header.get("options") or {}) if game else [],
         result.get("scores", {}),
         result.get("winners", []),
     )
 
 
 def summaries(games: Iterable[StoredGame]) -> Iterator[Summary]:
-    return (summary(stored) for stored in games if stored.header["game"] in GAMES)
+    return map(summary, games)
 
 
 def house_rules(game: Game[Any], options: Mapping[str, object]) -> list[Text]:

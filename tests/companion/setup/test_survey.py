@@ -55,11 +55,11 @@ def test_format_2_zones_serve_as_before_but_for_dice_in_the_whole_circle(tmp_pat
             for name, zone in zones[f"ovni/{len(players)}"].items():
                 assert np.array_equal(layout[name], zone)
         layout = survey.layout(start(referee, "reflex-capture").match)
-        assert np.array_equal(dice_zone(layout), zones["reflex-capture/2"]["circle"])
+        assert np.array_equal(dice_zone(layout, "circle"), zones["reflex-capture/2"]["circle"])
 
 
 def test_a_dice_tray_that_was_stored_outside_the_circle_stays():
-    assert dice_zone({"circle": laid_out(["circle"])["circle"], "dice": SPOT}) == SPOT
+    assert dice_zone({"circle": laid_out(["circle"])["circle"], "dice": SPOT}, "circle") == SPOT
 
 
 def test_settings_are_blank_until_someone_has_worked_on_them():
