@@ -10,7 +10,7 @@ from basics.text import t
 from companion.games.registry import GAMES
 from companion.play import lessons
 from companion.play.rule_search import search
-from web.access import Refused, admit
+from web.access import Refused, require_seat
 from web.context import body_as
 
 blueprint = Blueprint("rules", __name__)
@@ -33,8 +33,5 @@ def look_up(kind: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/lesson")
 def turn_page(game: str) -> ResponseReturnValue:
-    table, viewer = admit(game)
-    if not viewer.plays:
-        raise Refused(403, t("Only the host and the players can do that."))
-    lessons.turn_to(table, body_as(_Page).page)
+    lessons.turn_to(require_seat(game)[0], body_as(_Page).page)
     return jsonify()

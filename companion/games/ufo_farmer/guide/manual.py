@@ -53,7 +53,7 @@ PRIZES_KEPT = Rule(
         "In turn, lift three ships. Three alike: keep two. All different: keep one that you like. "
         "Just a pair: keep none. The rest go back on the table."
     ),
-    words=t("prize reveal same match base"),
+    words=t("prize reveal same alike different pair match base"),
     sections=(t("Animals to the Bases!"),),
     pictures=("cow cow cow → cow cow", "cow sheep horse → sheep", "cow cow sheep → 0"),
 )
@@ -106,7 +106,7 @@ class UfoManual(Manual[Position]):
     def introduction(self, position: Position) -> tuple[Rule, ...]:
         each = IN_PLAY[len(position.players)]
         animals = " ".join(f"{each} {animal}" for animal in PRIZES)
-        pictures = f"{animals} {WOLVES} wolf", "alien +" + " ship" * position.ships_each
+        pictures = animals, f"{WOLVES} wolf", "alien +" + " ship" * position.ships_each
         return GOAL, replace(SET_UP, text=set_up_advice(position), pictures=pictures)
 
     def lesson(self, position: Position, step: int | None) -> tuple[Rule, ...]:
