@@ -203,6 +203,7 @@ TWO_PLAYERS = Rule(
         "12, and one alien chosen by each of you. Each of you lays two of its command tokens, "
         "drawn unseen. It recruits and can be attacked, but never acts or scores."
     ),
+    sections=(t("Rules for 2 Players"),),
 )
 
 
