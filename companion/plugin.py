@@ -13,6 +13,7 @@ from companion.engine.forms import Choice, Field, Form, Prompt, numbers, seats
 from companion.engine.fouls import Foul
 from companion.engine.game import BoxData, Chance, Game, Guide
 from companion.engine.kit import Kit, Lot, Spread
+from companion.engine.manual import Manual, Rule
 from companion.engine.matcher import Matching, Slot, match
 from companion.engine.opening import Opening
 from companion.engine.photo_counts import PhotoCount
@@ -42,6 +43,7 @@ __all__ = [
     "Kit",
     "Lapse",
     "Lot",
+    "Manual",
     "Matching",
     "Move",
     "Opening",
@@ -51,6 +53,7 @@ __all__ = [
     "Race",
     "Readers",
     "Result",
+    "Rule",
     "Rulebook",
     "Shape",
     "Sighting",

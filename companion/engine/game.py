@@ -13,6 +13,7 @@ from companion.engine.actions import Action, Depth
 from companion.engine.forms import Field, Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.kit import Kit, Lot, Spread, in_rows
+from companion.engine.manual import Manual
 from companion.engine.photo_counts import PhotoCount
 from companion.engine.results import Result, Tally, leaders
 from companion.engine.senses import CameraModel, Race
@@ -139,8 +140,7 @@ class Game(ABC, Generic[P]):
     counts: tuple[type[Action], ...] = ()
     """Those of them that work at every depth: a guide's counters, and the final table."""
     guide: Guide[P] = NoGuide()
-    glossary: tuple[tuple[Text, Text], ...] = ()
-    """Headings and answers for the rules look-up."""
+    manual: Manual[P] = Manual()
     box: BoxData[P] | None = None
     camera_model: CameraModel[P, Any] | None = None
     readers = Readers()

@@ -85,7 +85,7 @@ def test_set_up_an_attack_a_nuke_and_a_turn_on_the_map(served, screen):
     tap(blue, "More")
     tap(blue, "Rules")
     blue.get_by_label("Search the rules").fill("ZOMBIE")
-    expect(blue.locator("#glossary section:visible")).to_have_count(1)
+    expect(blue.locator("#rules section:visible")).to_have_count(1)
 
 
 def test_a_map_is_copied_in_the_editor_and_then_played(served, screen):

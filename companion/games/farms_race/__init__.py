@@ -17,7 +17,7 @@ from companion.engine.results import Result
 from companion.games.farms_race.camera.model import FarmsCameraModel
 from companion.games.farms_race.camera.photo import FarmsPhoto
 from companion.games.farms_race.guide import prompts
-from companion.games.farms_race.guide.glossary import GLOSSARY
+from companion.games.farms_race.guide.manual import FarmsManual
 from companion.games.farms_race.guide.steps import FarmsGuide
 from companion.games.farms_race.kit import contents, teaching_plan
 from companion.games.farms_race.rules import actions as do
@@ -60,8 +60,8 @@ class FarmsRace(Game[Position]):
     corrections = tuple(rulebook.CORRECTIONS)
     counts = tuple(rulebook.COUNTS)
     guide = FarmsGuide()
+    manual = FarmsManual()
     box = FarmsBox()
-    glossary = GLOSSARY
     camera_model = FarmsCameraModel()
     readers = Readers(tiles="tiles")
     photo_count = FarmsPhoto()

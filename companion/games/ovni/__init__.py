@@ -17,6 +17,7 @@ from companion.engine.results import Result
 from companion.games.ovni.camera.model import OvniCameraModel
 from companion.games.ovni.camera.photo import OvniPhoto
 from companion.games.ovni.guide import prompts
+from companion.games.ovni.guide.manual import OvniManual
 from companion.games.ovni.guide.steps import OvniGuide
 from companion.games.ovni.kit import contents, teaching_plan
 from companion.games.ovni.rules import actions as do
@@ -54,6 +55,7 @@ class Ovni(Game[Position]):
     corrections = (do.Count, do.Recount, do.CountMission, do.SetHuman, do.UseBox)
     counts = (do.Count, do.CountMission, do.UseBox, do.Nearer)
     guide = OvniGuide()
+    manual = OvniManual()
     box = OvniBox()
     camera_model = OvniCameraModel()
     photo_count = OvniPhoto()

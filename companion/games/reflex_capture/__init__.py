@@ -15,6 +15,7 @@ from companion.engine.plain_count import PlainCount
 from companion.engine.results import Result, Tally
 from companion.games.reflex_capture.camera.model import CaptureCameraModel
 from companion.games.reflex_capture.guide import prompts
+from companion.games.reflex_capture.guide.manual import CaptureManual
 from companion.games.reflex_capture.guide.steps import CaptureGuide
 from companion.games.reflex_capture.kit import contents, teaching_plan
 from companion.games.reflex_capture.rules import checks, scoring
@@ -66,6 +67,7 @@ class ReflexCapture(Game[Position]):
     corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread, SetRoll, Waive, Leave)
     counts = (Leave,)
     guide = CaptureGuide()
+    manual = CaptureManual()
     camera_model = CaptureCameraModel()
     readers = Readers(cards="circle")
     photo_count = PlainCount("{}", {"* card": "cards"})

@@ -18,6 +18,7 @@ from companion.engine.players import named
 from companion.engine.results import Result, Tally, leaders, totals
 from companion.games.ufo_farmer.camera.model import UfoCameraModel
 from companion.games.ufo_farmer.guide import prompts
+from companion.games.ufo_farmer.guide.manual import UfoManual
 from companion.games.ufo_farmer.guide.steps import UfoGuide
 from companion.games.ufo_farmer.kit import contents, teaching_plan
 from companion.games.ufo_farmer.rules import checks, scoring
@@ -57,6 +58,7 @@ class UfoFarmer(Game[Position]):
     corrections = (SetBase, RestartRound, Leave)
     counts = (Leave,)
     guide = UfoGuide()
+    manual = UfoManual()
     earlier = EarlierUfoFarmer()
     camera_model = UfoCameraModel()
     photo_count = PlainCount("{}/base", {animal: animal for animal in PRIZES})
