@@ -33,6 +33,7 @@ from web import (
     photo,
     players,
     recordings,
+    rules,
     taps,
     tv,
 )
@@ -89,6 +90,7 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
         history,
         exports,
         recordings,
+        rules,
     ):
         app.register_blueprint(routes.blueprint)
     app.jinja_env.globals.update(languages=NAMES, language=language.chosen)

@@ -13,7 +13,7 @@ from companion.engine.leaving import Leave, who_left
 from companion.engine.match import DEPTHS, Match, played
 from companion.history.summary import house_rules
 from companion.history.timeline import last_consequences
-from companion.play import counts, disclosures
+from companion.play import counts, disclosures, lessons
 from companion.play.table import Table
 from companion.referee import Referee
 from web import refusals, set_up
@@ -49,6 +49,8 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "question": table.questions[0] if table.questions else None,
             "may_answer": may_answer(table, viewer),
             "notice": table.notice,
+            "lesson": lessons.current(table),
+            "may_learn": lessons.may_begin(table),
             "consequences": last_consequences(table),
             "disclosed": disclosures.disclosed(journal, table),
             "history": [match.tell(entry.action) for entry in table.entries[: -HISTORY - 1 : -1]],

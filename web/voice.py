@@ -50,17 +50,22 @@ _floors: WeakKeyDictionary[Table, tuple[_Bid, float]] = WeakKeyDictionary()
 def spoken(shown: Mapping[str, Any], gentle: bool) -> list[Line]:
     """Only what the TV shows too, so that nobody's phone says a secret."""
     foul, question, prompt, finish = (shown[k] for k in ("foul", "question", "prompt", "finish"))
+    lesson = shown["lesson"]
     lines: list[tuple[str, Text | str | None]] = [("notice", shown["notice"])]
     if foul:
         lines.append(("foul", t("Oops! {fix}", fix=foul.fix) if gentle else foul.message))
     elif question:
         lines.append(("question", question.text))
+    elif lesson and lesson.page is not None:
+        lines += [("prompt", rule.text) for rule in lesson.rules]
     else:
         if finish.marks and not shown["over"]:
             lines += [("call", words) for words in (*shown["history"][:1], *finish.claims)]
         if not shown["over"]:  # else they could name the winner before the sums are counted up
             lines += [("call", words) for words in shown["consequences"]]
-        lines += [("win" if shown["over"] else "prompt", prompt.text), ("hint", prompt.hint)]
+        lines.append(("win" if shown["over"] else "prompt", prompt.text))
+        hints = [rule.text for rule in lesson.rules] if lesson else [prompt.hint]
+        lines += [("hint", words) for words in hints]
     return [Line(kind, _plain(str(words))) for kind, words in lines if words]
 
 

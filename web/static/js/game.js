@@ -7,9 +7,9 @@ import { playOnBoard } from "./board.js";
 import { tellTheTime } from "./calendar.js";
 import { countUp } from "./count-up.js";
 import { keepFocus } from "./focus.js";
-import { searchable } from "./glossary.js";
 import { keepLive } from "./live.js";
 import { keepFresh } from "./preview.js";
+import { searchable } from "./rules.js";
 import { timeTouches } from "./touches.js";
 
 const game = document.getElementById("game");
@@ -23,7 +23,7 @@ keepLive(game, (element) => {
 if (document.getElementById("invite")) tellTheTime(); // only the host has one, and never on a TV
 playOnBoard(game);
 keepFocus(game);
-searchable(document.getElementById("glossary"));
+searchable(document.getElementById("rules"));
 document.querySelectorAll("[data-preview]").forEach(keepFresh);
 if ("timed" in game.dataset) timeTouches(game);
 keepAwake(document.getElementById("awake"));
