@@ -1,4 +1,4 @@
-"""What belongs to an evening at a table and not to a game's record: its manner, and its rematch."""
+"""What is kept with a game but is no part of its record: gentle mode, and its rematch."""
 
 from weakref import WeakKeyDictionary
 

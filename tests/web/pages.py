@@ -8,6 +8,27 @@ expect.set_options(timeout=20_000)
 
 PHONE, TV = {"width": 390, "height": 800}, {"width": 1920, "height": 1080}
 
+_BADLY_SET = """() => {
+    const found = [], main = document.querySelector("main");
+    const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
+    const foot = document.body.matches(".tv") ? innerHeight : Infinity;
+    while (texts.nextNode()) {
+        const text = texts.currentNode, holder = text.parentElement;
+        if (!holder.checkVisibility()) continue;
+        const box = holder.closest("button, .button, .option, li, th, main");
+        const edge = Math.min(box.getBoundingClientRect().right, innerWidth) + 1;
+        for (const word of text.data.matchAll(/[\\p{L}\\p{N}]+/gu)) {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            const [part, ...more] = range.getClientRects();
+            const cut = part && (part.right > edge || part.bottom > foot);
+            if (more.length || cut) found.push(word[0]);
+        }
+    }
+    return found;
+}"""
+
 
 def tap(page, name):
     button = page.get_by_role("button", name=name).first
@@ -37,6 +58,11 @@ def fill(page, do, *values):
 def says(page, text):
     expect(page.locator("h1")).to_contain_text(text)
     page.wait_for_load_state()
+
+
+def badly_set(page):
+    """Words that are broken across lines, cut off, or off the side or the foot of a TV."""
+    return page.evaluate(_BADLY_SET)
 
 
 def fits(page):

@@ -42,6 +42,7 @@ def test_every_route_that_is_a_page(app, host, served, screen):
 def test_no_page_escapes_the_audit(app, host):
     """A page at an address that `pages` cannot guess needs an audit of its own."""
     reached = {"refused.html", "phone/filming.html", "phone/refused.html"}  # see test_phone_camera
+    reached |= {"evening/pairing.html", "players/edit.html"}  # see test_evening_screens
     with template_rendered.connected_to(lambda _, template, **__: reached.add(template.name), app):
         for kind in GAMES:
             pages(app, host, new_game(host, kind).split("/")[-1])

@@ -39,7 +39,7 @@ def test_standings_go_by_game_and_the_lobby_shows_them(referee, host):
     assert table(referee) == [("bo", 2, 3), ("Ana", 1, 3)] and table(referee, "ovni") == []
     host.get("/")
     for path, names in (("/tv", "Ana bo bo Ana"), ("/history/players?game=ufo-farmer", "Ana bo")):
-        assert re.findall("<bdi>(.*?)</bdi>", host.get(path).text) == names.split()
+        assert re.findall("<bdi[^>]*>(.*?)</bdi>", host.get(path).text) == names.split()
 
 
 def test_renaming_and_merging_rewrite_no_record_and_a_merge_can_be_taken_back(referee, host):
