@@ -70,7 +70,7 @@ def parse_zones(raw: object) -> Zones:
 def _polygon(raw: object) -> Polygon:
     corners = tuple(convert(raw, list[tuple[_Coordinate, _Coordinate]]))
     if len(set(corners)) < 3:
-        raise BadInput(t("A zone needs at least three different corners."))
+        raise BadInput(t("An outline needs at least three different corners."))
     if _crosses_itself(corners):
         raise BadInput(t("The outline crosses itself: list the corners in order around it."))
     if area(corners) == 0:

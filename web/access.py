@@ -65,7 +65,7 @@ def accept_key() -> Response | None:
     if given is None or request.blueprint in (None, "api") or request.method != "GET":
         return None
     if not _is_key(given, given.strip().lower()):
-        raise Refused(401, t("That is not the host’s key."))
+        raise Refused(401, t("That is not the password."))
     return with_cookie(redirect(request.path), "referee-key", site().key, "/")
 
 
@@ -76,7 +76,7 @@ def with_cookie(response: Response, name: str, value: str, path: str) -> Respons
 
 def require_host() -> None:
     if not is_host():
-        raise Refused(401, t("This needs the host’s key."))
+        raise Refused(401, t("Only the host can do this. It needs the password."))
 
 
 def table_called(game: str) -> Table:
@@ -111,7 +111,10 @@ def admit(game: str) -> tuple[Table, Viewer]:
 
 
 def not_joined() -> Refused:
-    return Refused(401, t("Scan the code on the table’s screen to join, or type the host’s key."))
+    return Refused(
+        401,
+        t("Scan the code on the table’s screen to join. If you are the host, type the password."),
+    )
 
 
 def phone_id() -> str:

@@ -68,6 +68,7 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
     app.jinja_env.filters.update(
         say=in_words,
         ms=milliseconds,
+        seconds=language.in_seconds,
         day=lambda moment: format_date(moment, locale=language.chosen()),
         hour=lambda moment: format_time(moment, "short", locale=language.chosen()),
     )

@@ -50,7 +50,7 @@ def replace_with(game: str) -> ResponseReturnValue:
 def _with_a_box(game: str) -> Table:
     table = table_called(game)
     if table.match.game.box is None:
-        raise Refused(404, t("This game needs no box data."))
+        raise Refused(404, t("This game needs to know nothing about your box."))
     return table
 
 

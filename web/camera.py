@@ -23,7 +23,7 @@ from web.language import in_words
 
 STEPS = {
     "choose": t("Camera"),
-    "zones": t("Zones"),
+    "zones": t("Places"),
     "pieces": t("Pieces"),
     "ready": t("Check"),
 }

@@ -1,5 +1,6 @@
 """Each reader's language: the one that they chose, or else their browser's."""
 
+from babel.numbers import format_decimal
 from flask import redirect, request
 from werkzeug import Response
 
@@ -25,6 +26,11 @@ def choose() -> Response | None:
     if request.method == "GET" and (asked := request.args.get("language")) in NAMES:
         return with_cookie(redirect("/" + request.path.lstrip("/\\")), COOKIE, asked, "/")
     return None
+
+
+def in_seconds(seconds: float) -> str:
+    """A reaction time, such as 0.25 s, with the reader's decimal mark."""
+    return format_decimal(seconds, "0.00", locale=chosen()) + "\N{NO-BREAK SPACE}s"
 
 
 def in_words(value: object) -> object:

@@ -64,8 +64,8 @@ def sensors_with(game: str) -> Text | None:
     camera = serves["camera"] == game and referee.camera_feed.camera is not None
     boards = serves["boards"] == game and _board_connected(referee)
     if camera:
-        return t("Has the camera and the board") if boards else t("Has the camera")
-    return t("Has the board") if boards else None
+        return t("Has the camera and the buzzers") if boards else t("Has the camera")
+    return t("Has the buzzers") if boards else None
 
 
 def sensor_for(referee: Referee, game: Game[Any]) -> Literal["camera", "board"] | None:
@@ -105,9 +105,9 @@ def _board(referee: Referee, table: Table) -> Status | None:
     match, serves = table.match, referee.tables.sensors.boards
     page, connected = "buzzers" if match.game.race else "camera", _board_connected(referee)
     if connected and serves is not table and (match.game.race or referee.camera_feed.camera):
-        words = t("The board serves no game.")
+        words = t("The buzzers serve no game.")
         if serves:
-            words = t("The board serves another game: {game}.", game=_name(serves))
+            words = t("The buzzers serve another game: {game}.", game=_name(serves))
         return Status(page, False, words, elsewhere=True)
     if not (match.game.race and match.refereed):
         return None
@@ -115,8 +115,10 @@ def _board(referee: Referee, table: Table) -> Status | None:
     if trouble := next((port.trouble for port in ports if port.trouble), None):
         return Status(page, False, trouble)
     if not connected:
-        return Status(page, False, t("No board: use phones, keys or taps."), absent=True)
-    return Status(page, True, t("The board is listening."))
+        return Status(
+            page, False, t("No buzzers are plugged in: use phones, keys or taps."), absent=True
+        )
+    return Status(page, True, t("The buzzers are ready."))
 
 
 def _board_connected(referee: Referee) -> bool:

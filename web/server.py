@@ -59,7 +59,7 @@ class Server:
     def print_address(self) -> None:
         """For a log, which others may read and which is passed on with a bug report."""
         click.echo(t("Table Referee is at {link}", link=origin(self._reached_at, self.port)))
-        click.echo(t("For the host’s link and key, run: python3 start.py link"))
+        click.echo(t("For the host’s link and password, run: python3 start.py link"))
 
     def print_camera_link(self) -> None:
         link = self._camera_port.link("table", self._reached_at)
@@ -81,7 +81,7 @@ def print_host_link(page: str, key: str) -> None:
     link = _with_key(page, key)
     _print_code(link)
     click.echo(t("Table Referee is at {link}", link=link))
-    click.echo(t("Scan the code with the host’s phone. The host’s key is {key}", key=key))
+    click.echo(t("Scan the code with the host’s phone. The password is {key}", key=key))
 
 
 def _with_key(page: str, key: str) -> str:

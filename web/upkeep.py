@@ -96,7 +96,7 @@ def install_service(name: str, port: int, data: Path, remove: bool) -> None:
     link = f"{naming.address(name, port)}/?key={key}"
     segno.make(link).terminal(border=2, compact=True)
     click.echo(t("Table Referee is at {link}", link=link))
-    click.echo(t("Scan the code with the host’s phone. The host’s key is {key}", key=key))
+    click.echo(t("Scan the code with the host’s phone. The password is {key}", key=key))
     for own in network.addresses():
         link = f"http://{own.ip}:{port}/?key={key}"
         click.echo(t("It also answers at {link}", link=link))

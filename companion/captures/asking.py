@@ -96,11 +96,11 @@ def _seat(player: str, match: Match) -> str:
 def _wording(stake: Stake, race: Race[Any]) -> Text:
     animals = tuple(map(race.label, stake.candidates))
     if not animals:
-        return t("Signals from the board were lost. Is the list of captures right?")
+        return t("Signals from the buzzers were lost. Is the list of captures right?")
     return {
         "dead heat": t("Dead heat! Who gets the {animal}?", animal=animals),
         "scramble": t("Who has the {animal}?", animal=animals),
-        "lost": t("Signals from the board were lost. Who has the {animal}?", animal=animals),
+        "lost": t("Signals from the buzzers were lost. Who has the {animal}?", animal=animals),
         "stray": t("Was the {animal} captured, or only out of place?", animal=animals),
         "late": t("An earlier touch came in late. Who gets the {animal}?", animal=animals),
         "early": t(

@@ -42,7 +42,7 @@ def changed(box: B, changes: Iterable[Change]) -> B:
             _make(change, data)
         return msgspec.convert(data, type(box), str_keys=True)
     except (LookupError, TypeError, ValueError, OverflowError):
-        raise BadInput(t("That edit does not fit this game’s box data.")) from None
+        raise BadInput(t("That edit does not fit what is in this game’s box.")) from None
 
 
 def _as_json(value: object) -> Any:

@@ -97,7 +97,7 @@ class Match(Struct, frozen=True, dict=True):
             try:
                 changed(self.box, action.changes)
             except BadInput as error:
-                return _misplaced("box", error.text, t("Enter it under Box data."))
+                return _misplaced("box", error.text, t("Enter it under “Your box”."))
             return None
         if isinstance(action, AsEarlier):
             in_place = not self.over or isinstance(played(action), self.game.corrections)
@@ -124,8 +124,8 @@ class Match(Struct, frozen=True, dict=True):
                 return self.game.check(self.position, action)
         return _misplaced(
             "depth",
-            t("That has no place at the {depth} depth.", depth=DEPTHS[self.depth]),
-            t("A table can only drop to a lighter depth; undo takes it back."),
+            t("That has no place in {depth} mode.", depth=DEPTHS[self.depth]),
+            t("A game can only change to less help. Undo takes that back."),
         )
 
     def dealt(self, action: Action, chance: Chance) -> Action:
@@ -193,13 +193,13 @@ class Match(Struct, frozen=True, dict=True):
             case Overrule():
                 return t("{move} (the host let it stand)", move=self.tell(action.action))
             case SetDepth():
-                return t("The table dropped to {depth}", depth=DEPTHS[action.depth])
+                return t("The table changed to {depth} mode", depth=DEPTHS[action.depth])
             case NextStep():
                 return t("On to the next phase")
             case FinalCount():
                 return t("The final count")
             case EditBox():
-                return t("The box data changed")
+                return t("The list of what is in your box changed")
         return self.game.tell(action)
 
     def without_secrets(self, actions: Sequence[Action]) -> list[Action]:

@@ -115,7 +115,7 @@ class CameraFeed:
         if not self.survey.holds:
             return t("The camera or its picture has changed: mark the table again.")
         if not all(slot.stored in drawn for slot in self._slots(table)):
-            return t("The camera needs its zones drawn.")
+            return t("Show the camera where things go on the table.")
         if not self.sets.known(table.match.game):
             return t("The camera has not been taught the pieces.")
         if self.sets.missing(table.match):

@@ -70,7 +70,7 @@ def read(feed: CameraFeed, match: Match, picture: Picture, layout: Layout) -> Re
     tokens = tuple(token for token in seen.tokens if token.zone) if seen else ()
     if seen is None or not tokens:
         raise BadInput(
-            t("I see no pieces in those zones. Take the photo from above, in good light.")
+            t("I see no pieces in those places. Take the photo from above, in good light.")
         )
     return Read(game.photo_count.read(match.position, seen), tokens)
 

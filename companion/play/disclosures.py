@@ -86,7 +86,7 @@ def was_freed(journal: Journal, table: Table, player: str) -> bool:
 
 def in_words(way: Way, player: Value = "") -> Text:
     return {
-        "key": t("The host’s key was tried on the hand of {name}.", name=player),
+        "key": t("The host’s password was tried on the hand of {name}.", name=player),
         "freed": t("The host freed the seat of {name}.", name=player),
         "seat": t("The seat of {name} was taken over on another screen.", name=player),
         "backup": t("A backup was made during this game. It holds any secrets."),

@@ -67,7 +67,7 @@ def test_a_heartbeat_draws_nothing_but_the_hardware_still_shows(referee, host, m
         assert b'"rev": 1' in next(events)
         port = type("Port", (), {"trouble": None, "connected": True})
         monkeypatch.setattr(referee.boards.bridge, "status", lambda: [port])
-        assert b"The board is listening" in next(events) and len(drawn) == 3
+        assert b"The buzzers are ready" in next(events) and len(drawn) == 3
 
 
 @pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture", "ovni", "farms-race"])

@@ -18,7 +18,7 @@ def test_ufo_farmer_from_the_first_page_to_the_sums_by_reveals_alone(served, scr
     for name in ("Helena", "Blue", "Green"):
         add_player(page, name)
     page.get_by_label("Referee").check()
-    page.get_by_label("Each herd squared").check()
+    page.get_by_label("Bigger herds score more").check()
     tap(page, "Start the game")
     says(page, "Helena: cover")
     tv = screen(served, f"/games/{page.url.split('/')[-1]}/tv", size=TV)
@@ -171,7 +171,7 @@ def test_keys_and_gamepads_buzz(served, screen):
 def test_the_board_is_set_up_by_pressing_and_a_dead_heat_takes_one_tap(served, screen, terminal):
     game = served.new_game("reflex-capture")
     page = screen(served, f"/games/{game}/buzzers")
-    tap(page, "Seat the buzzers")
+    tap(page, "Find out whose buzzer is whose")
     for name, buzzer in (("red", 4), ("blue", 1)):
         expect(page.locator(".question")).to_contain_text(f"{name}: press")
         terminal.say(f"BUZZ {buzzer} 10")
@@ -186,7 +186,7 @@ def test_the_board_is_set_up_by_pressing_and_a_dead_heat_takes_one_tap(served, s
     terminal.say("PAD 2 UP 200000", "BUZZ 4 251000")
     until(lambda: served.state(game)["seq"] == 4)
     served.act(game, {"do": "final", "players": {"blue": {"cards": 1}}})
-    expect(page.locator(".reactions")).to_contain_text("Fastest 250 ms")
+    expect(page.locator(".reactions")).to_contain_text("Fastest: 0.25 s")
 
 
 @pytest.mark.parametrize("locale", ["en", "pt-BR"])

@@ -125,10 +125,10 @@ def test_the_page_names_the_game_that_has_the_board_and_its_button_takes_it(serv
         with served.open(f"/games/{older}") as answer:
             return answer.read().decode()
 
-    until(lambda: "The board serves another game: Reflex Capture, with Ana and Bia." in page())
+    until(lambda: "The buzzers serve another game: Reflex Capture, with Ana and Bia." in page())
     assert f'data-post="/api/games/{older}/sensors"' in page()
     with served.open(f"/api/games/{older}/sensors", {}) as answer:
         assert json.load(answer)["sensors"]["boards"] == older
     terminal.say("DICE 3 1 1000")
     until(lambda: served.state(older)["seq"] == 2)
-    assert "The board is listening." in page()
+    assert "The buzzers are ready." in page()

@@ -71,7 +71,7 @@ def test_it_shows_the_lobby_then_whatever_is_played_then_the_lobby(referee, host
         first = new_game(host)
         assert next_event(stream) == {"go": "/tv"}
     page = tv.get("/tv").text
-    assert "red: draw a card" in page and "No camera" not in page and "No board" not in page
+    assert "red: draw a card" in page and "No camera" not in page and "No buzzers" not in page
     assert "No camera" in host.get(first.removeprefix("/api")).text
     second = new_game(host, "ufo-farmer")
     host.post(f"{first}/actions", json=draw("red"))

@@ -176,10 +176,10 @@ def test_the_table_is_told_of_each_try_with_the_key_and_it_cannot_be_wiped(twins
     probe = {"do": "play", "player": "blue", "card": "blackmail", "target": "red"}
     for _ in "12":
         assert twin.host.post(f"/api{twin.page}/actions", json=probe).status_code == 409
-    assert 'data-kind="notice" data-words="The host’s key was tried' in twin.tv()
+    assert 'data-kind="notice" data-words="The host’s password was tried' in twin.tv()
     twin.host.post(f"{twin.page}/dismiss")
     twin.host.post(f"/api{twin.page}/undo")
-    assert "The host’s key was tried on the hand of blue. (2 times)" in twin.tv()
+    assert "The host’s password was tried on the hand of blue. (2 times)" in twin.tv()
     assert "lackmail" not in twin.tv()
 
 

@@ -51,7 +51,10 @@ class UfoFarmer(Game[Position]):
         Field(
             "scoring",
             t("Scoring"),
-            (Choice("basic", t("A point an animal")), Choice("advanced", t("Each herd squared"))),
+            (
+                Choice("basic", t("A point an animal")),
+                Choice("advanced", t("Bigger herds score more")),
+            ),
         ),
     )
     moves = (Cover, Capture, Reveal, Keep, Settle)

@@ -29,7 +29,7 @@ _SETTINGS = (
 
 def stand_in_lessons(kit: Kit, pixels_per_mm: float | None = None) -> list[Lesson]:
     if not kit.stand_ins:
-        raise BadInput(t("This game’s kit has no stand-in pieces."))
+        raise BadInput(t("This game’s kit has no paper pieces."))
     rng, scale = np.random.default_rng(0), float(np.clip(pixels_per_mm or USUAL_SCALE, *SCALES))
     by_kind: dict[str, list[Drawing]] = {}
     for kind, drawing in kit.stand_ins:

@@ -77,10 +77,10 @@ def _sections(game: Game[Any]) -> Iterator[tuple[Text, Text, list[_Item]]]:
         [_Item(_cut_out(n, CORNER_TAG_MM, 12), t("Corner {n}", n=n + 1), 3) for n in CORNER_TAGS],
     )
     if kit.assembly:
-        yield t("Stand-in pieces"), kit.assembly, [_Item(drawing) for _, drawing in kit.stand_ins]
+        yield t("Paper pieces"), kit.assembly, [_Item(drawing) for _, drawing in kit.stand_ins]
     yield (
-        t("Zone mats"),
-        t("Optional. They show the players where their zones are: drag each zone onto its mat."),
+        t("Table mats"),
+        t("Optional. They show the players where things go: drag each outline onto its mat."),
         [_Item((Shape(oblong(0, 0, *MAT, 8), None, 0.8),), label, 5) for label in _mats(game)],
     )
     numbers = sticker_numbers(names := game.camera_model.kinds if game.camera_model else {})

@@ -55,7 +55,7 @@ def ready_taught(game):
 def cut_out(game):
     """Each stand-in's kind, and its picture with a fourth channel for its shape."""
     pieces = []
-    for sheet in pages(game, "Stand-in"):
+    for sheet in pages(game, "Paper pieces"):
         ink = (sheet.min(2) < 235).astype(np.uint8)
         outlines, _ = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         shapes = cv2.drawContours(np.zeros_like(ink), outlines, -1, 1, -1)

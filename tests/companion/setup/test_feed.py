@@ -105,7 +105,7 @@ def test_another_camera_is_not_used_with_the_old_ones_calibration(ufo):
 def test_zones_are_kept_for_each_number_of_players(ufo, referee):
     feed, table = ufo
     before, three = feed.zones(table), start(referee, "ufo-farmer", ("a", "b", "c"))
-    assert "zones drawn" in str(feed.lacks(three))
+    assert "where things go" in str(feed.lacks(three))
     feed.draw(three, Zones(feed.survey.draft(three.match).proposals[1]))
     assert feed.lacks(three) is None and feed.zones(table) == before
 

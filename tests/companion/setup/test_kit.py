@@ -120,7 +120,10 @@ def test_the_kit_saves_its_stand_ins_as_a_set(run, tmp_path, monkeypatch):
     monkeypatch.setattr("vision.pieces.piece_set.teach", lambda lessons: pieces)
     assert run("kit", "ufo-farmer", *files, tmp_path / "set").exit_code == 0
     assert storage.load(tmp_path / "set").kinds == sorted(GAMES["ufo-farmer"].camera_model.kinds)
-    for game, name, cause in (("ovni", "set", "no stand-in"), ("ufo-farmer", "kit.pdf", "names")):
+    for game, name, cause in (
+        ("ovni", "set", "no paper pieces"),
+        ("ufo-farmer", "kit.pdf", "names"),
+    ):
         assert cause in run("kit", game, *files, tmp_path / name).stderr
 
 

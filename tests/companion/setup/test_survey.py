@@ -73,7 +73,7 @@ def test_a_board_is_placed_once_for_every_number_of_players(referee):
     assert feed.survey.draft(four.match).proposals == []
     layout, three = place_all(feed, four), start(referee, "ovni", tuple("abc"))
     assert feed.zones(three)["city 7"][1] == layout["city 7"]
-    assert feed.zones(three)["seat 3"][1] is None and "zones drawn" in str(feed.lacks(three))
+    assert feed.zones(three)["seat 3"][1] is None and "where things go" in str(feed.lacks(three))
     assert feed.survey.draft(three.match).placed["seat 3"] == layout["seat 3"]
     feed.draw(three, Zones({"city 7": SPOT, "seat 1": SPOT}))
     assert feed.zones(four)["city 7"][1] == SPOT

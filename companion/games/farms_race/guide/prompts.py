@@ -80,7 +80,7 @@ def odds_in_words(chance: Odds, box: Box) -> Text:
     percent = chance.percent
     if box.die:
         return t("Chance to win, fought to the end: {n}%.", n=percent)
-    return t("Chance to win, fought to the end: {n}%, with a stand-in die.", n=percent)
+    return t("Chance to win, fought to the end: {n}%, guessing at the die’s faces.", n=percent)
 
 
 def side_in_words(side: Side) -> Text:
@@ -98,7 +98,7 @@ def _hint(position: Position) -> Text | None:
         case "map":
             return t(
                 "Put a human token face down in every region but the starts. The book’s maps go "
-                "under Box data."
+                "under “Your box”."
             )
         case "choose" if position.options.mutations == "on":
             return t(
@@ -238,5 +238,5 @@ def tell(action: Action) -> Text:
         case do.TimeUp():
             return t("Time ran out")
         case do.UseBox():
-            return t("The box data changed")
+            return t("The list of what is in your box changed")
     return t("The host corrected the table")

@@ -163,7 +163,7 @@ def _flaws(position: Position) -> Iterator[tuple[Text, Text]]:
             )
         if owner == NEUTRAL and region.building not in (None, tile.building):
             what = t("The map gives the neutral species no such building in {place}.", place=place)
-            yield what, t("Correct the map first, under Box data.")
+            yield what, t("Correct the map first, under “Your box”.")
         if owner != NEUTRAL and region.building == "both":
             yield t("No region has two buildings."), t("Choose one.")
         if owner != NEUTRAL and region.building and position.under_neutral_armory(place):

@@ -46,7 +46,7 @@ def map_name(layout: Map) -> Text | str:
     name: Text | str = layout.name
     if layout.scenario:
         name = t("{name}, scenario {n}", name=name, n=layout.scenario)
-    return t("{name} (stand-in)", name=name) if layout.stand_in else name
+    return t("{name} (not from the book)", name=name) if layout.stand_in else name
 
 
 def yes_or_no(key: str, label: Text) -> Field:

@@ -166,7 +166,7 @@ def tell(action: Action) -> Text:
         case do.SetHuman(city):
             return t("The human in city {n} was noted", n=city)
         case do.UseBox():
-            return t("The box data changed")
+            return t("The list of what is in your box changed")
     raise TypeError(action)
 
 
@@ -192,4 +192,11 @@ def _hint(position: Position) -> Text | None:
     allowed = tuple(allowance(group, n) for group, n in left if n)
     if not allowed:
         return t("Nothing is left to do.")
-    return t("Groups to go: {n}. You have {allowed}.", n=max(0, spare), allowed=allowed)
+    if spare <= 0:
+        return t("You have {allowed}.", allowed=allowed)
+    return tn(
+        "You may use {n} more kind of alien. You have {allowed}.",
+        "You may use {n} more kinds of alien. You have {allowed}.",
+        spare,
+        allowed=allowed,
+    )

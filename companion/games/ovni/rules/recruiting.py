@@ -49,7 +49,7 @@ def check_deal(position: Position, move: Deal) -> Foul | None:
         return calls.foul("area", calls.COMMANDS, position.mover, what, fix=calls.LOOK_AGAIN)
     if len(position.box.alien_cards) < ALIEN_CARDS or cards_left(position)[(*sorted(move.card),)]:
         return None
-    what = t("The box data has no such card left.")
+    what = t("By the list in “Your box”, no such card is left.")
     return calls.foul(
         "no-such-card", calls.COMMANDS, position.mover, what, fix=calls.LOOK_AGAIN, may_stand=True
     )

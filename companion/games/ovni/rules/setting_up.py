@@ -70,7 +70,7 @@ def check_abilities(position: Position, move: Abilities) -> Foul | None:
         return calls.foul("force-field", calls.ABILITY, who, what, fix=fix, may_stand=True)
     dealt = Counter(card for cards in (*position.abilities.values(), move.cards) for card in cards)
     if len(deck) == ABILITY_CARDS and (dealt - Counter(deck)).keys() & move.cards:
-        what = t("The box data has no such card left.")
+        what = t("By the list in “Your box”, no such card is left.")
         return calls.foul(
             "no-such-card", calls.ABILITY, who, what, fix=calls.LOOK_AGAIN, may_stand=True
         )

@@ -95,11 +95,12 @@ def forms(position: Position) -> tuple[Form, ...]:
     if phase == "reveal":
         return (_reveal_form(position, who, {}),)
     if phase == "cover":
-        label, ships = t("{name} covers with ship…", name=who), position.free_ships
+        label, ships = t("One move: {name} covers an animal", name=who), position.free_ships
     else:
-        label, ships = t("{name} captures ship…", name=who), position.ships_on_table
+        label, ships = t("One move: {name} pulls a ship", name=who), position.ships_on_table
+    alike = tuple(Choice(ship, t("ship"), "ship") for ship in ships)  # real ones have no numbers
     one_move = Form(
-        label, _by(who, phase), (Field("ship", t("Ship"), numbers(ships)),), (who,), True
+        label, _by(who, phase), (Field("ship", t("Tap any ship"), alike),), (who,), True
     )
     return _reveal_form(position, position.starter, {"unwatched": True}), one_move
 

@@ -53,7 +53,7 @@ def _cover(position: Position, move: Cover) -> Foul | None:
         what = t("{name} has no ship left to cover with this round.", name=move.player)
         return _foul("phase", _TRACKING, move, what, fix)
     if move.ship not in position.free_ships:
-        what = t("{name} used ship {n}, which is already in use.", name=move.player, n=move.ship)
+        what = t("{name} used a ship that is already in use.", name=move.player)
         return _foul("ship-in-use", _TRACKING, move, what, t("Use a ship that is still free."))
     if move.animal and position.uncovered(move.animal) <= 0:
         what = t("{name} chose an animal of which none lies uncovered.", name=move.player)
@@ -76,7 +76,7 @@ def _capture(position: Position, move: Capture) -> Foul | None:
         what = t("{name} already has {n} ships.", name=move.player, n=position.ships_each)
         return _foul("phase", _CAPTURING, move, what, fix)
     if not on_table:
-        what = t("{name} took ship {n}, which is not on the table.", name=move.player, n=move.ship)
+        what = t("{name} took a ship that is not on the table.", name=move.player)
         return _foul("no-such-ship", _CAPTURING, move, what, t("Take one from the table."))
     if move.player != who:
         what = t("{name} captured a ship out of turn.", name=move.player)

@@ -167,7 +167,7 @@ def test_the_guide_and_the_score_of_a_scenario(served, screen):
             {"ask": "buy", "player": "red", "cards": {"wood": 1, "wheat": 1, "brick": 1}},
             "reach: Spy.",
         ),
-        ({"ask": "odds", "attackers": [0, 1], "humans": 1}, "40%, with a stand-in die"),
+        ({"ask": "odds", "attackers": [0, 1], "humans": 1}, "40%, guessing at the die"),
         (
             {
                 "ask": "combat",

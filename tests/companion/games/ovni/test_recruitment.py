@@ -188,7 +188,9 @@ def test_the_books_energy_cards():
     assert foul_of(match, do("energy", "red", bonus=2, kind="pilot")) == "energy"
     match = play(match, do("energy", "red", bonus=1, kind="builder"), do("energy", "blue", bonus=2))
     assert held(match, "red").platform == 1
-    assert str(match.prompt.hint) == "Groups to go: 3. You have 5 moves, 1 abduction and 1 attack."
+    assert str(match.prompt.hint) == (
+        "You may use 3 more kinds of alien. You have 5 moves, 1 abduction and 1 attack."
+    )
     assert foul_of(match, do("capture", "blue", target="red", kind="builder")) == "force-field"
 
 
