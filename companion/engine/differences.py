@@ -1,15 +1,13 @@
 """Words for what a matching leaves over."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator
 
-from basics.text import Text, t, tn
+from basics.text import t, tn
 from companion.engine.matcher import Slot
+from companion.engine.opening import Name
 from companion.engine.senses import Difference
 from vision.sighting import Token
-
-Name: TypeAlias = Callable[[str], Text | str]
 
 
 def described(

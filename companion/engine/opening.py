@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from basics.text import Text, t, tn
+from companion.engine import matcher
 from companion.engine.places import alike, near
 from vision.sighting import Token
 
@@ -74,26 +75,14 @@ def still_lying(tokens: Iterable[Token], earlier: Sequence[Token]) -> tuple[Toke
 
 def take_inventory(wanted: Counter[Slot], tokens: Iterable[Token]) -> Inventory:
     """A piece on or beside a border, or a doubtful one, counts only where one is missing."""
-    missing = wanted.copy()
-
-    def fills(token: Token, zones: tuple[str | None, ...], any_kind: bool = False) -> bool:
-        kinds = token.kind, token.kind.partition(" ")[0]
-        fitting = (s for s in +missing if s[0] in zones and (any_kind or s[1] in kinds))
-        if slot := next(fitting, None):
-            missing[slot] -= 1
-        return slot is not None
-
-    rest = sorted(tokens, key=lambda token: token.beside is not None)
-    rest = [token for token in rest if not (token.sure and fills(token, (token.zone,)))]
-    rest = [token for token in rest if not (token.sure and fills(token, (token.beside,)))]
-    unsure = missing.total()
-    rest = [token for token in rest if token.sure or not fills(token, (token.zone, token.beside))]
-    rest = [token for token in rest if token.sure or not fills(token, (token.zone,), True)]
-    guessed = unsure - missing.total()
+    tokens = [*tokens]
+    found = matcher.match((matcher.Slot(*slot) for slot in wanted.elements()), tokens)
+    guessed = sum(not token.sure for _, token in found.pairs)
+    outside = (t for t in tokens if t.zone is None and (t.beside is None or t in found.come))
     return Inventory(
-        +missing,
-        [token for token in rest if token.sure and token.zone],
-        tuple(token for token in rest if token.zone is None),
+        Counter((slot.zone, slot.kind) for slot in found.gone),
+        [token for token in found.come if token.sure and token.zone],
+        tuple(outside),
         guessed if guessed > max(FEW_DOUBTFUL, DOUBTFUL * wanted.total()) else 0,
     )
 

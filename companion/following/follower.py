@@ -52,7 +52,7 @@ class Helpers(Struct, frozen=True):
     look_again: LookAgain = no_camera
     acting: Callable[[], AbstractContextManager[object]] = nullcontext
     """Encloses whatever the camera does to the table."""
-    search_seconds: float = float("inf")
+    search_seconds: Callable[[], float] = lambda: float("inf")
     """The limit on one search for a misreading, beside its limit in steps."""
 
 
@@ -420,7 +420,7 @@ class Follower:
         with self.table.lock:
             now = self._snapshot(seen)
             moments = [*self._reviser.moments(), now.moment]
-        ends = time.monotonic() + self._helpers.search_seconds
+        ends = time.monotonic() + self._helpers.search_seconds()
         arguments = due.progress, due.kinds, due.accused, lambda: time.monotonic() > ends
         if revision := search(now.stepper, moments, *arguments):
             self._revise(now, revision, searched=True)

@@ -69,7 +69,7 @@ class Relay:
             lambda tokens: self.confirmed(tokens),
             lambda places: self.look_again(places),
             partial(self.acting, table),
-            self.search_seconds,
+            lambda: self.search_seconds,
         )
         return Follower(table, model, helpers, replace(self._start, left_over=self._left_over()))
 

@@ -55,20 +55,23 @@ class Revision(Struct, frozen=True):
 def reread(
     stepper: Stepper, moments: Sequence[Moment], changes: Sequence[Rereading]
 ) -> Revision | None:
-    """`None` if what people tapped in makes no sense with those readings."""
+    """`None` if those readings leave no trace, or if what people tapped in then makes no sense."""
     firsts = {change.was.id: _first_sight(moments, change.was) for change in changes}
     start = min(*firsts.values(), len(moments) - 1)
     match, memory = moments[start].match, moments[start].memory
     replayed, waiting, ahead = [*moments[:start]], list[Action](), list[Action]()
     for index, moment in enumerate(moments[start:], start):
+        changed = {c.was.id: c.now for c in changes if firsts[c.was.id] <= index}
+        seen = _with_readings(moment.seen, changed)
+        over = seen is moment.seen and start < index < len(moments) - 1 and len(changes) == 1
+        if over and (memory, match.position) == (moment.memory, moment.match.position):
+            return None  # the piece has gone, and all is as it was without the change
         before, tapped = match, []
         for tap in moment.taps:  # one that the camera has now seen for itself is not made twice
             ahead.remove(tap) if tap in ahead else waiting.append(tap)
         while waiting and not match.check(waiting[0]):
             tapped.append(waiting.pop(0))
             match = match.apply(tapped[-1])
-        changed = (c for c in changes if firsts[c.was.id] <= index)
-        seen = _with_readings(moment.seen, {c.was.id: c.now for c in changed})
         end = stepper.advance(match, memory, seen, moment.claims)
         replayed.append(Moment(before, memory, (*tapped,), seen, moment.claims, end.actions))
         match, memory = end.match, end.memory

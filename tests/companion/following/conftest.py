@@ -1,5 +1,7 @@
 import pytest
 
+from companion.games import registry
+from tests.companion.following.orchard import Orchard, Stall
 from tests.companion.following.top import Top
 
 
@@ -13,3 +15,11 @@ def captured(top):
     top.each(top.cover)
     top.each(top.capture)
     return top
+
+
+@pytest.fixture
+def stall(monkeypatch):
+    monkeypatch.setitem(registry.GAMES, "orchard", Orchard())
+    stall = Stall()
+    yield stall
+    stall.journal.close()

@@ -36,6 +36,7 @@ ROLL_MISSED = 0.005
 class NoisyCamera:
     def __init__(self, scene, kinds, seed, noise=1.0, recogniser=POOR):
         self._scene, self._kinds, self._noise = scene, list(kinds), noise
+        self._taught = set(kinds)
         self._random, self._ids = random.Random(seed), count(1)
         self._recogniser, self._asked, self._glances = recogniser, [], {}
         self._later = random.Random(f"later looks {seed}")  # so that they change no first look
@@ -46,6 +47,7 @@ class NoisyCamera:
         }
         self._read, self._arms, self._phantoms, self._touched = {}, [], (), {}
         self._dice, self._last, self._visible, self._since = {}, None, set(), {}
+        self._lying, self._on_top, self._pieces, self._settled_at = None, set(), set(), 0.0
         looks = sorted({look for _, look in scene.tiles.values()})
         self._random.shuffle(looks)
         self._tiles = tuple(
@@ -55,10 +57,13 @@ class NoisyCamera:
     def aim(self):
         """The scene has changed."""
         things = [thing for thing in self._scene.things if min(thing.at) > 0]
-        places = np.array([thing.at for thing in things]).reshape(-1, 2)
-        close = np.triu(np.linalg.norm(places[:, None] - places, axis=2) < HIDES, 1)
-        under = {things[a] for a, b in np.argwhere(close) if things[b].scale >= things[a].scale}
-        self._visible = {(thing, thing.at, thing.kind) for thing in things if thing not in under}
+        lying = [(thing, thing.at, thing.kind) for thing in things]
+        if lying != self._lying:
+            places = np.array([complex(*thing.at) for thing in things])
+            close = np.argwhere(np.triu(abs(places[:, None] - places) < HIDES, 1)).tolist()
+            under = {things[a] for a, b in close if things[b].scale >= things[a].scale}
+            self._lying, self._on_top = lying, {seen for seen in lying if seen[0] not in under}
+        self._visible = self._on_top.copy()
 
     def look_again(self, places):
         self._asked += [place for place in places if place not in self._asked]
@@ -71,12 +76,13 @@ class NoisyCamera:
         yield from self._throws(seconds)
         looked = self._look_again(arms)
         came = seconds if self._last else -SETTLE
-        self._since = {seen: self._since.get(seen, came) for seen in self._visible}
-        pieces = {
-            seen
-            for seen, since in self._since.items()
-            if seen[0].name in self._kinds and seconds - since >= SETTLE
-        }
+        if self._since.keys() != self._visible:
+            self._since = {seen: self._since.get(seen, came) for seen in self._visible}
+            self._settled_at = seconds + 2 * SETTLE
+        if seconds <= self._settled_at:
+            settled = (seen for seen, since in self._since.items() if seconds - since >= SETTLE)
+            self._pieces = {seen for seen in settled if seen[0].name in self._taught}
+        pieces = self._pieces
         changed = [
             seen
             for seen in sorted(pieces ^ self._read.keys(), key=lambda seen: seen[1:])
@@ -157,7 +163,7 @@ class NoisyCamera:
         return replace(token, id=number, kind=kind, sure=sure, odds=odds, looks=len(glances))
 
     def _throws(self, seconds):
-        dice = {seen for seen in self._visible if seen[2].split()[0] in ("white", "black")}
+        dice = {seen for seen in self._visible if seen[2].startswith(("white ", "black "))}
         still = dice & self._dice.keys()
         fresh = len(still) == 2 and not any(self._dice[seen] for seen in still)
         fresh &= not any(arm.covers(at, 10) for arm in self._scene.arms for _, at, _ in dice)
