@@ -1,10 +1,11 @@
 """A pytest plug-in that skips each test which plays a built-in game that has been deleted.
 
-A test plays a game if it names the game's id, imports from the game's folders, or asks the
-registry for it. While all the games are there, this plug-in does nothing.
+A test plays a game if it names the game in any spelling, imports from the game's folders, or
+asks the registry for it. While all the games are there, this plug-in does nothing.
 """
 
 import inspect
+import re
 import sys
 
 import pytest
@@ -19,7 +20,7 @@ ABSENT = [game for game in PLAYED_BY_TESTS if game not in _FOLDERS]
 
 
 def needs(game):
-    """For a helper that starts a game in another process, where this plug-in cannot see it."""
+    """Skips the test if that game is absent. For a need that this plug-in cannot see."""
     if game in ABSENT:
         pytest.skip(f"it plays {game}, which is not in companion/games", allow_module_level=True)
 
@@ -51,5 +52,5 @@ def pytest_runtest_setup(item):
     for game in ABSENT:
         parameters = repr(item.callspec.params) if hasattr(item, "callspec") else ""
         source = inspect.getsource(item.function)
-        if game in parameters + source[source.index("def ") :]:
+        if re.search(game.replace("-", ".?"), parameters + source[source.index("def ") :], re.I):
             needs(game)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from companion.engine.actions import as_json
 from companion.games.registry import GAMES
+from tests.absent_games import needs
 from tests.companion.games.farms_race.lands import PLAYERS
 from tests.companion.games.farms_race.opening import OPENING
 from tests.companion.games.farms_race.random_play import random_game as farms_game
@@ -41,6 +42,7 @@ def test_every_route_that_is_a_page(app, host, served, screen):
 
 def test_no_page_escapes_the_audit(app, host):
     """A page at an address that `pages` cannot guess needs an audit of its own."""
+    needs("reflex-capture")  # the only game with a page for buzzers
     reached = {"refused.html", "phone/filming.html", "phone/refused.html"}  # see test_phone_camera
     reached |= {"evening/pairing.html", "players/edit.html"}  # see test_evening_screens
     with template_rendered.connected_to(lambda _, template, **__: reached.add(template.name), app):

@@ -8,6 +8,7 @@ from companion import plugin
 from companion.plugin import Action, Choice, Field, Form, Foul, Prompt, Result, Sum, Tally, Text, t
 from referee_draughts import rules
 from referee_draughts.camera import KINDS, DraughtsCamera
+from referee_draughts.guide import DraughtsManual
 from referee_draughts.rules import AgreeDraw, MovePiece, Position, Resign, SetSquare
 
 NAMES = KINDS | {"white king": t("White king"), "black king": t("Black king")}
@@ -32,6 +33,7 @@ class Draughts(plugin.Game[Position]):
     player_counts = range(2, 3)
     moves = (MovePiece, Resign, AgreeDraw)
     corrections = (SetSquare,)
+    manual = DraughtsManual()
     camera_model = DraughtsCamera()
 
     def set_up(self, players: tuple[str, ...], options: object) -> Position:

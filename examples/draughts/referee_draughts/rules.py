@@ -18,6 +18,7 @@ SQUARES = {cell: square for square, cell in CELLS.items()}
 KINGS: dict[str, Piece] = {"white": "white king", "black": "black king"}
 FORWARD = {"white": 1, "black": -1}
 KING_ROW = {"white": 7, "black": 0}
+MOVING, CAPTURING = t("Moving"), t("Capturing")
 
 
 class MovePiece(Move, frozen=True, tag="move"):
@@ -128,7 +129,8 @@ def check(position: Position, action: Action) -> Foul | None:
             t("{name} cannot move from {a} to {b}.", name=who, a=path[0], b=path[-1]),
         )
         may_stand = False
-    return Rulebook("draughts").foul(rule, t("Moving"), who, what, may_stand=may_stand)
+    section = CAPTURING if rule == "capture" else MOVING
+    return Rulebook("draughts").foul(rule, section, who, what, may_stand=may_stand)
 
 
 def _reach(piece: Piece, square: int, distance: int) -> list[int]:
