@@ -14,6 +14,8 @@ from tests.support import REFEREE
 from vision.footage import lying_still
 from vision.pictures import read_photo
 from vision.pieces import storage
+from vision.pieces.lessons import read_lessons
+from vision.pieces.piece_set import teach
 from vision.watcher import watch_frames
 
 pytestmark = [needs_photos, pytest.mark.slow]
@@ -24,8 +26,7 @@ GAME = PHOTOS / "draughts-game"
 @pytest.fixture(scope="module")
 def pieces(tmp_path_factory):
     file = tmp_path_factory.mktemp("taught") / "draughts.pieces"
-    teach = [*REFEREE, "teach", PHOTOS / "draughts-teach" / "labels.json", "--out", file]
-    subprocess.run(teach, check=True, capture_output=True)
+    storage.save(teach(read_lessons(PHOTOS / "draughts-teach" / "labels.json")), file)
     return file
 
 
