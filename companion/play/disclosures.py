@@ -58,7 +58,8 @@ def _hides_something(journal: Journal, stored: StoredGame) -> bool:
 
 def note_record(journal: Journal, table: Table) -> None:
     """The record of a finished game was saved. That shows only if the end is undone."""
-    if table.match.over and (before := table.before_last):
+    if table.match.over and table.entries:
+        before = table.after(table.length_after_undo())
         actions = [entry.action for entry in table.entries]
         if table.match.without_secrets(actions) == actions != before.still_secret(actions):
             with suppress(NotSaved):

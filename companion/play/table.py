@@ -105,16 +105,16 @@ class Table:
     def replies(self) -> dict[str, str]:
         return self._pending.replies
 
-    @property
-    def before_last(self) -> Match | None:
-        """The match that an undo would bring back."""
-        if not self.entries:
-            return None
-        return self.after(self._before_last_tap())
-
     def after(self, entries: int) -> Match:
         """The match as it stood after that many of the actions in force."""
         return self.entries[entries - 1].match if entries else self._start
+
+    def length_after_undo(self) -> int:
+        """How many entries an undo would leave."""
+        kept = len(self.entries)
+        while kept and self.entries[kept - 1].rev == self.entries[-1].rev:
+            kept -= 1
+        return kept
 
     def reactions(self) -> dict[str, Reactions]:
         timed = ((e.action, e.reaction) for e in self.entries if e.reaction is not None)
@@ -218,7 +218,7 @@ class Table:
                 return
             if not self.entries:
                 raise Stale(t("There is nothing to undo."))
-            kept, match = self._before_last_tap(), self.match
+            kept, match = self.length_after_undo(), self.match
             undone = [entry.action for entry in self.entries[kept:]]
             restored = self._box_edits.carried_back(self.after(kept), kept)
             left = self._pending.after_undo(self.entries[-1].rev, restored)
@@ -359,13 +359,6 @@ class Table:
         """Drawn from a secret of this machine, so that an undo cannot fish for a better card."""
         digest = hmac.digest(self._journal.secret(), f"{self.id} {occasion}".encode(), "sha256")
         return int.from_bytes(digest) % below
-
-    def _before_last_tap(self) -> int:
-        """How many entries an undo would leave."""
-        kept = len(self.entries)
-        while kept and self.entries[kept - 1].rev == self.entries[-1].rev:
-            kept -= 1
-        return kept
 
     def _amend(self, match: Match) -> None:
         """The last entry's match, or the start, takes in the box data that was edited since."""
