@@ -19,22 +19,24 @@ class Notices:
         self._table = table
         self.differences: tuple[Difference, ...] = ()
         """Those that have lasted, or that go with a call."""
-        self._borne: set[Text] = set()
-        """Differences that people have looked at and left."""
+        self._tolerated: set[Text] = set()
         self._first_seen: dict[Text, float] = {}
         self._behind: tuple[int, float] | None = None
         """The record's length, and since when the players have been ahead of it."""
         self._notice: Text | None = None
 
-    def bear(self, differences: Iterable[Difference]) -> None:
-        self._borne = {difference.what for difference in differences}
+    def tolerate(self, differences: Iterable[Difference]) -> None:
+        """People have seen these and left them, so they are not mentioned while they last."""
+        self._tolerated = {difference.what for difference in differences}
 
     def aged(self, differences: Iterable[Difference], seen: Sighting) -> dict[Difference, float]:
-        """The seconds for which each has been there, but for those that people have left."""
+        """The seconds for which each has been there, but for those that are tolerated."""
         differences, first = [*differences], self._first_seen
         self._first_seen = first = {d.what: first.get(d.what, seen.since) for d in differences}
-        self._borne &= first.keys()
-        return {d: seen.seconds - first[d.what] for d in differences if d.what not in self._borne}
+        self._tolerated &= first.keys()
+        return {
+            d: seen.seconds - first[d.what] for d in differences if d.what not in self._tolerated
+        }
 
     def due(self, difference: Difference, seen: Sighting) -> bool:
         said = any(difference.what == other.what for other in self.differences)

@@ -11,9 +11,10 @@ from basics.text import t
 from companion.captures.desk import Desk
 from companion.captures.signals import Signal
 from companion.engine.senses import CameraModel
-from companion.following.follower import Follower, Helpers
+from companion.following.follower import Follower
 from companion.following.readings import LookAgain, no_camera
 from companion.following.set_up import LIVE, Start, has_begun
+from companion.following.state import Helpers
 from companion.following.turns import TurnEnds
 from companion.play.questions import Answer, Question, Row
 from companion.play.table import Table

@@ -41,6 +41,7 @@ class Called(Struct, frozen=True):
     seconds: float
     line: int
     """The record's line that the move would have been."""
+    action: Action
 
 
 class Watched(Struct, frozen=True):
@@ -154,11 +155,13 @@ def _never_began(follower: Follower | None, begin: float | None) -> Text:
 def _note_call(watched: Watched, follower: Follower) -> None:
     """A foul is listed once, though it outlasts a move or is called again before the next."""
     if evidence := follower.whistle.evidence:
-        new = Called(
-            evidence.charge.call.foul, evidence.first.since, len(watched.table.entries) + 2
-        )
-        same = (old for old in watched.fouls if old.foul == new.foul)
-        if all(old.seconds != new.seconds and old.line != new.line for old in same):
+        call, line = evidence.charge.call, len(watched.table.entries) + 2
+        new = Called(call.foul, evidence.first.since, line, call.action)
+        if not any(
+            old.seconds == new.seconds or (old.line, old.action) == (new.line, new.action)
+            for old in watched.fouls
+            if old.foul == new.foul
+        ):
             watched.fouls.append(new)
 
 

@@ -40,7 +40,12 @@ class Whistle:
         """The foul is not called again for as long as the table stays that way."""
         if self.evidence:
             self._waived = self.evidence.charge.call
-        self._clear()
+        self.clear()
+
+    def clear(self) -> None:
+        stands, self.evidence, self._suspected = self._stands, None, None
+        if stands:
+            self._table.call_foul(None)
 
     def hear(self, charge: Charge | None, seen: Sighting, checked: bool) -> None:
         """No new call is made until the pieces concerned have been `checked` by a fresh look."""
@@ -51,7 +56,7 @@ class Whistle:
             # A hand over the evidence has not put anything right.
             if seen.hidden <= (known.after.hidden if known else frozenset()):
                 self._waived = None
-                self._clear()
+                self.clear()
             elif self.evidence and table.call is None:
                 self.evidence = None  # a move has cleared it
             self._fine = self._fine if seen.hidden else seen
@@ -59,7 +64,7 @@ class Whistle:
         if self._waived and charge.call.foul == self._waived.foul:
             return
         if self._suspected is None or self._suspected.charge.call.foul != charge.call.foul:
-            self._clear()
+            self.clear()
             self._suspected = Evidence(charge, self._fine, seen, seen)
             self._watched = self._until = 0.0
         self._watched += seen.seconds - max(seen.since, self._until or seen.since)
@@ -78,8 +83,3 @@ class Whistle:
     @property
     def _stands(self) -> bool:
         return self.evidence is not None and self._table.call == self.evidence.charge.call
-
-    def _clear(self) -> None:
-        stands, self.evidence, self._suspected = self._stands, None, None
-        if stands:
-            self._table.call_foul(None)

@@ -1,7 +1,7 @@
 """What the follower does with sightings of UFO Farmer: act, wait, ask or call."""
 
-from companion.following.follower import TAP_IT_IN
 from companion.following.relay import Relay
+from companion.following.replies import TAP_IT_IN
 from companion.games.ufo_farmer.rules.actions import Cover
 from tests.companion.following.top import HAULS
 

@@ -125,7 +125,7 @@ def test_a_revision_that_would_give_a_secret_away_waits(stall, monkeypatch):
 
     monkeypatch.setattr(Orchard, "without_secrets", without_secrets)
     stall.put("pear", "stall", read_as="apple")
-    stall.wait(1.5)
+    stall.wait(4)
     assert stall.quiet and stall.table.actions() == [Lay("apple")]
 
 

@@ -8,9 +8,9 @@ from itertools import takewhile
 
 from companion.captures.desk import Desk
 from companion.engine.match import Match
-from companion.following.follower import TAP_IT_IN
 from companion.following.notices import FALLEN_BEHIND
 from companion.following.relay import Relay
+from companion.following.replies import TAP_IT_IN
 from companion.following.turns import AT_A_LOSS, ending
 from companion.play.table import Fouled, Stale
 from companion.play.tables import Tables
