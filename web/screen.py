@@ -106,7 +106,7 @@ def match_shown(match: Match, viewer: Viewer) -> dict[str, Any]:
         "prompt": match.prompt,
         "result": match.result,
         "view": game.view(position, viewer.seat),
-        "heat": game.race.heat(position) if game.race and match.refereed else None,
+        "heat": match.heat,
         "refereed": match.refereed,
         "forms": open_to(match, viewer) if plays else [],
         "counting": offered(match.counting_forms, viewer) if plays else [],

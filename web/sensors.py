@@ -101,7 +101,7 @@ def _camera(referee: Referee, table: Table) -> Status:
 
 
 def _board(referee: Referee, table: Table) -> Status | None:
-    """Outside a refereed race, a board is worth a word only if this game should take it."""
+    """Outside a race, a board is worth a word only if this game should take it."""
     match, serves = table.match, referee.tables.sensors.boards
     page, connected = "buzzers" if match.game.race else "camera", _board_connected(referee)
     if connected and serves is not table and (match.game.race or referee.camera_feed.camera):
@@ -109,7 +109,7 @@ def _board(referee: Referee, table: Table) -> Status | None:
         if serves:
             words = t("The buzzers serve another game: {game}.", game=_name(serves))
         return Status(page, False, words, elsewhere=True)
-    if not (match.game.race and match.refereed):
+    if match.heat is None:
         return None
     ports = referee.boards.bridge.status()
     if trouble := next((port.trouble for port in ports if port.trouble), None):

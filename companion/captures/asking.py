@@ -59,7 +59,7 @@ def who_was_first(tie: Tied, match: Match, number: int) -> Question:
 def left_open(question: Question, before: Match, after: Match) -> Question | None:
     """What is still to be asked after a move: a move settles the animals that it passes on."""
     stake, race = question.stake, after.game.race
-    if stake is None or race is None or not after.refereed:
+    if stake is None or race is None or after.heat is None:
         return None
     then, now = race.heat(before.position), race.heat(after.position)
     if (now.round, now.stage) != (stake.round, "open"):
@@ -71,8 +71,13 @@ def left_open(question: Question, before: Match, after: Match) -> Question | Non
 
 
 def cuts_short(question: Question, after: Match) -> bool:
-    """Whether the question's round would be over, and its cards handed out, with no answer."""
+    """Whether the question's round would be over, and its cards handed out, with no answer.
+
+    A guided table hands out its own cards, so it may leave any question unanswered.
+    """
     stake, race = question.stake, after.game.race
+    if after.depth != "referee":
+        return False
     return bool(stake and race and race.heat(after.position).round > stake.round)
 
 

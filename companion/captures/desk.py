@@ -55,7 +55,7 @@ class Desk:
             self._thread.join()
         for table in self._tables():
             with suppress(NotSaved):
-                if table.match.refereed:
+                if table.match.heat:
                     self._keep(table)
 
     def wake(self) -> None:
@@ -73,7 +73,7 @@ class Desk:
     def hear(self, table: Table, signal: Signal, keep: bool = False) -> None:
         """It is stored with its verdict, a moment later, or with `keep` before this returns."""
         with table.lock:
-            if table.match.refereed:
+            if table.match.heat:
                 seat = self._seat(table)
                 seat.judge.hear(signal)
                 if keep:
@@ -109,17 +109,18 @@ class Desk:
         with table.lock:
             match, race = table.match, table.match.game.race
             if race:
-                ends = race.end() in (action, match.game.implied(match.position, action))
+                implied = match.game.implied(match.position, action)
+                ends = race.end(match.position) in (action, implied)
                 self.rule(table, float("inf") if ends else float("-inf"))
 
     def rule(self, table: Table, now: float) -> float | None:
         """Deliver the verdicts that are due by `now`, and say when the next may be."""
         with table.lock:
-            if table not in self._seats or not table.match.refereed or table.deleted:
+            if table not in self._seats or not table.match.heat or table.deleted:
                 return None
             seat, changed, unsaved = self._seat(table, catch_up=False), False, False
             judge = seat.judge
-            while table.match.refereed:
+            while table.match.heat:
                 changed |= judge.catch_up(_standing(table), self._clock())
                 if (verdicts := judge.step(now)) is None:
                     break
@@ -137,7 +138,7 @@ class Desk:
                     if unsaved:
                         self._keep(table)
                 self._show(table, seat)
-            return judge.due() if table.match.refereed else None
+            return judge.due() if table.match.heat else None
 
     def _seat(self, table: Table, catch_up: bool = True) -> _Seat:
         seat = self._seats.get(table)
@@ -210,16 +211,20 @@ def _carry_out(verdict: Verdict, table: Table, judge: Judge) -> None:
     race, current = _race(table), judge.round
     heat = race.heat(table.match.position)
     match verdict:
+        case Rolled(white, black) if heat.guided:
+            table.tell(table.match.tell(race.roll(white, black)))
         case Rolled(white, black):
             table.act(race.roll(white, black), sensed=True)
+        case Captured(animal) if heat.guided and animal in heat.held:
+            pass  # a guide calls no fouls
         case Captured(animal, by) if current and heat.held.get(animal) != by.player:
             began = current.opening.stamp if current.opening.sensed else None
             reaction = seconds_between(began, by.stamp) if began else None
             table.act(race.capture(by.player, animal), reaction=reaction, sensed=True)
         case Ended():
             _ask_who_was_first(table, judge)
-            table.act(race.end(), sensed=True)
-        case Unsure(why, candidates):
+            table.act(race.end(table.match.position), sensed=True)
+        case Unsure(why, candidates) if candidates or not heat.guided:
             stake, topic = Stake(heat.round, why, candidates), f"who has {sorted(candidates)}"
             question = asking.who_has(stake, table.match, race, topic)
             if question and question not in table.questions:
@@ -231,7 +236,7 @@ def _carry_out(verdict: Verdict, table: Table, judge: Judge) -> None:
 def _ask_who_was_first(table: Table, judge: Judge) -> None:
     """That question stands for as long as the judge has level buzzes, once the hands are still."""
     current = judge.round
-    tie = current.tie(judge.standing) if current and table.match.refereed else None
+    tie = current.tie(judge.standing) if current and table.match.heat else None
     wanted = asking.who_was_first(tie, table.match, current.number) if tie and current else None
     for question in table.questions:
         if question.stake and question.stake.why == "level buzzes" and question != wanted:

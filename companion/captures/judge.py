@@ -9,7 +9,7 @@ from companion.captures.inbox import Inbox
 from companion.captures.modes import BuzzFirst, GrabFirst
 from companion.captures.rounds import Opening, Round
 from companion.captures.signals import Signal, Standing
-from companion.captures.verdicts import Remark, Rolled, Verdict
+from companion.captures.verdicts import Ended, Remark, Rolled, Verdict
 
 PHONE_LAG = 0.5  # seconds that a finger may take to lift, and its touch to cross slow Wi-Fi
 ROUNDS_KEPT = 2  # so that the end of a round can be undone, and its roll corrected
@@ -115,10 +115,15 @@ class Judge:
         return None if signal is None else self._weigh(signal, current)
 
     def _weigh(self, signal: Signal, current: Round | None) -> list[Verdict]:
+        heat = self.standing.heat
         if current is None:
-            return [Remark("no card")] if signal.kind == "dice" else []
+            return [Remark("no card")] if signal.kind == "dice" and not heat.guided else []
+        if heat.guided and current.gives_way_to(signal):
+            current.gave_way = True
+            self._inbox.hold(signal)  # to be heard again, in the next round
+            return [Ended()]
         if signal.kind == "dice":
-            if current.stage == "open":
+            if current.opening.sensed if heat.guided else current.stage == "open":
                 return []  # after the roll, dice only get knocked about
             current.opening = Opening(signal.stamp, sensed=True)
             return [Rolled(*signal.dice)]

@@ -15,6 +15,7 @@ from firmware_bridge.events import Stamp
 CHATTER = 12  # signals from one input in a second: faster than a hand
 MAX_SIGNALS = 400  # kept for one round
 QUIET = 0.6  # seconds without a signal, after which the hands count as still
+BETWEEN_ROUNDS = 1.5  # seconds that it takes, at the least, to draw a card and roll
 TYPING = 2.0  # seconds before a roll is tapped in, for which its dice must have been lying there
 
 
@@ -53,6 +54,8 @@ class Round(Struct, omit_defaults=True):
     still: bool = True
     recent: dict[str, list[Stamp]] = {}
     chattering: set[str] = set()
+    gave_way: bool = False
+    """The judge has ended it once by itself, and does not again after an undo."""
 
     def note(self, signal: Signal) -> None:
         if len(self.signals) >= MAX_SIGNALS:
@@ -90,6 +93,22 @@ class Round(Struct, omit_defaults=True):
         if len(players) < 2 or not self.raced & {*players}:
             return None
         return Tied(players, f"round {self.number}, buzzes at {head.stamp.micros} {len(players)}")
+
+    def gives_way_to(self, signal: Signal) -> bool:
+        """Whether a board's signal shows that a guided table has gone on without tapping Next.
+
+        It has, if the dice are rolled again, or if play starts up with every capture put back.
+        """
+        if self.gave_way or signal.kind not in ("dice", "lift", "buzz"):
+            return False
+        last_on_pad = {s.animal: s.kind for s in self.signals if s.kind in ("lift", "back")}
+        put_back = bool(self.held) and all(last_on_pad.get(a) == "back" for a in self.held)
+        rolled = self.opening.stamp if self.opening.sensed else None
+        if signal.kind == "dice" and put_back:
+            return True
+        last = max(self.last_arrival or float("-inf"), rolled.arrived if rolled else float("-inf"))
+        after_a_pause = signal.stamp.arrived - last > BETWEEN_ROUNDS
+        return after_a_pause and (rolled is not None if signal.kind == "dice" else put_back)
 
     def settles_at(self) -> float | None:
         return None if self.still or self.last_arrival is None else self.last_arrival + QUIET

@@ -26,6 +26,7 @@ from companion.engine.forms import Form, Prompt
 from companion.engine.fouls import Foul
 from companion.engine.game import Chance, EarlierRules, Game
 from companion.engine.results import Result, after_tie_break
+from companion.engine.senses import Heat
 
 DEPTHS: dict[Depth, Text] = {"score": t("Score"), "guide": t("Guide"), "referee": t("Referee")}
 
@@ -54,6 +55,13 @@ class Match(Struct, frozen=True, dict=True):
     def refereed(self) -> bool:
         """Whether moves are being followed now."""
         return self.depth == "referee" and not self.over
+
+    @property
+    def heat(self) -> Heat | None:
+        """Where the race stands, for as long as races are judged: at Guide depth too."""
+        if self.game.race is None or self.depth == "score" or self.over:
+            return None
+        return self.game.race.heat(self.position)
 
     @property
     def prompt(self) -> Prompt:
@@ -120,7 +128,7 @@ class Match(Struct, frozen=True, dict=True):
                 return None
             case SetDepth() | NextStep():
                 pass
-            case _ if self.depth == "referee":
+            case _ if self.depth == "referee" or self._is_a_guided_verdict(action):
                 return self.game.check(self.position, action)
         return _misplaced(
             "depth",
@@ -222,6 +230,10 @@ class Match(Struct, frozen=True, dict=True):
         public = self.game.view(self.position, None)
         seats_see_more = any(self.game.view(self.position, seat) != public for seat in self.players)
         return seats_see_more or self.still_secret(actions) != [*actions]
+
+    def _is_a_guided_verdict(self, action: Action) -> bool:
+        race = self.game.race
+        return bool(race and self.heat and isinstance(action, race.guided_moves))
 
     def _as_earlier(self, action: Action) -> Match | None:
         if isinstance(action, SetDepth):

@@ -204,10 +204,15 @@ class Heat(Struct, frozen=True):
     """Each captured animal's holder."""
     closer: str
     """Who ends the round by holding their buzzer."""
+    guided: bool = False
+    """No card or roll is entered: the judge says who was first, and the table does the rest."""
 
 
 class Race(ABC, Generic[P]):
     """A game in which the fastest hand wins, so that buzzers, pads and dice serve it."""
+
+    guided_moves: tuple[type[Action], ...] = ()
+    """The moves that a judge makes at Guide depth too."""
 
     @abstractmethod
     def heat(self, position: P) -> Heat: ...
@@ -222,7 +227,8 @@ class Race(ABC, Generic[P]):
     def drop(self, player: str, animal: str) -> Action: ...
 
     @abstractmethod
-    def end(self) -> Action: ...
+    def end(self, position: P) -> Action:
+        """The action that ends the open round."""
 
     @abstractmethod
     def label(self, animal: str) -> Text | str: ...

@@ -12,13 +12,23 @@ DOWNTIME = 1.0  # seconds
 
 
 class Race:
-    def __init__(self, judge="grab-first", players=("red", "blue", "green"), folder=None):
+    def __init__(
+        self,
+        judge="grab-first",
+        players=("red", "blue", "green"),
+        folder=None,
+        depth="referee",
+        **options,
+    ):
+        """With the box's cards at Referee depth, the first card has been drawn."""
         self.now, self.booted, self.folder = 100.0, 0.0, folder
         self.referee = Referee(folder, clock=self.clock)
-        header = {"game": "reflex-capture", "players": players, "options": {"judge": judge}}
+        header = {"game": "reflex-capture", "players": players, "depth": depth}
+        header["options"] = {"judge": judge, **options}
         self.table = self.referee.new_game(records.parse_header(header))
         self.board = Board()
-        self.tap(draw(players[0]))
+        if depth == "referee" and "deck" not in options:
+            self.tap(draw(players[0]))
 
     def clock(self):
         """The host's, which begins again when the machine does."""

@@ -8,7 +8,7 @@ from basics.typed import convert
 from companion.engine.actions import Depth
 from companion.engine.forms import Form, Prompt
 from companion.engine.game import Guide
-from companion.engine.leaving import first_playing, next_playing
+from companion.engine.leaving import first_playing
 from companion.games.reflex_capture.guide import prompts
 from companion.games.reflex_capture.rules.actions import Card, Pips
 from companion.games.reflex_capture.rules.position import Position
@@ -31,14 +31,15 @@ class CaptureGuide(Guide[Position]):
         return 0
 
     def reached(self, position: Position, depth: Depth, step: int) -> Position:
-        farmer = next_playing(position, position.farmer) if step else position.farmer
-        return replace(position, farmer=farmer, guided=True)
+        if step == 0:
+            return replace(position, guided=True)
+        return replace(position, farmer=position.next_farmer, held={}, steps=step, guided=True)
 
     def ended(self, position: Position, step: int) -> bool:
-        return _cards_left(position, step) < 0 or position.main_scores is not None
+        return position.only_the_count_is_left
 
     def prompt(self, position: Position, step: int) -> Prompt:
-        farmer, left = first_playing(position, position.farmer), _cards_left(position, step)
+        farmer, left = first_playing(position, position.farmer), position.cards_to_go
         if self.ended(position, step):
             text = t("Everyone: pay any penalty, then count your cards.")
             hint = t("Level? Shuffle the claimed cards and play on until one of you is ahead.")
@@ -67,8 +68,3 @@ class CaptureGuide(Guide[Position]):
         if card.activated_by(pair.roll.white, pair.roll.black):
             return t("Yes: whoever captured its animal wins this card.")
         return t("No: white must match white, or black must match black.")
-
-
-def _cards_left(position: Position, step: int) -> int:
-    """In the deck, once that step's card is drawn."""
-    return position.deck - step - (position.phase in ("draw", "forfeit"))

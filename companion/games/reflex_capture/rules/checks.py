@@ -105,7 +105,10 @@ def _roll(position: Position, move: Roll) -> Foul | None:
 def _capture(position: Position, move: Capture) -> Foul | None:
     who, animal = (move.player,), animal_name(move.animal)
     fix = t("Put it back in the circle. There is no penalty.")
-    if position.phase != "capture":
+    if position.guided and position.only_the_count_is_left:
+        what = t("No round is open.")
+        return _foul("phase", _PLAY, who, what, fix)
+    if position.phase != "capture" and not position.guided:
         what = t("{name} took the {animal} before the roll.", name=who, animal=animal)
         return _foul("false-start", _CAPTURING, who, what, fix)
     if move.player not in position.racers:

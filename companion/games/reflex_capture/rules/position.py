@@ -64,7 +64,9 @@ class Position(Struct, frozen=True):
     left: tuple[str, ...] = ()
     """The players who have left, the earliest first. They keep their cards."""
     guided: bool = False
-    """Moves are no longer followed."""
+    """Cards and rolls are no longer followed."""
+    steps: int = 0
+    """The rounds that a guided table has played since `round`."""
 
     @property
     def playing(self) -> tuple[str, ...]:
@@ -79,6 +81,16 @@ class Position(Struct, frozen=True):
         """Everyone's cards, or in a tie-break those that its players have won in it."""
         counted = self.players if self.main_scores is None else self.racers
         return {player: len(self.piles[player]) for player in counted}
+
+    @property
+    def cards_to_go(self) -> int:
+        """At a guided table: the cards in the deck, once this round's is drawn."""
+        return self.deck - self.steps - (self.phase in ("draw", "forfeit"))
+
+    @property
+    def only_the_count_is_left(self) -> bool:
+        """At a guided table, which plays any tie-break by itself."""
+        return self.cards_to_go < 0 or self.main_scores is not None
 
     @property
     def tie_break_cards(self) -> int:

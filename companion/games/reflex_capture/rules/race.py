@@ -3,24 +3,30 @@
 from typing import Literal
 
 from basics.text import Text
-from companion.engine.actions import Action
+from companion.engine.actions import Action, NextStep
 from companion.engine.senses import Heat, Race
 from companion.games.reflex_capture.rules.actions import Capture, Drop, EndRound, Roll, animal_name
 from companion.games.reflex_capture.rules.position import Position
 
-_STAGES: dict[str, Literal["ready", "open"]] = {"roll": "ready", "capture": "open"}
+_STAGES: dict[str, Literal["idle", "ready", "open"]] = {"roll": "ready", "capture": "open"}
 
 
 class CaptureRace(Race[Position]):
+    guided_moves = (Capture, Drop)
+
     def heat(self, position: Position) -> Heat:
+        stage = _STAGES.get(position.phase, "idle")
+        if position.guided:  # no roll is awaited, so each round is open from its start
+            stage = "idle" if position.only_the_count_is_left else "open"
         return Heat(
-            position.round,
-            _STAGES.get(position.phase, "idle"),
+            position.round + position.steps,
+            stage,
             position.options.judge == "buzz-first",
             position.options.animals,
             position.racers,
             position.held,
             position.next_farmer,
+            position.guided,
         )
 
     def roll(self, white: int, black: int) -> Action:
@@ -32,8 +38,8 @@ class CaptureRace(Race[Position]):
     def drop(self, player: str, animal: str) -> Action:
         return Drop(player, animal)
 
-    def end(self) -> Action:
-        return EndRound()
+    def end(self, position: Position) -> Action:
+        return NextStep() if position.guided else EndRound()
 
     def label(self, animal: str) -> Text | str:
         return animal_name(animal)
