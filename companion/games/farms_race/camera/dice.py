@@ -1,20 +1,15 @@
 """Tells a new throw from dice that merely lie there."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
-
 from msgspec.structs import replace
 
 from companion.engine.places import alike, apart
 from companion.engine.turns import turn_ended
 from companion.games.farms_race.camera.kinds import ATTACK_ZONE, DEFENCE_ZONE, RESOURCE_DICE
-from companion.games.farms_race.camera.memory import Memory, Volley
-from companion.games.farms_race.rules.pieces import Face
+from companion.games.farms_race.camera.memory import Memory
 from companion.games.farms_race.rules.position import Position
 from vision.sighting import DICE_ZONE, Die, Sighting, Token
 
 UNMOVED = 0.15  # die widths
-_ZONES = DICE_ZONE, ATTACK_ZONE, DEFENCE_ZONE
 
 
 def lying(seen: Sighting, zone: str) -> tuple[Token, ...]:
@@ -25,54 +20,37 @@ def lying(seen: Sighting, zone: str) -> tuple[Token, ...]:
     return dice
 
 
-def thrown(memory: Memory, seen: Sighting, zone: str) -> tuple[Token, ...]:
-    """The dice of a throw that has not been dealt with. To knock a die is not to throw."""
-    dice = lying(seen, zone)
-    return (
-        dice if zone not in seen.hidden and 2 * len(moved(memory, seen, zone)) > len(dice) else ()
-    )
-
-
 def moved(memory: Memory, seen: Sighting, zone: str) -> list[Token]:
     before = memory.dice.get(zone, ())
     return [
         die
-        for die in lying(seen, zone)
+        for die in (() if zone in seen.hidden else lying(seen, zone))
         if not any(alike(die, old) and apart(die, old) <= UNMOVED for old in before)
     ]
 
 
+def thrown(memory: Memory, seen: Sighting, zone: str) -> tuple[Token, ...]:
+    """The dice of a throw that has not been dealt with. Most have moved, unlike after a knock."""
+    dice = lying(seen, zone)
+    return dice if 2 * len(moved(memory, seen, zone)) > len(dice) else ()
+
+
 def dealt_with(memory: Memory, seen: Sighting, *zones: str) -> Memory:
-    return replace(memory, dice=memory.dice | {zone: lying(seen, zone) for zone in zones or _ZONES})
+    zones = zones or (DICE_ZONE, ATTACK_ZONE, DEFENCE_ZONE)
+    return replace(memory, dice=memory.dice | {zone: lying(seen, zone) for zone in zones})
 
 
-def noted(memory: Memory, position: Position, seen: Sighting, last: Position | None) -> Memory:
-    if last is None or not position.turn.round:
+def noted(memory: Memory, position: Position, seen: Sighting) -> Memory:
+    """Queues a combat roll. Dice mean nothing from the resource roll until End turn is tapped."""
+    idle = position.turn.rolled and turn_ended(seen, position.turn.player) is not None
+    if idle or memory.position is None or not position.turn.round:
         return dealt_with(memory, seen)
-    if (
-        position.turn.rolled and turn_ended(seen, position.turn.player) is not None
-    ):  # or else it may begin the next turn
-        return dealt_with(memory, seen)
-    volley = Volley(thrown(memory, seen, ATTACK_ZONE), thrown(memory, seen, DEFENCE_ZONE))
-    if position.combat and volley.attack and volley.defence:
-        memory = replace(memory, volleys=(*memory.volleys, volley))
-        return dealt_with(memory, seen, ATTACK_ZONE, DEFENCE_ZONE)
+    if position.combat:
+        throw = thrown(memory, seen, ATTACK_ZONE), thrown(memory, seen, DEFENCE_ZONE)
+        if all(throw):
+            memory = replace(memory, throws=(*memory.throws, throw))
+            return dealt_with(memory, seen, ATTACK_ZONE, DEFENCE_ZONE)
     return memory
-
-
-def rolls(dice: Sequence[Token]) -> Iterator[tuple[Face, Face]]:
-    """What two resource dice may show, the likeliest first."""
-    if len(dice) > 2:
-        dice = [die for die in dice if die.sure]
-    sure = [die.sure and die.kind in RESOURCE_DICE for die in dice]
-    if len(dice) != 2 or all(die.sure and die.kind not in RESOURCE_DICE for die in dice):
-        return
-    faces = [
-        [die.kind] if known else sorted(RESOURCE_DICE, key=die.kind.__ne__)
-        for die, known in zip(dice, sure, strict=True)
-    ]
-    for first, second in dict.fromkeys(tuple(sorted(pair)) for pair in product(*faces)):
-        yield RESOURCE_DICE[first], RESOURCE_DICE[second]
 
 
 def _as_symbol(die: Die) -> Token:

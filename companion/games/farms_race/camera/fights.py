@@ -1,124 +1,271 @@
 """Combat. A throw counts once the herds show its damage; without one, the herds alone tell."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
 
 from msgspec.structs import replace
 
 from basics.text import Text, t
+from companion.engine import costs
 from companion.engine.actions import Action
-from companion.engine.turns import turn_ended
-from companion.games.farms_race.camera import dice, kinds
-from companion.games.farms_race.camera.look import Look, Step
-from companion.games.farms_race.camera.memory import Volley
+from companion.engine.matcher import Slot, match
+from companion.games.farms_race.camera import kinds
+from companion.games.farms_race.camera.comparison import Comparison, Step, zones_of
+from companion.games.farms_race.camera.memory import Throw
 from companion.games.farms_race.rules import actions as do
 from companion.games.farms_race.rules import combat
 from companion.games.farms_race.rules.moves import check
 from companion.games.farms_race.rules.mutations import mutation_of
-from companion.games.farms_race.rules.position import FACE_DOWN, Position
+from companion.games.farms_race.rules.position import FACE_DOWN, Position, strength
 from companion.games.farms_race.rules.sums import Side, hits, survivors
-from vision.sighting import DICE_ZONE, Token
+from vision.sighting import Token
 
-# Seconds for which herds must have lain so, where no dice explain them.
-CLEARED = 0.3  # with the humans gone, where nothing hangs on it
+# Seconds for which the herds must have lain still before they are believed without dice.
 DECIDED = 1.5  # with one side gone
 UNDECIDED = 3.0
-MISREAD = 5.0  # with dice that say otherwise
-
-MAX_DOUBTS = 2  # dice of one throw
-MOVED_ON = 2  # herds: one may be a misreading
-
-CHANCES = "hack", "retaliate", "steal", "save"
-
-Ending = tuple[Side, Side]
+AGAINST_THE_DICE = 5.0
 
 
-def moves(look: Look) -> Iterator[Step]:
-    task = look.position.task
-    match task.kind:
-        case "declare" if _begun(look):
-            yield look.step(do.Attack(task.who))
-        case "flip":
-            yield from _flips(look)
-        case "fight":
-            yield from _Fight(look).next()
-        case "damage" if task.other != combat.NUKED:
-            yield from _Fight(look).damage()
-        case "save":
-            hurt = kinds.piece(look.position, task.who, "injured")
-            for place in sorted(set(combat.refuges(look.position, task.who))):
-                for token in (*look.spare(place, hurt), *look.strays(place))[:1]:
-                    yield look.step(do.Save(task.who, place), pieces=[token])
-    if (fight := look.position.combat) is None:
-        return
-    if (look.lasted(fight.region) >= MISREAD or _Fight(look).over) and (action := closing(look)):
-        yield look.step(action)
+class Army:
+    """One side's units in a region, as the table shows them."""
+
+    def __init__(self, table: Comparison, zone: str, owner: str | None, recorded: Side) -> None:
+        self.owner, self._table, self._zone = owner, table, zone
+        self.recorded = recorded._replace(humans=abs(recorded.humans))  # face down counts as one
+        self.herd_kinds = kinds.herd_kinds(table.position, owner)
+        own = (*self.herd_kinds, *(kinds.HUMANS.values() if recorded.humans else ()))
+        plausible = {*own, *_may_lie_in(table.position, zone)}
+        self.lying = [
+            token
+            for slot, token in table.matching.pairs
+            if slot.zone == zone and (kinds.is_herd(slot.kind) or slot.kind == "humans")
+            if (token.kind if token.kind in plausible else slot.kind) in own
+        ]
+        self.herds = [token for token in self.lying if token.kind not in kinds.HUMANS.values()]
+
+    @cached_property
+    def fled(self) -> dict[Token, str]:
+        """The herds that have left a combat, each with its region: a legal one if possible."""
+        table, lost = self._table, self.recorded.healthy + self.recorded.injured - len(self.herds)
+        if not (self.owner and table.position.combat):
+            return {}
+        refuges = combat.refuges(table.position, self.owner)
+        come = {t: zone for zone in refuges for t in table.extra_in(zone, *self.herd_kinds)}
+        elsewhere = [t for t in table.extra if t.kind in self.herd_kinds and t not in come]
+        marched = sum(s.kind in self.herd_kinds and s.zone != self._zone for s in table.missing)
+        lost = min(lost, len(come) + len(elsewhere) - marched)
+        if not (table.ended or table.rolling):
+            come |= {t: zones_of(t)[0] for t in elsewhere if t.sure and table.regions(t)}
+        return dict(sorted(come.items(), key=lambda pair: not pair[0].sure)[: max(0, lost)])
+
+    @cached_property
+    def left(self) -> Side:
+        """What is likeliest to be alive. A Zombie herd that leaves the others has fallen."""
+        saved = self.herds and mutation_of(self._table.position, self.owner).saves_the_fallen
+        return self._likeliest(self.lying if saved else [*self.lying, *self.fled])
+
+    @property
+    def retreated(self) -> bool:
+        return bool(self.fled) and not self.herds
+
+    def shows(self, side: Side) -> bool:
+        """True if the region holds just these units, with or without the herds that have fled."""
+        pieces = side.healthy + side.injured + bool(side.humans)
+        return any(
+            self.misfit(side, tokens) < self.misfit(self._likeliest(tokens), tokens) + costs.MARGIN
+            for tokens in (self.lying, [*self.lying, *self.fled])
+            if len(tokens) == pieces
+        )
+
+    def misfit(self, side: Side, tokens: list[Token]) -> float:
+        return _misfit(side, self.herd_kinds, tuple(tokens))
+
+    def _likeliest(self, tokens: list[Token]) -> Side:
+        return min(_worn(self.recorded), key=lambda way: (self.misfit(way, tokens), -way.humans))
 
 
-def reading(look: Look) -> Text | None:
+def _may_lie_in(position: Position, zone: str) -> Iterator[str]:
+    """The kinds that a combat can leave in its region. Any other is a misreading of a unit."""
+    yield from kinds.HUMANS.values()
+    yield from kinds.herd_kinds(position, position.regions[zone].owner)
+    yield from (kinds.piece(position, position.turn.player, form) for form in kinds.FORMS)
+    if position.turn.owners.get(zone):  # a conquest brings turmoil
+        yield kinds.TURMOIL
+
+
+@cache
+def _worn(side: Side) -> list[Side]:
+    """All that any damage may leave of a side."""
+    return [way for damage in range(side.life + 1) for way in survivors(side, damage)]
+
+
+@lru_cache(256)
+def _misfit(side: Side, herd_kinds: tuple[str, str], tokens: tuple[Token, ...]) -> float:
+    """The humans' token is changed only after a combat, so its number does not count."""
+    units = [herd_kinds[0]] * side.healthy + [herd_kinds[1]] * side.injured
+    slots = [Slot("here", kind) for kind in units + ["humans"] * bool(side.humans)]
+    return round(match(slots, (replace(t, zone="here", beside=None) for t in tokens)).cost, 3)
+
+
+class Fight:
+    def __init__(self, table: Comparison, over: bool = False) -> None:
+        """It is `over` once somebody says so, or rolls for resources, whatever its region shows."""
+        self.table, self.position, self.throws = table, table.position, table.memory.throws
+        self.zone, sides = self.position.fight.region, combat.sides(self.position)
+        self.attackers = Army(table, self.zone, table.who, sides[0])
+        self.defenders = Army(table, self.zone, self.position.fight.defender, sides[1])
+        self.armies = self.attackers, self.defenders
+        self.over = over or table.rolling or bool(table.ended)
+        self.decided = not all(army.lying for army in self.armies)
+
+    def steps(self) -> Iterator[Step]:
+        task, table = self.position.task, self.table
+        harmed = not all(army.shows(army.recorded) for army in self.armies)
+        match task.kind:
+            case "declare" if self.throws or harmed or self._flipped() or self._final():
+                yield table.step(do.Attack(task.who))
+            case "flip":
+                yield from flips(table, self.over or harmed)
+            case "fight" if roll := self._roll_shown():
+                yield self._ending_a_round(roll, self.throws[1:])
+            case "fight":
+                yield from self._without_dice(harmed)
+            case "damage":
+                army = self.armies[task.other == combat.DEFENDERS]
+                yield from damage(table, army, len(self.throws) > 0 or self._final())
+            case "save":
+                yield from self._saves(task.who)
+
+    def _saves(self, who: str) -> Iterator[Step]:
+        """A fallen Zombie herd is put back, injured, in a region that it could retreat to."""
+        hurt = kinds.piece(self.position, who, "injured")
+        for zone in combat.refuges(self.position, who):
+            for token in self.table.extra_in(zone, hurt):
+                yield self.table.step(do.Save(who, zone), pieces=[replace(token, kind=hurt)])
+                return
+        if self.throws or self._final():
+            yield self.table.step(do.Pass(who))
+
+    def _flipped(self) -> bool:
+        flipped = self.position.regions[self.zone].humans == FACE_DOWN
+        return flipped and any(
+            t.sure and t.kind.startswith("humans ") for t in self.defenders.lying
+        )
+
+    def _final(self) -> bool:
+        """True if one side is gone, and no more of the damage is still to be shown."""
+        table, fled = self.table, {**self.attackers.fled, **self.defenders.fled}
+        come = [t for t in table.matching.come if t.sure and table.touched(t) and t not in fled]
+        elsewhere = (t for t in come if t.zone != self.zone or not kinds.is_herd(t.kind))
+        played_on = any(not t.kind.startswith("humans") for t in elsewhere)
+        patience = AGAINST_THE_DICE if _roll(self.position, self.table) else DECIDED
+        return self.over or (self.decided and (played_on or table.seen.lasted >= patience))
+
+    def _roll_shown(self) -> do.CombatRoll | None:
+        if (roll := _roll(self.position, self.table)) is None:
+            return None
+        taken, hit, dealt = _damage(self.position, roll)
+        theirs = survivors(hit, dealt)[: None if self.defenders.owner else 1]
+        own = survivors(self.attackers.recorded, taken)
+        shown = any(map(self.attackers.shows, own)) and any(map(self.defenders.shows, theirs))
+        return roll if shown else None
+
+    def _without_dice(self, harmed: bool) -> Iterator[Step]:
+        table, next_round = self.table, len(self.throws) > 1
+        for army in self.armies:
+            healed = Side(army.recorded.healthy + army.recorded.injured, 0, army.recorded.humans)
+            turned = army.owner and army.misfit(healed, army.lying) + costs.MARGIN < army.misfit(
+                army.recorded, army.lying
+            )
+            if turned and not check(self.position, heal := do.Regenerate(army.owner or "")):
+                yield table.step(heal)
+                return
+        gone = next((army for army in self.armies if army.retreated), None)
+        if gone and self.position.fight.rounds and not (self.throws or self._dwindled()):
+            yield self._retreat(gone)
+        elif next_round or self._final() or (gone and not self.throws):
+            yield self._ending_a_round(self._outcome(), self.throws[1:])
+        elif harmed and table.seen.lasted >= (AGAINST_THE_DICE if self.throws else UNDECIDED):
+            yield self._ending_a_round(self._outcome(), ())
+
+    def _dwindled(self) -> bool:
+        return any(army.left.life < army.recorded.life for army in self.armies)
+
+    def _outcome(self) -> do.Outcome:
+        own, theirs = (army.left for army in self.armies)
+        if self.throws[1:] and theirs.humans:  # each human rolls a die
+            rolled = len(self.throws[1][1]) - theirs.healthy - theirs.injured
+            theirs = theirs._replace(humans=min(theirs.humans, max(1, rolled)))
+        elif self.over and not self.throws[1:] and not self.decided:
+            sure = [sum(t.sure for t in army.lying) for army in self.armies]
+            own, theirs = (own, Side()) if sure[0] >= sure[1] else (Side(), theirs)
+        return do.Outcome(own[:2], theirs[:2], theirs.humans)
+
+    def _retreat(self, army: Army) -> Step:
+        herds = sorted(army.fled, key=lambda token: token.kind != army.herd_kinds[0])
+        to = tuple(army.fled[token] for token in herds)
+        if army is self.defenders or len(set(to)) == 1:
+            to = (max(to, key=to.count),)
+        return self.table.step(do.Retreat(army.owner or "", to), pieces=herds)
+
+    def _ending_a_round(self, action: Action, throws: tuple[Throw, ...]) -> Step:
+        return Step(action, replace(self.table.memory, throws=throws), cost=costs.EVIDENT)
+
+
+def steps(table: Comparison, over: bool = False) -> Iterator[Step]:
+    """The next step of a combat, or of the damage that a Pocket Nuke does."""
+    position, task = table.position, table.position.task
+    over = over or table.rolling or bool(table.ended)
+    if position.combat and task.other != combat.NUKED:
+        yield from Fight(table, over).steps()
+    elif task.kind == "flip":
+        yield from flips(table, over or not table.lying_in(task.region))
+    elif task.kind == "damage":
+        region = position.regions[task.region]
+        units = Side(*strength(region.herds), region.humans)
+        yield from damage(table, Army(table, task.region, region.owner, units), over)
+
+
+def flips(table: Comparison, overdue: bool) -> Iterator[Step]:
+    """The number of humans shows on their token, and in the number of the defender's dice."""
+    position, zone = table.position, table.position.task.region
+    herds = len(position.regions[zone].herds)
+    shown = [len(dice) - herds for _, dice in table.memory.throws[:1]]
+    read = {token.kind for token in table.lying_in(zone) if token.sure}
+    shown += [n for n, kind in kinds.HUMANS.items() if kind in read]
+    shown += [3, 2, 1] if overdue or table.memory.throws else []
+    legal = (do.Flip(n) for n in shown if n in (1, 2, 3) and not check(position, do.Flip(n)))
+    yield from map(table.step, [*legal][:1])
+
+
+def damage(table: Comparison, army: Army, overdue: bool) -> Iterator[Step]:
+    ways = combat.ways_to_take(table.position)
+    if ways := [way for way in ways if army.shows(way)] or (ways if overdue else []):
+        way = min(ways, key=lambda way: army.misfit(way, [*army.lying, *army.fled]))
+        yield table.step(do.Damage(table.position.task.who, *way))
+
+
+def damage_due(table: Comparison) -> Text | None:
     """What the dice ask of the players, until the herds show it."""
-    if look.position.task.kind != "fight" or not look.memory.volleys:
+    position = table.position
+    if position.task.kind != "fight" or (roll := _roll(position, table)) is None:
         return None
-    rolls = [*_rolls(look.position, look.memory.volleys[0])]
-    if len(rolls) != 1:
+    if not all(die.sure for dice in table.memory.throws[0] for die in dice):
         return None
-    taken, hit, dealt = _damage(look.position, rolls[0])
-    dealt += combat.sides(look.position)[1].humans - hit.humans
+    taken, hit, dealt = _damage(position, roll)
+    dealt += combat.sides(position)[1].humans - hit.humans
     return t("Damage: {a} to the attackers, and {b} to the defenders.", a=taken, b=dealt)
 
 
-def closing(look: Look) -> Action | None:
-    """The next step towards the end of what is over on the table, however it went."""
-    position, task = look.position, look.position.task
-    if position.combat and not _Fight(look).decided:
-        return None
-    match task.kind:
-        case "declare":
-            return do.Attack(task.who)
-        case "flip":
-            return next(flip for flip in map(do.Flip, (3, 2, 1)) if not check(position, flip))
-        case "damage":
-            return do.Damage(task.who, *combat.ways_to_take(position)[0])
-        case "fight":
-            return _Fight(look).nearest()
-    return do.Pass(task.who) if task.kind in CHANCES else None
-
-
-def _begun(look: Look) -> bool:
-    place = look.position.fight.region
-    flipped = look.spare(place, *kinds.HUMANS.values())
-    return bool(look.memory.volleys or flipped or any(_Fight(look).outcome()))
-
-
-def _flips(look: Look) -> Iterator[Step]:
-    position, place = look.position, look.position.task.region
-    numbers = {kind: n for n, kind in kinds.HUMANS.items() if n > 0}
-    thrown = [len(volley.defence) for volley in look.memory.volleys[:1] if position.combat]
-    rolled = [n - len(position.regions[place].herds) for n in thrown]
-    shown = [numbers[token.kind] for token in look.spare(place, *numbers)]
-    if known := [n for n in (*rolled, *shown) if n in numbers.values()]:
-        yield look.step(do.Flip(known[0]))
-    elif not any(t.sure and t.kind == kinds.HUMANS[FACE_DOWN] for t in look.patches[place].tokens):
-        yield from (look.step(do.Flip(n), False) for n in numbers.values())
-
-
-def _rolls(position: Position, volley: Volley) -> Iterator[do.CombatRoll]:
-    """What it may show, the likeliest first. Nothing unless each side threw all its dice."""
-    sides, both = combat.sides(position), (*volley.attack, *volley.defence)
-    sure = [die.sure and die.kind in kinds.COMBAT_DICE for die in both]
-    whole = (len(volley.attack), len(volley.defence)) == (sides[0].dice, sides[1].dice)
-    if not whole or sure.count(False) > MAX_DOUBTS:
-        return
-    options = (
-        [die.kind] if known else sorted(kinds.COMBAT_DICE, key=die.kind.__ne__)
-        for die, known in zip(both, sure, strict=True)
-    )
-    for names in product(*options):
-        faces = [kinds.COMBAT_DICE[name] for name in names]
-        own, theirs = faces[: sides[0].dice], faces[sides[0].dice :]
-        farmers = own.count("farmer") if sides[1].humans else 0
-        yield do.CombatRoll(own.count("gun"), theirs.count("gun"), farmers)
+def _roll(position: Position, table: Comparison) -> do.CombatRoll | None:
+    """The oldest unrecorded throw as it was read, if each side threw all its dice."""
+    attackers, defenders = combat.sides(position)
+    for throw in table.memory.throws[:1]:
+        own, theirs = ([kinds.COMBAT_DICE.get(die.kind) for die in dice] for dice in throw)
+        if (len(own), len(theirs)) == (attackers.dice, defenders.dice) and all(own + theirs):
+            farmers = own.count("farmer") if defenders.humans else 0
+            return do.CombatRoll(own.count("gun"), theirs.count("gun"), farmers)
+    return None
 
 
 def _damage(position: Position, roll: do.CombatRoll) -> tuple[int, Side, int]:
@@ -126,224 +273,3 @@ def _damage(position: Position, roll: do.CombatRoll) -> tuple[int, Side, int]:
     armories = combat.armories(position)
     taken, hit, dealt = hits(defenders, armories, roll.guns, roll.farmers, roll.against)
     return taken if most is None else min(taken, most), hit, dealt
-
-
-class _Fight:
-    def __init__(self, look: Look) -> None:
-        self.look, self.position = look, look.position
-        self.place, self.sides = look.position.fight.region, combat.sides(look.position)
-        self.owners = look.who, look.position.fight.defender
-        self.fled = [self._fled(owner) for owner in self.owners]
-        rolled = dice.thrown(look.memory, look.seen, DICE_ZONE)
-        self.over = bool(rolled or turn_ended(look.seen, look.who) or self._marched_elsewhere())
-        """Whatever the region shows."""
-        found = look.found(self.place)
-        self.left = [
-            Side(*(found[kind] for kind in kinds.herd_kinds(self.position, owner)))
-            for owner in self.owners
-        ]
-        if self.sides[1].humans and found.keys() & kinds.HUMANS.values():
-            self.left[1] = self.left[1]._replace(humans=self.sides[1].humans)
-        if self.over and all(side.dice for side in self.left):
-            self.left[self._surest(0) >= self._surest(1)] = Side()
-        self.decided = not all(side.dice for side in self.left)
-        own = kinds.herd_kinds(self.position, look.who)
-        others = (patch for place, patch in look.amiss.items() if place != self.place)
-        self.marching = any(patch.missing[kind] for patch in others for kind in own)
-        spoils = look.spare(self.place, kinds.TURMOIL, kinds.piece(self.position, look.who, "barn"))
-        busy = self.decided and bool(self.marching or spoils)
-        self.gone_on = len(look.memory.volleys) > 1 or self.over or busy
-
-    def _marched_elsewhere(self) -> bool:
-        """Whether the attacker has since moved herds that have nothing to do with this combat."""
-        look, own = self.look, kinds.herd_kinds(self.position, self.look.who)
-        since = [
-            place
-            for place in look.amiss
-            if (then := look.oddity(place).position.combat) and then.region == self.place != place
-        ]
-        gone = sum(look.patches[place].missing[kind] for place in since for kind in own)
-        come = {t for place in since for t in look.spare(place, *own) if t not in look.borders}
-        return min(gone, len(come)) >= MOVED_ON
-
-    def _surest(self, side: int) -> int:
-        """How many of its pieces are in the region beyond doubt."""
-        own = [*kinds.herd_kinds(self.position, self.owners[side])]
-        own += kinds.HUMANS.values() if side and self.sides[1].humans else ()
-        return sum(t.sure and t.kind in own for t in self.look.patches[self.place].tokens)
-
-    def next(self) -> Iterator[Step]:
-        look, volleys = self.look, self.look.memory.volleys
-        rolls = [*_rolls(self.position, volleys[0])] if volleys else []
-        for roll in rolls:
-            taken, hit, dealt = _damage(self.position, roll)
-            ways = survivors(hit, dealt)[: None if self.owners[1] else 1]
-            ending = self._shown(product(survivors(self.sides[0], taken), ways))
-            if ending and (
-                len(rolls) == 1 or self.gone_on or self._plain(ending, roll == rolls[0])
-            ):
-                yield self._past_a_throw(look.step(roll))
-                return
-        if self._shown([self.sides]) and not volleys and self.position.fight.rounds:
-            yield from self._retreats()
-        yield from self._regenerations()
-        yield from self.outcome()
-
-    def damage(self) -> Iterator[Step]:
-        task, ways = self.position.task, combat.ways_to_take(self.position)
-        if task.other == combat.ATTACKERS:
-            endings = product(ways, survivors(self.sides[1], self.position.tasks[1].n))
-        else:
-            endings = product(self.sides[:1], ways)
-        if ending := self._shown(endings):
-            yield self.look.step(do.Damage(task.who, *ending[task.other == combat.DEFENDERS]))
-
-    def outcome(self) -> Iterator[Step]:
-        """Who is left, where no throw that was seen explains it."""
-        look, (attackers, defenders) = self.look, self.sides
-        legible = any(any(_rolls(self.position, volley)) for volley in look.memory.volleys)
-        awaited = legible and not any(self.fled)
-        cleared = (
-            not self.owners[1] and not self.left[1].dice and self.position.task.kind == "fight"
-        )
-        decided = CLEARED if cleared else DECIDED
-        patience = MISREAD if awaited else decided if self.decided else UNDECIDED
-        if not self.gone_on and look.lasted(self.place) < patience:
-            return
-        humans = self._humans_left()
-        theirs = [side._replace(humans=humans) for side in _worn(defenders._replace(humans=0))]
-        ending = self._shown(product(_worn(attackers), theirs))
-        left = any(self.fled) and self.position.task.kind == "fight"
-        unseen = left and (look.memory.volleys or not self.position.fight.rounds)
-        if ending and (ending != self.sides or len(look.memory.volleys) > 1 or unseen):
-            outcome = do.Outcome(ending[0][:2], ending[1][:2], max(0, humans))
-            yield self._past_a_throw(look.step(outcome))
-
-    def nearest(self) -> do.Outcome:
-        """The possible one that is most like what is left in the region."""
-
-        def likest(side: Side, left: Side) -> Side:
-            ways = (way for way in _worn(side) if bool(way.dice) == bool(left.dice))
-            return min(ways, key=lambda way: (abs(way.dice - left.dice), abs(way.life - left.life)))
-
-        own, theirs = (
-            likest(side, left) if side.dice else side
-            for side, left in zip(self.sides, self.left, strict=True)
-        )
-        return do.Outcome(own[:2], theirs[:2], theirs.humans)
-
-    def _humans_left(self) -> int:
-        """Their token is changed only after a retreat, but their dice count them."""
-        look, humans = self.look, self.sides[1].humans
-        patch, names = look.patches[self.place], kinds.HUMANS.values()
-        if not any(t.sure and t.kind in names for t in patch.tokens) and not any(
-            kind in names for kind in patch.guessed.values()
-        ):
-            return 0
-        herds = self.sides[1].dice - humans
-        thrown = [max(1, len(volley.defence) - herds) for volley in look.memory.volleys[1:2]]
-        shown = [n for n, kind in kinds.HUMANS.items() if n > 0 and look.spare(self.place, kind)]
-        return min([humans, *thrown, *shown])
-
-    def _past_a_throw(self, step: Step) -> Step:
-        return replace(step, memory=replace(step.memory, volleys=step.memory.volleys[1:]))
-
-    def _plain(self, ending: Ending, likeliest: bool) -> bool:
-        """Whether the table shows it for good, and so settles a doubtful throw."""
-        herds = any(a[:2] != b[:2] for a, b in zip(ending, self.sides, strict=True))
-        lasted = herds and (likeliest or self.look.lasted(self.place) >= UNDECIDED)
-        return lasted or not ending[1].dice or any(self.fled)
-
-    def _fled(self, owner: str | None) -> list[tuple[str, Token]]:
-        """The herds that have come to regions nearby, and where each is."""
-        look = self.look
-        if not owner or not self.sides[owner != look.who].dice:
-            return []
-        sides, refuges = (
-            kinds.herd_kinds(self.position, owner),
-            combat.refuges(self.position, owner),
-        )
-        inside = (t for t in look.patches[self.place].tokens if len(look.borders.get(t, "")) < 2)
-        stays = any(t.sure and t.kind in sides for t in inside)
-        if stays and mutation_of(self.position, owner).saves_the_fallen:
-            return []
-        fled = {
-            token: place
-            for place in sorted(self.position.map.neighbours(self.place), key=refuges.__contains__)
-            for token in (
-                *look.spare(place, *sides),
-                *(look.strays(place) if place in refuges else ()),
-            )
-            if token not in look.patches[self.place].tokens or not stays
-        }
-        return [(place, token) for token, place in fled.items()]
-
-    def _shown(self, endings: Iterable[Ending]) -> Ending | None:
-        """The first that the table shows, counting the herds that have left."""
-        endings, fled = list(endings), [[token for _, token in side] for side in self.fled]
-        saved = [
-            [] if mutation_of(self.position, owner).saves_the_fallen else tokens
-            for owner, tokens in zip(self.owners, fled, strict=True)
-        ]
-        sure = [token for side in saved for token in side if token.sure]
-        for more in ([*fled[0], *fled[1]], sure, *([fled[1]] if self.marching else [])):
-            for ending in endings:
-                if any(self._shows(way, more) for way in self._healed(ending)):
-                    return ending
-        return None
-
-    def _healed(self, ending: Ending) -> Iterator[Ending]:
-        """Regenerative's herds need not be turned over just to be turned back."""
-        yield ending
-        over = any(self.fled) or not (ending[0].dice and ending[1].dice)
-        if over and (self.gone_on or self.look.lasted(self.place) >= DECIDED):
-            for index, owner in enumerate(self.owners):
-                if owner and not combat.check_regenerate(self.position, do.Regenerate(owner)):
-                    yield _whole(ending, index)
-
-    def _shows(self, ending: Ending, more: list[Token]) -> bool:
-        look, position = self.look, self.position
-        wanted: Counter[str] = Counter()
-        among = [kind for owner in self.owners for kind in kinds.herd_kinds(position, owner)]
-        for owner, side in zip(self.owners, ending, strict=True):
-            wanted += kinds.herds(position, owner, side.healthy, side.injured)
-        if self.sides[1].humans:
-            among += kinds.HUMANS.values()
-            tokens = look.patches[self.place].tokens
-            lying = [
-                token.kind for token in tokens if token.sure and token.kind in kinds.HUMANS.values()
-            ]
-            if ending[1].humans or (lying and ending[1].dice):
-                wanted[lying[0] if lying else kinds.HUMANS[FACE_DOWN]] = 1
-        return look.shows(self.place, wanted, among, more)
-
-    def _regenerations(self) -> Iterator[Step]:
-        for index, owner in enumerate(self.owners):
-            healed = _whole(self.sides, index)
-            turned = self.look.spare(self.place, kinds.piece(self.position, owner, "herd"))
-            if owner and turned and healed != self.sides and self._shows(healed, []):
-                yield self.look.step(do.Regenerate(owner))
-
-    def _retreats(self) -> Iterator[Step]:
-        look = self.look
-        for owner, side, fled in zip(self.owners, self.sides, self.fled, strict=True):
-            healthy = kinds.piece(self.position, owner, "herd")
-            sides, gone = kinds.herd_kinds(self.position, owner), {token for _, token in fled}
-            inside = (token for token in look.patches[self.place].tokens if token not in gone)
-            stays = any(token.sure and token.kind in sides for token in inside)
-            if owner and fled and len(fled) == side.healthy + side.injured and not stays:
-                order = sorted(
-                    fled, key=lambda pair: (pair[1].kind != healthy) * 2 - (not pair[1].sure)
-                )
-                to = tuple(place for place, _ in order)
-                to = to if len(set(to)) > 1 else to[:1]
-                yield look.step(do.Retreat(owner, to), pieces=[token for _, token in fled])
-
-
-def _worn(side: Side) -> list[Side]:
-    return [way for damage in range(side.life + 1) for way in survivors(side, damage)]
-
-
-def _whole(ending: Ending, index: int) -> Ending:
-    side = Side(ending[index].healthy + ending[index].injured, 0, ending[index].humans)
-    return (ending[0], side) if index else (side, ending[1])

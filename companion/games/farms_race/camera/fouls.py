@@ -1,177 +1,127 @@
-"""What the camera calls. A foul must stand out on a table that was just right."""
+"""What the camera calls: a herd or a Barn where no rule allows it, and a forgotten chore."""
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from basics.text import Text, t
+from companion.engine import costs
 from companion.engine.fouls import Foul
+from companion.engine.matcher import assign
 from companion.engine.players import left_of
 from companion.engine.senses import Lapse
-from companion.engine.turns import turn_ended
-from companion.games.farms_race.camera import kinds, works
-from companion.games.farms_race.camera.look import Look, Step
-from companion.games.farms_race.camera.marches import assigned
-from companion.games.farms_race.camera.memory import Debt
+from companion.games.farms_race.camera import kinds
+from companion.games.farms_race.camera.comparison import Comparison, Step
+from companion.games.farms_race.camera.memory import Chore
+from companion.games.farms_race.camera.purchases import purchase
 from companion.games.farms_race.rules import actions as do
 from companion.games.farms_race.rules import calls
-from companion.games.farms_race.rules.moves import check
+from companion.games.farms_race.rules.moves import apply, check
 from companion.games.farms_race.rules.mutations import mutation_of
-from companion.games.farms_race.rules.pieces import HERDS
-from vision.sighting import TILE_ZONE
 
 FORGOTTEN_AFTER = 1.0  # seconds
-
-ASIDE = 1  # places that may be amiss in a way that has nothing to do with the foul
 
 FORGOTTEN = frozenset(
     f"farms-race.{rule}" for rule in ("new-herd", "old-turmoil", "new-turmoil", "vp-token")
 )
-CALLED = frozenset(
-    f"farms-race.{rule}"
-    for rule in (
-        "not-adjacent",
-        "acted",
-        "after-roll",
-        "attacked-twice",
-        "not-now",
-        "not-yours",
-        "site",
-        "out-of-range",
-        "retreat",
-        "no-roll",
-    )
-)
+CALLED = {
+    do.March: ("not-adjacent", "acted", "after-roll", "attacked-twice", "not-now"),
+    do.Build: ("not-yours", "site"),
+    do.Nuke: ("out-of-range",),
+    do.Retreat: ("retreat",),
+    do.EndTurn: ("no-roll",),
+}
 """None rests on a hand, a spy that may not have been tapped in, or a stand-in map's marks."""
 
 
-def may_accuse(look: Look, step: Step, foul: Foul) -> bool:
-    position, action = look.position, step.action
-    known = all(position.seats[player].mutation != "other" for player in foul.players)
-    plain = all(look.raw[t].sure and len(look.borders.get(t, "")) < 2 for t in step.pieces)
-    whole_turn = isinstance(action, do.Retreat | do.EndTurn)
-    evident = look.memory.began_in_step if whole_turn else look.memory.in_step
-    march = isinstance(action, do.March)  # `suspects` has weighed its pieces
-    evident |= isinstance(action, do.March) and _bystander(look, action)
-    misplaced = foul.rule.endswith("not-now") and not march
-    if isinstance(action, do.EndTurn) and look.memory.threw:
+def may_be_called(table: Comparison, step: Step, foul: Foul) -> bool:
+    """A foul must stand out on a table that is otherwise right, or the record may be at fault."""
+    known = all(table.position.seats[player].mutation != "other" for player in foul.players)
+    called = foul.rule.removeprefix("farms-race.") in CALLED.get(type(step.action), ())
+    amiss = max(len(table.missing), sum(token.sure for token in table.extra))
+    return known and called and (amiss <= len(step.pieces) or isinstance(step.action, do.Nuke))
+
+
+def misplaced_herds(table: Comparison) -> Iterator[Step]:
+    """Herds have gone from one region to another, and no legal march explains it."""
+    position = table.position
+    gone = [slot for slot in table.missing if kinds.is_herd(slot.kind)]
+    gains = {
+        (n, token): costs.misread(token, slot.kind) - costs.phantom(token) - slot.missed
+        for n, slot in enumerate(gone)
+        for token in table.extra
+        if token.zone in position.regions and (token.kind == slot.kind or not token.sure)
+    }
+    moved = [*assign(gains).items()]
+    if not moved or table.taken_back:
+        return
+    source, there = gone[moved[0][0]].zone, moved[0][1].zone
+    group = [(n, token) for n, token in moved if (gone[n].zone, token.zone) == (source, there)]
+    herds = [replace(token, kind=gone[n].kind) for n, token in group]
+    injured = sum(token.kind.endswith(" injured") for token in herds)
+    cost, mover = sum(gains[pair] for pair in group), position.regions[source].owner or ""
+    zones = dict.fromkeys(zone for token in herds for zone in table.regions(token))
+    moves = [(mover, source, zone, len(herds) - injured, injured) for zone in zones]
+    if regroups := [do.Regroup(*move) for move in moves if _in_reach(table, do.Regroup(*move))]:
+        yield from (table.step(regroup, cost, herds) for regroup in regroups)
+    elif mover and source not in zones and not _excused(table, mover):
+        illegal = all(check(position, do.March(*move)) for move in moves)
+        yield from [table.step(do.March(*moves[0]), cost, herds)] * illegal
+
+
+def misplaced_barns(table: Comparison) -> Iterator[Step]:
+    position, barn = table.position, kinds.piece(table.position, table.who, "barn")
+    for token in filter(table.touched, table.extra):
+        builds = [purchase(position, "barn", z) for z in table.regions(token) if token.kind == barn]
+        if builds and not table.missing and all(check(position, build) for build in builds):
+            yield table.step(builds[0], costs.misread(token, barn) - costs.phantom(token), [token])
+
+
+def _in_reach(table: Comparison, move: do.Regroup) -> bool:
+    """True if each herd would be a step at most from where one began: a change of mind."""
+    position, origins = table.position, table.memory.origins
+    if position.turn.rolled or check(position, move):
         return False
-    if isinstance(action, do.Nuke) and look.amiss.keys() & position.regions != {action.region}:
-        return False  # its real target may be half cleared
-    return foul.rule in CALLED and known and (plain or march) and evident and not misplaced
+    if origins is None or mutation_of(position, move.player).flies:
+        return True
+    sides = kinds.herd_kinds(position, move.player)
+    pieces = kinds.recorded(apply(position, move)).elements()
+    herds = [zone for zone, kind in pieces if kind in sides]
+    reach = [{*zones, *position.bordering(zones)} for zones in origins]
+    pairs = {(a, b): -1.0 for a, z in enumerate(herds) for b, r in enumerate(reach) if z in r}
+    return len(assign(pairs)) == len(herds)
 
 
-def suspects(look: Look) -> Iterator[Step]:
-    """Herds that went from one region to another as no rule allows, or a building that came."""
-    position = look.position
-    amiss = look.amiss_in(kinds.HERDS) or look.amiss
-    if not 0 <= len(look.amiss) - len(amiss) <= ASIDE or amiss.keys() - position.regions.keys():
-        return
-    gone = [(place, patch.missing) for place, patch in amiss.items() if patch.missing]
-    come = {t: p for p, patch in amiss.items() for t in patch.spare if t.sure or t in look.odd}
-    lacking = sorted(kind for _, missing in gone for kind in missing.elements())
-    if gone and not come:  # a doubtful reading will do, if it is of the very herd that has gone
-        strays = ((t, place) for place in position.regions for t in look.strays(place))
-        come = {token: place for token, place in strays if [token.kind] == lacking}
-    if len({*come.values()}) != 1:
-        return
-    there, found = min(come.values()), sorted(token.kind for token in come)
-    just_now = all(map(look.fresh, come)) and not (there in amiss and look.played_past(there))
-    if not gone and just_now and found == [kinds.piece(position, look.who, "barn")]:
-        yield look.step(works.purchase(look, look.who, "barn", there), pieces=come)
-    if len(gone) != 1 or lacking != found or look.taken_back:
-        return
-    source, missing = gone[0]
-    if owner := position.regions[source].owner:
-        healthy, injured = (missing[kind] for kind in kinds.herd_kinds(position, owner))
-        places = {there, *(place for token in come for place in look.borders.get(token, ()))}
-        marches = {place: do.March(owner, source, place, healthy, injured) for place in places}
-        fouled = source not in places and all(check(position, m) for m in marches.values())
-        if healthy + injured != len(come) or not fouled:
-            return
-        if _reachable(look, owner):
-            regroup = do.Regroup(owner, source, there, healthy, injured)
-            yield look.step(regroup, len(places) == 1, come)
-        elif not {source, there} <= look.memory.astride and not _excused(look, owner):
-            yield look.step(marches[there], pieces=come)
+def _excused(table: Comparison, mover: str) -> bool:
+    """Others may be early or late, and dice may have been passed on before a turn had begun."""
+    position, chores = table.position, table.memory.chores
+    if mover != table.who:
+        early = position.turn.rolled and mover == left_of(table.who, position.players)
+        return early or not position.turn.begun
+    return any(chore.rule == "new-herd" and chore.player == mover for chore in chores)
 
 
-def forgotten(look: Look) -> Lapse | None:
-    """Only as its own turn is ended, and only while all that bears on it is right."""
-    regions, ended = look.position.regions, turn_ended(look.seen, look.who)
-    own = (debt for debt in look.memory.debts if debt.player == look.who)
-    for debt in own if ended and len(look.amiss) <= ASIDE else ():
-        around = look.position.bordering([debt.place]) if debt.place in regions else regions
-        if look.amiss.keys() & {debt.place, *around} or look.amiss_in({debt.kind, *kinds.HERDS}):
-            continue
-        patch = look.patches.get(debt.place)
-        unknown = look.position.seats[debt.player].mutation == "other" if debt.rule else True
-        plain = patch and not unknown and not _blurred(look, debt) and _in_supply(look, debt)
-        if debt.overdue and patch and plain:
-            ringed = [token for token in patch.tokens if debt.by > 0 or token.kind == debt.kind]
-            return Lapse(_call(debt), FORGOTTEN_AFTER, tuple(ringed))
+def forgotten(table: Comparison) -> Lapse | None:
+    """A chore of this turn is undone as the turn is ended, on a table that is otherwise right."""
+    position, who = table.position, table.who
+    ending = table.clear and table.ended and not check(position, do.EndTurn(who))
+    amiss = table.missing or any(token.sure for token in table.extra)
+    if not ending or amiss or position.seats[who].mutation == "other":
+        return None
+    for chore in table.memory.chores:
+        if chore.player == who and chore.rule and chore.zone not in table.hidden:
+            beside = (t for t in table.seen.tokens if t.zone is None and not table.regions(t))
+            astray = any(t.kind == chore.kind and not t.beside and table.touched(t) for t in beside)
+            ringed = [
+                t for t in table.lying_in(chore.zone) if t.kind == chore.kind or not chore.removal
+            ]
+            if table.undone(chore) and (ringed if chore.removal else not astray):
+                return Lapse(_call(chore), FORGOTTEN_AFTER, tuple(ringed))
     return None
 
 
-def _blurred(look: Look, debt: Debt) -> bool:
-    """Whether a piece there that is doubtful, or taken for another, may be the one that is owed."""
-    patch = look.patches[debt.place]
-    relabelled = any(t.kind != look.raw[t].kind == debt.kind for t in patch.tokens)
-    guessed = any(token.kind == debt.kind != kind for token, kind in patch.guessed.items())
-    stray = debt.place in look.ignored or any(not token.sure for token in patch.spare)
-    return relabelled or guessed or stray
-
-
-def _in_supply(look: Look, debt: Debt) -> bool:
-    """By the table's own count, since a record that is a herd short would not know."""
-    sides = kinds.herd_kinds(look.position, debt.player)
-    out = sum(t.zone == TILE_ZONE and (t.kind in sides or not t.sure) for t in look.seen.tokens)
-    sure = sum(t.zone == TILE_ZONE and t.kind in sides for t in look.seen.tokens)
-    return debt.kind not in sides or min(out, sure + 1) < HERDS
-
-
-def _bystander(look: Look, march: do.March) -> bool:
-    """Whether another player has only now moved herds that no combat can have displaced."""
-    position, turn = look.position, look.position.turn
-    fought = {*turn.attacked, *position.bordering(turn.attacked)}
-    new = all(look.oddity(place).position.turn.player == look.who for place in look.amiss)
-    return march.player != look.who and new and march.source not in fought
-
-
-def _excused(look: Look, mover: str) -> bool:
-    """The next player may be early, and a flight may have been missed."""
-    position = look.position
-    if mover != look.who:
-        return position.turn.rolled and mover == left_of(look.who, position.players)
-    if position.turn.rolled:  # unless the dice were only passed on, before the turn had begun
-        return any(debt.rule == "new-herd" and not debt.overdue for debt in look.memory.debts)
-    return look.memory.start is None or mutation_of(position, mover).flies
-
-
-def _reachable(look: Look, mover: str) -> bool:
-    """Whether each herd is a step at most from where one began: a move was thought better of."""
-    position, start = look.position, look.memory.start
-    if mover != look.who or position.turn.rolled or start is None:
-        return False
-    sides = kinds.herd_kinds(position, mover)
-    began = [place for place in start.controlled(mover) for _ in start.regions[place].herds]
-    began += [p for p in start.task.region.split() if start.task.kind == "place"]
-    now = [
-        look.borders.get(token, (place,))
-        for place in position.regions
-        for token in look.patches[place].tokens
-        if look.patches[place].guessed.get(token, token.kind) in sides
-    ]
-
-    def reaches(herd: int, slot: int) -> bool:
-        around = {began[herd], *position.map.neighbours(began[herd])}
-        if began[herd] in look.memory.astride:  # it may have been meant for the other side
-            around.update(position.bordering(around & look.memory.astride))
-        return not around.isdisjoint(now[slot])
-
-    return len(assigned(len(began), len(now), reaches, {})) == len(now)
-
-
-def _call(debt: Debt) -> Foul:
-    name, place = debt.player, debt.place
+def _call(chore: Chore) -> Foul:
+    name, place = chore.player, chore.zone
     words: dict[str, tuple[Text, Text, Text]] = {
         "new-herd": (
             calls.TURN,
@@ -194,5 +144,5 @@ def _call(debt: Debt) -> Foul:
             t("Take it now."),
         ),
     }
-    section, what, fix = words[debt.rule]
-    return calls.foul(debt.rule, section, name, what, fix=fix)
+    section, what, fix = words[chore.rule]
+    return calls.foul(chore.rule, section, name, what, fix=fix)

@@ -1,15 +1,18 @@
 """Lays a map over the tiles that the camera found, or makes one of them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, product
 from math import dist
 from typing import TypeAlias
 
 from msgspec import Struct
 
+from companion.engine.places import Place
 from companion.games.farms_race.rules.maps import COLUMNS, ROWS, Hex, Map
 from companion.games.farms_race.rules.pieces import RESOURCES
-from vision.sighting import ON_BORDER, Tile, Token
+from vision.sighting import ON_BORDER, Sighting, Tile, Token
 
 Cell: TypeAlias = tuple[int, int]
 
@@ -19,42 +22,39 @@ REACH = 0.62  # tile widths from its centre: a corner is at 0.58
 
 class Grid(Struct, frozen=True):
     tiles: dict[str, Tile]
+    """By region."""
     width: float
-    placed: dict[Token, tuple[str, ...]] = {}
-    """What `places` has worked out."""
+    cache: dict[Place, tuple[str, ...]] = {}
 
-    def places(self, token: Token) -> tuple[str, ...]:
+    def regions(self, token: Token) -> tuple[str, ...]:
         """The region that a token lies in, and after it those on whose border it lies."""
-        known = self.placed
-        if token not in known:
-            away = {p: dist((token.x, token.y), (at.x, at.y)) for p, at in self.tiles.items()}
+        at = token.x, token.y
+        if at not in self.cache:
+            away = {name: dist(at, (tile.x, tile.y)) for name, tile in self.tiles.items()}
             nearest = min(away.values())
             limit = nearest + 2 * ON_BORDER * token.size if nearest <= REACH * self.width else 0
-            known[token] = tuple(
-                sorted((p for p in away if away[p] <= limit), key=away.__getitem__)
-            )
-        return known[token]
+            self.cache[at] = (*sorted((p for p in away if away[p] <= limit), key=away.__getitem__),)
+        return self.cache[at]
 
 
-def of_tiles(tiles: Sequence[Tile]) -> Grid:
-    """Before they are any map's regions."""
-    width = min(dist((a.x, a.y), (b.x, b.y)) for a in tiles for b in tiles if a is not b)
+@lru_cache(1)
+def of_tiles(tiles: tuple[Tile, ...]) -> Grid:
+    """The tiles under names of their own, before they are any map's regions."""
+    width = min(dist((a.x, a.y), (b.x, b.y)) for a, b in combinations(tiles, 2))
     return Grid({str(tile.cell): tile for tile in tiles}, width)
 
 
-def fits(layout: Map, tiles: Sequence[Tile]) -> Iterator[Grid]:
-    """Every way in which the map may have been laid, upright first: turned, or mirrored."""
-    laid = {tile.cell: tile for tile in tiles}
-    if not 1 < len(layout.regions) <= len(laid) <= len(layout.regions) + STRAYS:
-        return
-    width = of_tiles(tiles).width
-    for cells in _turned([*map(cell_of, layout.regions)]):
-        for q, r in laid:
+@lru_cache(16)
+def fits(regions: tuple[str, ...], tiles: tuple[Tile, ...]) -> list[Grid]:
+    """Every way in which these regions may have been laid, upright first: turned, or mirrored."""
+    laid, grids = {tile.cell: tile for tile in tiles}, []
+    if 1 < len(regions) <= len(laid) <= len(regions) + STRAYS:
+        for cells, (q, r) in product(_turned([*map(cell_of, regions)]), laid):
             moved = [(a - cells[0][0] + q, b - cells[0][1] + r) for a, b in cells]
             if all(cell in laid for cell in moved):
-                yield Grid(
-                    dict(zip(layout.regions, map(laid.__getitem__, moved), strict=True)), width
-                )
+                named = {name: laid[cell] for name, cell in zip(regions, moved, strict=True)}
+                grids.append(Grid(named, of_tiles(tiles).width))
+    return grids
 
 
 def mislaid(layout: Map, grid: Grid) -> int:
@@ -65,17 +65,14 @@ def mislaid(layout: Map, grid: Grid) -> int:
     return max(merged, len(grid.tiles) - sum(usual.values()))
 
 
-def best_fit(
-    layout: Map, tiles: Sequence[Tile], tokens: Sequence[Token], record: Mapping[str, Counter[str]]
-) -> Grid | None:
-    """Where a map is symmetrical, the pieces on it say which way round it lies."""
+def best_fit(layout: Map, seen: Sighting, pieces: Counter[tuple[str, str]]) -> Grid | None:
+    """Where a map is symmetrical, the record's `pieces` say which way round it lies."""
 
     def misfit(grid: Grid) -> int:
-        seen = Counter((*grid.places(token)[:1], token.kind) for token in tokens)
-        lacking = sum(max(0, n - seen[p, k]) for p in grid.tiles for k, n in record[p].items())
-        return lacking + 2 * mislaid(layout, grid)
+        lying = Counter((*grid.regions(token)[:1], token.kind) for token in seen.tokens)
+        return sum(max(0, n - lying[key]) for key, n in pieces.items()) + 2 * mislaid(layout, grid)
 
-    return min(fits(layout, tiles), key=misfit, default=None)
+    return min(fits((*layout.regions,), seen.tiles), key=misfit, default=None)
 
 
 def drawn(tiles: Sequence[Tile], starts: Collection[Tile], name: str) -> Map | None:

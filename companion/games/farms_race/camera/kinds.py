@@ -6,10 +6,10 @@ from basics.text import Text, t
 from basics.typed import fold
 from companion.games.farms_race.rules.box import CombatFace
 from companion.games.farms_race.rules.pieces import NEUTRAL, RESOURCES, SPECIES, Face
-from companion.games.farms_race.rules.position import FACE_DOWN, Position, strength
-from vision.sighting import DICE_ZONE, TILE_ZONE
+from companion.games.farms_race.rules.position import FACE_DOWN, Position
+from vision.sighting import DICE_ZONE
 
-ATTACK_ZONE, DEFENCE_ZONE = "attack", "defence"
+TILE_ZONE, ATTACK_ZONE, DEFENCE_ZONE = "tiles", "attack", "defence"
 
 TURMOIL, PRIZE, NUKE, SPENT = "turmoil", "vp token", "nuke", "spent nuke"
 HUMANS = {FACE_DOWN: "humans", 1: "humans 1", 2: "humans 2", 3: "humans 3"}
@@ -21,11 +21,6 @@ COMBAT_DICE: dict[str, CombatFace] = {
 }
 FORMS = ("herd", "injured", "barn", "armory")
 """Each species has a kind for each: `cow herd`, `cow injured` and so on."""
-
-SIDES = " herd", " injured"
-"""How the kinds of herds end."""
-
-HERDS = frozenset(species + side for species in SPECIES for side in SIDES)
 
 KINDS: dict[str, Text] = {
     **{
@@ -74,8 +69,16 @@ def zones(players: tuple[str, ...]) -> dict[str, Text]:
 
 
 def purse(player: str) -> str:
-    """The place of a player's own zone. No region has such a name."""
+    """The zone with a player's VP and nuke tokens. No region has such a name."""
     return f"/{player}"
+
+
+def zone_name(zone: str) -> str:
+    return zone.removeprefix(purse(""))
+
+
+def kind_name(kind: str) -> Text:
+    return KINDS.get(kind) or t("neutral herd")
 
 
 def piece(position: Position, owner: str | None, form: str) -> str:
@@ -83,34 +86,33 @@ def piece(position: Position, owner: str | None, form: str) -> str:
     return f"{position.seats[owner].species if owner else 'neutral'} {form}"
 
 
-def herds(position: Position, owner: str | None, healthy: int, injured: int) -> Counter[str]:
-    held = Counter[str]()
-    for form, n in (("herd", healthy), ("injured", injured)):
-        if n:
-            held[piece(position, owner, form)] = n
-    return held
-
-
 def herd_kinds(position: Position, owner: str | None) -> tuple[str, str]:
     """The healthy side, and the injured."""
     return piece(position, owner, "herd"), piece(position, owner, "injured")
 
 
-def recorded(position: Position) -> dict[str, Counter[str]]:
-    """By place. The neutral species' buildings straddle borders, and are not followed."""
-    places = {}
-    for place, region in position.regions.items():
-        here = places[place] = herds(position, region.owner, *strength(region.herds))
+def is_herd(kind: str) -> bool:
+    return kind.endswith((" herd", " injured"))
+
+
+def recorded(position: Position) -> Counter[tuple[str, str]]:
+    """The record's pieces, by zone and kind. The kind `humans` fits either side of their token.
+
+    The neutral species' buildings straddle borders, and are not followed.
+    """
+    pieces = []
+    armies = [(zone, region.owner, region.herds) for zone, region in position.regions.items()]
+    if position.combat:
+        armies.append((position.combat.region, position.turn.player, position.combat.herds))
+    for zone, owner, herds in armies:
+        pieces += [(zone, herd_kinds(position, owner)[herd.injured]) for herd in herds]
+    for zone, region in position.regions.items():
         if region.building and region.owner != NEUTRAL:
-            here[piece(position, region.owner, region.building)] = 1
-        if region.humans:
-            here[HUMANS[region.humans]] = 1
-        if region.turmoil:
-            here[TURMOIL] = 1
-    if combat := position.combat:
-        places[combat.region] += herds(position, position.turn.player, *strength(combat.herds))
+            pieces.append((zone, piece(position, region.owner, region.building)))
+        pieces += [(zone, HUMANS[FACE_DOWN])] * bool(region.humans)
+        pieces += [(zone, TURMOIL)] * region.turmoil
     for player, own in position.seats.items():
-        spent = position.count(player, "nukes") - own.unspent
-        tokens = {PRIZE: position.count(player, "conquests"), NUKE: own.unspent, SPENT: spent}
-        places[purse(player)] = +Counter(tokens)
-    return places
+        pieces += [(purse(player), PRIZE)] * position.count(player, "conquests")
+        pieces += [(purse(player), NUKE)] * own.unspent
+        pieces += [(purse(player), SPENT)] * (position.count(player, "nukes") - own.unspent)
+    return Counter(pieces)

@@ -1,139 +1,95 @@
-"""Which herds went where: each that may still act is given a token that it could have become."""
+"""Which herds went where: each that may have moved is assigned a token that it could now be."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from companion.engine import costs
+from companion.engine.matcher import Slot, assign
 from companion.games.farms_race.camera import kinds
-from companion.games.farms_race.camera.look import Look, Step
+from companion.games.farms_race.camera.comparison import Comparison, Step, zones_of
 from companion.games.farms_race.rules import actions as do
 from companion.games.farms_race.rules.marching import check_flight, defended
-from companion.games.farms_race.rules.mutations import mutation_of
-from companion.games.farms_race.rules.position import Herd
+from companion.games.farms_race.rules.moves import check
+from companion.games.farms_race.rules.position import Position
 from vision.sighting import Token
 
-
-class Spot(NamedTuple):
-    place: str
-    injured: bool
+ACTS = costs.one_in(3)  # the prior of a herd moving or healing
 
 
-class _Arrival(NamedTuple):
-    places: tuple[str, ...]
-    injured: bool | None
-    token: Token | None = None
+def marches(table: Comparison) -> Iterator[Step]:
+    """The next group to move. Attacks come last, since nothing else moves during one."""
+    position, groups = table.position, defaultdict(list)
+    for herd, token, ways in _journeys(table):
+        groups[herd.zone, *ways].append((replace(token, kind=herd.kind), ways))
+    for source, *targets in sorted(groups, key=lambda g: defended(position, table.who, g[1]))[:1]:
+        group = groups[source, *targets]
+        herds = [token for token, _ in group]
+        for there in targets:
+            cost = sum(ways[there] for _, ways in group)
+            yield table.step(_march(position, source, there, herds), cost, herds)
 
 
-def assigned(
-    herds: int, slots: int, may: Callable[[int, int], bool], given: dict[int, int]
-) -> dict[int, int]:
-    """A herd for as many slots as can be, with as few changes to those `given` as it takes."""
-    holders = dict(given)
-    for free in (herd for herd in range(herds) if herd not in given.values()):
-        paths, tried = [[(-1, free)]], set()
-        for path in paths:
-            reached = [s for s in range(slots) if s not in tried and may(path[-1][1], s)]
-            tried.update(reached)
-            if (empty := next((slot for slot in reached if slot not in holders), None)) is not None:
-                taken = [*(slot for slot, _ in path[1:]), empty]
-                holders.update(zip(taken, (herd for _, herd in path), strict=True))
-                break
-            paths.extend([*path, (slot, holders[slot])] for slot in reached)
-    return holders
+def heals(table: Comparison) -> Iterator[Step]:
+    """An injured herd now shows its healthy side, or has been touched and cannot be read."""
+    healthy, injured = kinds.herd_kinds(table.position, table.who)
+    for slot, token in table.matching.pairs:
+        if slot.kind == injured and (token.sure or table.touched(token)):
+            cost = costs.misread(token, healthy) - costs.misread(token, injured)
+            heal = do.Heal(table.who, slot.zone)
+            if cost < ACTS and not check(table.position, heal):
+                yield table.step(heal, cost + ACTS - costs.MOVED, [replace(token, kind=healthy)])
+                return
 
 
-def moves(look: Look) -> Iterator[Step]:
-    """The next group to move or heal. Attacks come last, since nothing else moves during one."""
-    position = look.position
-    found = sorted(_journeys(look), key=lambda j: defended(position, look.who, j[1][0]))
-    for source, places, arrival in found:
-        if position.combat and position.combat.region not in places:
-            continue
-        places = (position.combat.region,) if position.combat else places
-        group = [(s, a) for s, p, a in found if s.place == source.place and p == places]
-        group = [(s, a) for s, a in group if a.token not in look.odd] or [(source, arrival)]
-        tokens = [a.token for _, a in group if a.token]
-        sure = len(places) == 1 and not any(token in look.odd for token in tokens)
-        hurt = sum(s.injured for s, _ in group)
-        for place in places:
-            if place == source.place:
-                yield look.step(do.Heal(look.who, place))
-                continue
-            flight = do.Fly(look.who, source.place, place, len(group) - hurt, hurt)
-            march = do.March(look.who, source.place, place, len(group) - hurt, hurt)
-            yield look.step(march if check_flight(position, flight) else flight, sure, tokens)
-        return
-
-
-def doubtful_heals(look: Look) -> Iterator[Step]:
-    """An injured herd has been touched, and which side it now shows cannot be read."""
-    for place in look.position.controlled(look.who):
-        for token in look.stand_ins(place, kinds.piece(look.position, look.who, "injured"))[:1]:
-            yield look.step(do.Heal(look.who, place), False, [token])
-
-
-def _journeys(look: Look) -> Iterator[tuple[Spot, tuple[str, ...], _Arrival]]:
-    herds, stayed = _able(look)
-    if len(stayed) == len(herds):
-        return
-    arrivals = [_Arrival((herds[n].place,), herds[n].injured) for n in stayed] + _arrivals(look)
-
-    def ways(herd: int, slot: int) -> tuple[str, ...]:
-        return tuple(p for p in arrivals[slot].places if _may(look, herds[herd], p, arrivals[slot]))
-
-    holders = assigned(
-        len(herds), len(arrivals), lambda *p: bool(ways(*p)), dict(enumerate(stayed))
+def _journeys(table: Comparison) -> Iterator[tuple[Slot, Token, dict[str, float]]]:
+    """Each herd that has moved, its token, and the cost for each region that it may now be in."""
+    position, matching = table.position, table.matching
+    sides = kinds.herd_kinds(position, table.who)
+    herds = [slot for slot in matching.empty if slot.kind in sides]
+    tokens = {token: costs.phantom(token) for token in table.extra}  # with their costs as no herd
+    for slot, token in matching.pairs:
+        disputed = (slot, token) in matching.disputed
+        if slot.kind in sides and (disputed or table.touched(token)):
+            herds.append(slot)
+            tokens[token] = costs.phantom(token)
+        elif disputed or (table.touched(token) and not token.sure):
+            tokens[token] = costs.misread(token, slot.kind)
+    rested = Counter(
+        (zone, sides[herd.injured])
+        for zone in position.controlled(table.who)
+        for herd in position.regions[zone].herds
+        if not herd.acted
     )
-    for slot, herd in sorted(holders.items()):
-        if arrivals[slot][:2] != ((herds[herd].place,), herds[herd].injured):
-            yield herds[herd], ways(herd, slot), arrivals[slot]
+    ways = {}
+    for n, herd in enumerate(herds):
+        may_act = rested[herd[:2]] > 0
+        rested[herd[:2]] -= 1
+        for token, otherwise in tokens.items():
+            found = _ways(position, herd, token, may_act)
+            ways[n, token] = {zone: cost - herd.missed - otherwise for zone, cost in found.items()}
+    for n, token in assign({pair: min(way.values()) for pair, way in ways.items() if way}).items():
+        if herds[n].zone not in ways[n, token]:
+            yield herds[n], token, ways[n, token]
 
 
-def _able(look: Look) -> tuple[list[Spot], list[int]]:
-    """The herds that have not acted, and the numbers of those that still seem to be there."""
-    herds: list[Spot] = []
-    stayed: list[int] = []
-    for place in look.position.controlled(look.who):
-        have = Counter(look.position.regions[place].herds)
-        for injured, kind in enumerate(kinds.herd_kinds(look.position, look.who)):
-            owed = sum((d.place, d.kind) == (place, kind) for d in look.memory.debts)
-            able = have[Herd(bool(injured))] - owed
-            stayed += range(len(herds), len(herds) + able - look.patches[place].missing[kind])
-            herds += [Spot(place, bool(injured))] * able
-    return herds, stayed
-
-
-def _arrivals(look: Look) -> list[_Arrival]:
-    sides = kinds.herd_kinds(look.position, look.who)
-    tokens = {
-        token: place
-        for place in look.position.regions
-        for token in (*look.spare(place, *sides), *look.strays(place), *_usurpers(look, place))
+def _ways(position: Position, herd: Slot, token: Token, may_act: bool) -> dict[str, float]:
+    """The cost of the token being this herd, for each region that the rules let it be in."""
+    reading = costs.misread(token, herd.kind)
+    if herd.zone in zones_of(token):
+        healed = costs.misread(token, kinds.piece(position, position.turn.player, "herd")) + ACTS
+        return {herd.zone: min(reading, healed) if may_act else reading}
+    unseen = costs.MOVED * (not herd.missed)  # a new herd that moves on before it is seen
+    return {
+        zone: reading + ACTS + unseen + costs.ON_BORDER * (zone != token.zone)
+        for zone in (zones_of(token) if may_act else ())
+        if zone in position.regions
+        and not check(position, _march(position, herd.zone, zone, [replace(token, kind=herd.kind)]))
     }
-    return [
-        _Arrival(look.borders.get(t, (place,)), t.kind == sides[1] if t.sure else None, t)
-        for t, place in sorted(tokens.items(), key=lambda pair: not pair[0].sure)
-    ]
 
 
-def _usurpers(look: Look, place: str) -> list[Token]:
-    """A doubtful new piece where another's undefended building stood may be its conqueror."""
-    region = look.position.regions[place]
-    if not region.building or region.herds or region.owner == look.who:
-        return []
-    return look.stand_ins(place, kinds.piece(look.position, region.owner, region.building))
-
-
-def _may(look: Look, herd: Spot, place: str, arrival: _Arrival) -> bool:
-    position, who = look.position, look.who
-    if place == herd.place:
-        stays = arrival.token is None and arrival.injured == herd.injured
-        return stays or (herd.injured and arrival.injured is False)
-    if arrival.injured not in (None, herd.injured):  # the combat may have begun already
-        return (
-            (not herd.injured or mutation_of(position, who).regenerates)
-            and place in position.map.neighbours(herd.place)
-            and defended(position, who, place)
-        )
-    flight = do.Fly(who, herd.place, place, int(not herd.injured), int(herd.injured))
-    return place in position.map.neighbours(herd.place) or not check_flight(position, flight)
+def _march(position: Position, source: str, there: str, herds: list[Token]) -> do.March:
+    injured = sum(token.kind.endswith(" injured") for token in herds)
+    move = position.turn.player, source, there, len(herds) - injured, injured
+    return do.March(*move) if check_flight(position, do.Fly(*move)) else do.Fly(*move)

@@ -13,7 +13,7 @@ from companion.games.farms_race.rules import actions as do
 from companion.games.farms_race.rules.moves import apply, check
 from companion.games.farms_race.rules.pieces import SPECIES
 from companion.games.farms_race.rules.position import Position
-from vision.sighting import DICE_ZONE, TILE_ZONE, Sighting, Token
+from vision.sighting import DICE_ZONE, Sighting, Token
 
 _BUILDINGS: dict[do.Counter, str] = {"barns": "barn", "armories": "armory"}
 _TOKENS: dict[do.Counter, tuple[str, ...]] = {
@@ -73,7 +73,7 @@ def _sources(
 ) -> Iterator[tuple[do.Counter, list[Token]]]:
     if species := _species(position, player, tokens):
         for counter, form in _BUILDINGS.items():
-            built = TILE_ZONE, f"{species} {form}"
+            built = kinds.TILE_ZONE, f"{species} {form}"
             yield counter, [token for token in tokens if (token.zone, token.kind) == built]
     own = [token for token in tokens if (token.zone or token.beside) == fold(player)]
     for counter, wanted in _TOKENS.items():
@@ -81,7 +81,7 @@ def _sources(
 
 
 def _unclear(position: Position, tokens: Sequence[Token], counted: list[Token]) -> Iterator[Doubt]:
-    zones = {TILE_ZONE, *map(fold, position.players)}
+    zones = {kinds.TILE_ZONE, *map(fold, position.players)}
     yield from (Doubt(UNSURE, (p,)) for p in tokens if p.zone in zones and not p.sure)
     yield from (Doubt(ON_A_BORDER, (token,)) for token in counted if token.beside)
     if prizes := tuple(token for token in counted if token.kind == kinds.PRIZE):

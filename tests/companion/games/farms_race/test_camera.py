@@ -23,9 +23,9 @@ def test_a_human_token_that_is_never_seen_does_not_hold_up_the_game():
     assert trial.table.match.position.map.starts == script.match.position.map.starts
 
 
-def test_a_herd_that_is_surely_misread_costs_a_few_questions_and_no_accusation():
+def test_a_herd_that_is_surely_misread_stays_in_the_record_and_brings_no_accusation():
     script = FarmsScript(fouls=())
     hurt = Misreading(script, lambda token: token.kind.endswith(" injured"), "turmoil")
     trial = Trial(script, hurt).run(until=lambda match: match.position.turn.round == 4)
     assert hurt.done and not trial.counts["false"] and trial.counts["questions"] <= 3
-    assert holdings(trial.table.match.position).keys() == holdings(script.match.position).keys()
+    assert holdings(trial.table.match.position) == holdings(script.match.position)
