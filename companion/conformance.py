@@ -98,7 +98,7 @@ def _legal(form: Form, match: Match, chance: random.Random) -> Action | None:
     except BadInput as error:
         require(form.fields or form.open_ended, f"the form {line} is an action: {error.text}")
         return None
-    action = match.dealt(action, lambda _, below: chance.randrange(below))
+    action = match.as_journalled(action, lambda _, below: chance.randrange(below))[0]
     if foul := match.check(action):
         owner = foul.rule.partition(".")[0]
         require(owner in (match.game.id, "referee"), "a foul's rule begins with the game's id")

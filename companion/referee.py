@@ -96,11 +96,13 @@ class Referee:
                 self.camera_feed.recorder.note(table, "end-turn")
                 return
             self.desk.before(table, action)
+            if self.desk.counts_down(table, action):
+                return
             if foul := self.desk.objection(table, action):
                 table.call_foul(Call(foul, action, sensed=False))
                 raise Fouled(foul)
             table.act(action, Request(id=request.id), with_forced=with_forced)
-            self.desk.rule(table, self.clock())
+            self.desk.after(table, action)
 
     def restore(self, file: IO[bytes], preferred: Collection[str] = ()) -> restoring.Restored:
         def try_out(trial: Journal) -> object:

@@ -135,10 +135,15 @@ def tv_token() -> str:
 
 def admit_listener(game: str) -> Table:
     """For what a table says aloud, which a paired TV may hear and say too."""
+    return paired_tvs_table(game) or admit(game)[0]
+
+
+def paired_tvs_table(game: str) -> Table | None:
+    """If this browser is a paired TV, and that game is on."""
     tables = site().referee.tables
     if tables.tvs.is_paired(tv_token()) and (table := tables.lobby.table) and table.id == game:
         return table
-    return admit(game)[0]
+    return None
 
 
 def require_seat(game: str) -> tuple[Table, Viewer]:

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from basics.text import Text
 from companion.engine.actions import as_json
 from companion.engine.forms import Form
 from companion.engine.fouls import Foul
@@ -61,7 +62,13 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "leaving": _leaving(match) if viewer.host else {},
             "is_on": referee.tables.lobby.games[-1:] == (table.id,),
             "hardware": hardware(referee, table),
+            "box_offer": _box_offer(match) if viewer.host else None,
         }
+
+
+def _box_offer(match: Match) -> Text | None:
+    box = match.game.box
+    return box.offer(match.box, match.position) if box and match.over else None
 
 
 def _leaving(match: Match) -> dict[str, Foul | None]:

@@ -12,7 +12,8 @@ from basics.typed import convert
 from companion.captures import phones
 from companion.captures.signals import Signal
 from companion.engine.players import named
-from web.access import Refused, admit, require_host, require_seat
+from firmware_bridge.events import Stamp
+from web.access import Refused, admit, paired_tvs_table, require_host, require_seat
 from web.context import body_as, guarded_body, site
 
 blueprint = Blueprint("touches", __name__)
@@ -21,14 +22,23 @@ blueprint = Blueprint("touches", __name__)
 _Seconds = Annotated[float, Meta(ge=-1e10, le=1e10)]
 
 
-class _Touch(Struct):
-    kind: Literal["pick", "buzz", "hold", "rolled"]
-    player: str
+class _Moment(Struct, kw_only=True):
+    """When something happened, by a browser's clock."""
+
     round: int
     clock: Annotated[str, Meta(max_length=40)]
     at: _Seconds
     run: str = ""
     trips: Annotated[list[tuple[_Seconds, _Seconds, _Seconds]], Meta(max_length=200)] = []
+
+    def stamp(self, sender: str | None, arrived: float) -> Stamp:
+        trips = self.trips if self.run == site().run else []
+        return phones.stamp(f"{sender} {self.clock}", self.at, trips, arrived)
+
+
+class _Touch(_Moment):
+    kind: Literal["pick", "buzz", "hold", "rolled"]
+    player: str
     animal: str = ""
 
 
@@ -50,6 +60,19 @@ def time(game: str) -> ResponseReturnValue:
     return jsonify(now=site().referee.clock(), run=site().run)
 
 
+@blueprint.post("/dice-shown")
+def dice_shown(game: str) -> ResponseReturnValue:
+    """A screen says when it drew the dice that the app rolled, which is when the race opened."""
+    referee = site().referee
+    arrived = referee.clock()
+    table, shown = paired_tvs_table(game) or require_seat(game)[0], body_as(_Moment)
+    with table.lock:
+        heat = table.match.heat
+        if heat and (heat.round, heat.stage) == (shown.round, "open"):
+            referee.desk.hear(table, Signal("shown", shown.stamp(None, arrived)), keep=True)
+    return jsonify()
+
+
 @blueprint.post("/touch")
 def touch(game: str) -> ResponseReturnValue:
     """It is on disk before this answers."""
@@ -57,8 +80,7 @@ def touch(game: str) -> ResponseReturnValue:
     arrived = referee.clock()
     table, viewer = require_seat(game)
     touched = body_as(_Touch)
-    trips = touched.trips if touched.run == site().run else []
-    stamp = phones.stamp(f"{viewer.seat} {touched.clock}", touched.at, trips, arrived)
+    stamp = touched.stamp(viewer.seat, arrived)
     with table.lock:
         match = table.match
         player = named(touched.player, match.players)

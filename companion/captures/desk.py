@@ -1,25 +1,28 @@
-"""Seats a judge at each game of speed, on a thread, and carries its verdicts to the table."""
+"""Seats a judge and a dealer at each game of speed, and runs them on a thread."""
 
 import logging
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from math import isfinite
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import get_args
 from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from basics.errors import BadInput
 from basics.text import t
-from companion.captures import asking
+from companion.captures.dealer import Dealer
+from companion.captures.delivering import ask_who_was_first, carry_out, race_of, standing_of
 from companion.captures.finish import Finish, photo_finish
 from companion.captures.judge import Judge, Notes
-from companion.captures.signals import Signal, Standing, seconds_between
-from companion.captures.verdicts import Captured, Ended, Remark, Rolled, Unsure, Verdict
+from companion.captures.signals import Signal
+from companion.captures.verdicts import Ended, Verdict
 from companion.engine.actions import Action, as_json
 from companion.engine.forms import Form
 from companion.engine.fouls import Foul
-from companion.engine.senses import Race
-from companion.play.questions import Stake
+from companion.engine.senses import DealUntil
 from companion.play.table import Fouled, Table
 from companion.storage.journal import NotSaved
 
@@ -29,10 +32,11 @@ _log = logging.getLogger(__name__)
 
 
 class _Seat:
-    """A judge at one table, and what it last showed."""
+    """A judge and a dealer at one table, and what they last showed."""
 
     def __init__(self, judge: Judge, loads: int) -> None:
         self.judge, self.loads = judge, loads
+        self.dealer = Dealer()
         self.finish = Finish()
 
 
@@ -88,8 +92,8 @@ class Desk:
     def objection(self, table: Table, action: Action) -> Foul | None:
         """The one foul that the record cannot tell: a touch on a phone cannot be dropped."""
         for player, animal in self.finish(table).touched:
-            if action == _race(table).drop(player, animal):
-                label = _race(table).label(animal)
+            if action == race_of(table).drop(player, animal):
+                label = race_of(table).label(animal)
                 what = t("{name} took the {animal} on a phone.", name=player, animal=label)
                 fix = t("A touch cannot be dropped.")
                 rule = f"{table.match.game.id}.touch-dropped"
@@ -97,8 +101,10 @@ class Desk:
         return None
 
     def offered(self, table: Table, forms: Iterable[Form]) -> list[Form]:
-        """The forms that meet no `objection`."""
-        barred = [as_json(_race(table).drop(*held)) for held in self.finish(table).touched]
+        """The forms that meet no `objection`. While the screen counts down, there are none."""
+        if self.finish(table).countdown:
+            return []
+        barred = [as_json(race_of(table).drop(*held)) for held in self.finish(table).touched]
         return [form for form in forms if form.fixed not in barred]
 
     def before(self, table: Table, action: Action) -> None:
@@ -110,31 +116,87 @@ class Desk:
             match, race = table.match, table.match.game.race
             if race:
                 implied = match.game.implied(match.position, action)
-                ends = race.end(match.position) in (action, implied)
+                ends = race.end(match.position) in (action, implied) or _deals(table, action)
                 self.rule(table, float("inf") if ends else float("-inf"))
 
+    def counts_down(self, table: Table, action: Action) -> bool:
+        """Whether the action asks for a roll that lacks only its countdown, which then begins."""
+        heat = table.match.heat
+        if not (heat and heat.stage == "ready" and _deals(table, action)):
+            return False
+        if waits := action == race_of(table).deal("draw"):
+            self.after(table, action)
+        return waits
+
+    def after(self, table: Table, action: Action) -> None:
+        """A deal sets the dealer going. The moment of a roll is stored, to outlast a crash."""
+        with table.lock:
+            if _deals(table, action):
+                seat = self._seat(table)
+                if action == race_of(table).deal("break"):
+                    seat.dealer.stop()
+                else:
+                    seat.dealer.start(standing_of(table), self._clock())
+                with suppress(NotSaved):  # the table has been told
+                    self._keep(table)
+                self.wake()
+            self.rule(table, self._clock())
+
     def rule(self, table: Table, now: float) -> float | None:
-        """Deliver the verdicts that are due by `now`, and say when the next may be."""
+        """Deliver the verdicts and deal the cards that are due by `now`. Say when more may be."""
+        with table.lock:
+            due = self._judge(table, now)
+            heat, seat = table.match.heat, self._seats.get(table)
+            if not (seat and heat and heat.dealer != "table" and isfinite(now)) or table.deleted:
+                return due
+            self._deal(table, seat, now)
+            dues = (self._judge(table, now), seat.dealer.next_change(now))
+            return min((at for at in dues if at is not None), default=None)
+
+    def _deal(self, table: Table, seat: _Seat, now: float) -> None:
+        def follow() -> None:
+            standing = standing_of(table)
+            unnamed = bool(seat.finish.claims) and not standing.heat.held
+            seat.dealer.follow(standing, now, busy=bool(table.questions) or unnamed)
+
+        follow()
+        if seat.dealer.next_deal(now) in ("draw", "break"):
+            self._judge(table, float("inf"))  # a touch that is still held keeps the round open
+            follow()
+        if (until := seat.dealer.next_deal(now)) and (deal := race_of(table).deal(until)):
+            try:
+                table.act(deal)
+                self._judge(table, now)
+                self._keep(table)
+            except (BadInput, Fouled):  # the table has been told
+                seat.dealer.stop()
+            if until == "break":
+                seat.dealer.stop()
+                table.tell(t("Nobody has taken an animal for a while, so the game waits."))
+            follow()
+        self._show(table, seat)
+
+    def _judge(self, table: Table, now: float) -> float | None:
         with table.lock:
             if table not in self._seats or not table.match.heat or table.deleted:
                 return None
             seat, changed, unsaved = self._seat(table, catch_up=False), False, False
             judge = seat.judge
             while table.match.heat:
-                changed |= judge.catch_up(_standing(table), self._clock())
+                changed |= judge.catch_up(standing_of(table), self._clock())
                 if (verdicts := judge.step(now)) is None:
                     break
                 rev = table.rev
                 if verdicts:
                     table.keep_with_next(KEPT_AS, judge.notes(self._clock()))
                 for verdict in verdicts:
-                    self._deliver(verdict, table, judge)
+                    self._deliver(verdict, table, seat)
                 changed, unsaved = True, table.rev == rev
             if changed:
                 # Catching up can be done again after a restart, so it is worth no write of its own.
                 table.keep_with_next(KEPT_AS, judge.notes(self._clock()))
                 with suppress(BadInput):  # the table has been told
-                    _ask_who_was_first(table, judge)
+                    ask_who_was_first(table, judge)
                     if unsaved:
                         self._keep(table)
                 self._show(table, seat)
@@ -155,15 +217,19 @@ class Desk:
                 table.keep(KEPT_AS, seat.judge.notes(self._clock()))
 
     def _show(self, table: Table, seat: _Seat) -> None:
-        finish = photo_finish(seat.judge, _race(table).label)
+        finish = photo_finish(seat.judge, race_of(table).label)
+        if table.match.heat and table.match.heat.stage == "ready":
+            finish = replace(finish, countdown=seat.dealer.seconds_to_roll(self._clock()))
         if finish != seat.finish:
             seat.finish = finish
             table.refresh()
 
-    def _deliver(self, verdict: Verdict, table: Table, judge: Judge) -> None:
+    def _deliver(self, verdict: Verdict, table: Table, seat: _Seat) -> None:
         try:
             with suppress(Fouled):  # the table has been shown it
-                _carry_out(verdict, table, judge)
+                carry_out(verdict, table, seat.judge)
+                if isinstance(verdict, Ended):  # where the screen deals, that was a deal
+                    seat.dealer.start(standing_of(table), self._clock())
         except BadInput as error:
             table.tell(error.text)
 
@@ -195,51 +261,8 @@ class Desk:
             return None
 
 
-def _race(table: Table) -> Race[Any]:
-    race = table.match.game.race
-    assert race is not None, "only games of speed are sent signals"
-    return race
-
-
-def _standing(table: Table) -> Standing:
-    stakes = [question.stake for question in table.questions if question.stake]
-    asked = {animal: who for stake in stakes for animal, who in stake.candidates.items()}
-    return Standing(_race(table).heat(table.match.position), asked, table.replies, table.undos)
-
-
-def _carry_out(verdict: Verdict, table: Table, judge: Judge) -> None:
-    race, current = _race(table), judge.round
-    heat = race.heat(table.match.position)
-    match verdict:
-        case Rolled(white, black) if heat.guided:
-            table.tell(table.match.tell(race.roll(white, black)))
-        case Rolled(white, black):
-            table.act(race.roll(white, black), sensed=True)
-        case Captured(animal) if heat.guided and animal in heat.held:
-            pass  # a guide calls no fouls
-        case Captured(animal, by) if current and heat.held.get(animal) != by.player:
-            began = current.opening.stamp if current.opening.sensed else None
-            reaction = seconds_between(began, by.stamp) if began else None
-            table.act(race.capture(by.player, animal), reaction=reaction, sensed=True)
-        case Ended():
-            _ask_who_was_first(table, judge)
-            table.act(race.end(table.match.position), sensed=True)
-        case Unsure(why, candidates) if candidates or not heat.guided:
-            stake, topic = Stake(heat.round, why, candidates), f"who has {sorted(candidates)}"
-            question = asking.who_has(stake, table.match, race, topic)
-            if question and question not in table.questions:
-                table.ask(question)
-        case Remark():
-            table.tell(asking.remark(verdict, race))
-
-
-def _ask_who_was_first(table: Table, judge: Judge) -> None:
-    """That question stands for as long as the judge has level buzzes, once the hands are still."""
-    current = judge.round
-    tie = current.tie(judge.standing) if current and table.match.heat else None
-    wanted = asking.who_was_first(tie, table.match, current.number) if tie and current else None
-    for question in table.questions:
-        if question.stake and question.stake.why == "level buzzes" and question != wanted:
-            table.withdraw(question)
-    if wanted and current and current.still and wanted not in table.questions:
-        table.ask(wanted)
+def _deals(table: Table, action: Action) -> bool:
+    heat = table.match.heat
+    if heat is None or heat.dealer == "table":
+        return False
+    return any(action == race_of(table).deal(until) for until in get_args(DealUntil))

@@ -35,6 +35,8 @@ class Finish(Struct, frozen=True):
     """The race is on, and the roll's values are still to be entered."""
     touched: tuple[tuple[str, str], ...] = ()
     """Each player with the animals that they hold by a touch on a phone."""
+    countdown: int | None = None
+    """Seconds until the screen rolls."""
 
 
 def photo_finish(judge: Judge, label: Callable[[str], Text | str]) -> Finish:

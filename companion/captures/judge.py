@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.captures.inbox import Inbox
 from companion.captures.modes import BuzzFirst, GrabFirst
-from companion.captures.rounds import Opening, Round
+from companion.captures.rounds import Opening, Round, on_screen
 from companion.captures.signals import Signal, Standing
 from companion.captures.verdicts import Ended, Remark, Rolled, Verdict
 
@@ -80,6 +80,13 @@ class Judge:
 
     def hear(self, signal: Signal) -> None:
         notes, current = self._notes, self.round
+        screen_deals = self.standing.heat.dealer != "table"
+        if signal.kind == "shown":
+            if current and screen_deals:
+                current.shown(signal.stamp.at + notes.offset)
+            return
+        if signal.kind in ("dice", "rolled") and screen_deals:
+            return
         if signal.stamp.clock.startswith("phone"):
             what = signal.kind, signal.player, signal.animal
             touch = f"{self.standing.heat.round} {what} {signal.stamp.clock} {signal.stamp.micros}"
@@ -99,7 +106,9 @@ class Judge:
         """When `step` next has something to do, on the host's clock."""
         settles = self.round.settles_at() if self.round else None
         due = min((at for at in (self._inbox.due(), settles) if at is not None), default=None)
-        return None if due is None else due - self._notes.offset
+        if due is None:
+            return None
+        return max(due, self.round.judged_from() if self.round else due) - self._notes.offset
 
     def step(self, now: float) -> list[Verdict] | None:
         """The verdicts on the next thing that is due, or `None` if nothing is.
@@ -107,6 +116,8 @@ class Judge:
         Apply them, and `catch_up`, before taking another step.
         """
         now, current = now + self._notes.offset, self.round
+        if current and now < current.judged_from():
+            return None
         settles = current.settles_at() if current else None
         if current and settles is not None and settles <= min(now, self._inbox.next_arrival()):
             return [*current.settle()]
@@ -133,12 +144,18 @@ class Judge:
         return [*current.race(signal, self._inbox.level_with(signal), self.standing)]
 
     def _begin(self, stage: Literal["ready", "open"], before: Round | None, now: float) -> Round:
-        """A roll, and the undoing of one, start the round afresh with the same signals."""
+        """A roll, and the undoing of one, start the round afresh with the same signals.
+
+        When the screen's own roll is undone, its race is run again instead.
+        """
         heat, notes = self.standing.heat, self._notes
         begun = Round(heat.round, stage, BuzzFirst() if heat.buzz_first else GrabFirst())
         if before:
-            begun.opening, begun.signals = before.opening, before.signals
             notes.rounds.pop()
+        if before and (heat.dealer == "table" or stage == "open"):
+            begun.opening, begun.signals = before.opening, before.signals
+        if stage == "open" and heat.dealer != "table":
+            begun.opening = Opening(on_screen(now), sensed=True, awaits_screen=True)
         if stage == "open":
             if begun.opening.entered is None:
                 begun.opening = replace(begun.opening, entered=now)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.captures.modes import BuzzFirst, GrabFirst, Picks
 from companion.captures.signals import Signal, Standing, dead_heat, seconds_between
@@ -16,6 +17,7 @@ CHATTER = 12  # signals from one input in a second: faster than a hand
 MAX_SIGNALS = 400  # kept for one round
 QUIET = 0.6  # seconds without a signal, after which the hands count as still
 BETWEEN_ROUNDS = 1.5  # seconds that it takes, at the least, to draw a card and roll
+SLOWEST_SCREEN = 1.0  # seconds in which a screen must draw the dice, for that to open the race
 TYPING = 2.0  # seconds before a roll is tapped in, for which its dice must have been lying there
 
 
@@ -28,6 +30,8 @@ class Opening(Struct, frozen=True, omit_defaults=True):
     """A board or a camera timed the dice, so that reaction times mean something."""
     entered: float | None = None
     """When the roll's values first reached the record."""
+    awaits_screen: bool = False
+    """The app rolled at `stamp`, and no screen has yet said when it drew the dice."""
 
 
 class Round(Struct, omit_defaults=True):
@@ -93,6 +97,21 @@ class Round(Struct, omit_defaults=True):
         if len(players) < 2 or not self.raced & {*players}:
             return None
         return Tied(players, f"round {self.number}, buzzes at {head.stamp.micros} {len(players)}")
+
+    def shown(self, at: float) -> None:
+        """A screen drew the app's dice at that time. The first to do so opens the race."""
+        began, rolled = self.opening.stamp, self.opening.entered
+        if began is None or rolled is None or at > rolled + SLOWEST_SCREEN:
+            return
+        if at < began.at or (self.opening.awaits_screen and not self.counted):
+            self.opening = replace(self.opening, stamp=on_screen(max(at, rolled)))
+        self.opening = replace(self.opening, awaits_screen=False)
+
+    def judged_from(self) -> float:
+        """No signal is judged while it may yet turn out to have come before the dice were drawn."""
+        if self.opening.awaits_screen and self.opening.entered is not None:
+            return self.opening.entered + SLOWEST_SCREEN
+        return float("-inf")
 
     def gives_way_to(self, signal: Signal) -> bool:
         """Whether a board's signal shows that a guided table has gone on without tapping Next.
@@ -215,6 +234,10 @@ class Round(Struct, omit_defaults=True):
         recent = [*self.recent.get(_source(signal), ()), signal.stamp][-CHATTER:]
         self.recent[_source(signal)] = recent
         return len(recent) == CHATTER and abs(seconds_between(recent[0], signal.stamp)) < 1
+
+
+def on_screen(at: float) -> Stamp:
+    return Stamp("screen", round(at * 1e6), at, at)
 
 
 def _source(signal: Signal) -> str:

@@ -8,9 +8,11 @@ from msgspec import Struct
 from companion.engine.senses import Heat
 from firmware_bridge.events import Stamp
 
-Kind: TypeAlias = Literal["dice", "lift", "buzz", "pick", "back", "hold", "lost", "gap", "rolled"]
+Kind: TypeAlias = Literal[
+    "dice", "lift", "buzz", "pick", "back", "hold", "lost", "gap", "rolled", "shown"
+]
 """A `pick` is a touch on an animal on a phone, and `rolled` the Farmer's touch that opens the race.
-Signals were `lost`, or may be after a `gap`."""
+A screen has `shown` its own dice. Signals were `lost`, or may be after a `gap`."""
 
 
 class Signal(Struct, frozen=True, eq=False, omit_defaults=True):

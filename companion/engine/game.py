@@ -92,6 +92,10 @@ class BoxData(ABC, Generic[P]):
     def adopt(self, box: Any) -> Action:
         """The action that gives a running game new box data."""
 
+    def offer(self, box: Any, position: P) -> Text | None:
+        """At a game's end: the button that adds what came up in it, if the box data lacks that."""
+        return None
+
 
 class EarlierRules(Generic[P]):
     """What the first release made of a game, where a rules fix has since changed the outcome.
@@ -213,6 +217,10 @@ class Game(ABC, Generic[P]):
     def dealt(self, position: P, action: Action, chance: Chance) -> Action:
         """The action with whatever the app deals or rolls for it filled in, for the journal."""
         return action
+
+    def dealt_out(self, position: P, action: Action, chance: Chance) -> Sequence[Action]:
+        """If the action only asks the app to deal: the actions that are journalled in its place."""
+        return ()
 
     def implied(self, position: P, action: Action) -> Action | None:
         """What a live table has evidently done first, if it now takes this action."""

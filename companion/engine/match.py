@@ -143,6 +143,8 @@ class Match(Struct, frozen=True, dict=True):
 
     def as_journalled(self, action: Action, chance: Chance) -> list[Action]:
         """The action with what the app deals filled in, after any action that it implies."""
+        if self.refereed and (dealt := self.game.dealt_out(self.position, action, chance)):
+            return [*dealt]
         action = self.dealt(action, chance)
         first = self.game.implied(self.position, action) if self.refereed else None
         return [first, action] if first else [action]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from operator import is_
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -191,6 +191,10 @@ def per_change(work_out: Callable[[P, M, Sighting], R]) -> Callable[[P, M, Sight
     return per_sighting(work_out, lambda a, b: a is b or timeless(a) == timeless(b))
 
 
+DealUntil: TypeAlias = Literal["break", "draw", "roll"]
+"""How far the screen deals: to the open round's end, to the next card, or to its roll."""
+
+
 class Heat(Struct, frozen=True):
     """Where a game of speed stands, as far as the judge of captures needs to know."""
 
@@ -206,6 +210,10 @@ class Heat(Struct, frozen=True):
     """Who ends the round by holding their buzzer."""
     guided: bool = False
     """No card or roll is entered: the judge says who was first, and the table does the rest."""
+    dealer: Literal["table", "tap", "auto"] = "table"
+    """The table has the box's cards and dice. Else the screen deals, at a tap or by itself."""
+    recap: bool = False
+    """The round before has left something on the screen, which takes time to look at."""
 
 
 class Race(ABC, Generic[P]):
@@ -229,6 +237,10 @@ class Race(ABC, Generic[P]):
     @abstractmethod
     def end(self, position: P) -> Action:
         """The action that ends the open round."""
+
+    def deal(self, until: DealUntil) -> Action | None:
+        """The action by which the screen deals, in a game that lets it."""
+        return None
 
     @abstractmethod
     def label(self, animal: str) -> Text | str: ...

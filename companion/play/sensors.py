@@ -90,6 +90,8 @@ class Sensors:
 
 
 def uses_camera(match: Match) -> bool:
+    if match.heat and match.heat.dealer != "table":
+        return False  # the cards and dice are on the screen
     return match.refereed and bool(match.game.camera_model or match.game.race)
 
 

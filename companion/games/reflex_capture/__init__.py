@@ -1,5 +1,7 @@
 """The capture game: a card, two dice, and a race for the animals that match."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from basics.errors import BadInput
@@ -14,15 +16,16 @@ from companion.engine.leaving import Leave
 from companion.engine.plain_count import PlainCount
 from companion.engine.results import Result, Tally
 from companion.games.reflex_capture.camera.model import CaptureCameraModel
-from companion.games.reflex_capture.guide import prompts
+from companion.games.reflex_capture.guide import prompts, screen_deck
 from companion.games.reflex_capture.guide.manual import CaptureManual
 from companion.games.reflex_capture.guide.steps import CaptureGuide
 from companion.games.reflex_capture.kit import contents, teaching_plan
-from companion.games.reflex_capture.rules import checks, scoring
+from companion.games.reflex_capture.rules import checks, dealing, scoring
 from companion.games.reflex_capture.rules.actions import (
     CARDS,
     AddCard,
     Capture,
+    Deal,
     Draw,
     Drop,
     EndRound,
@@ -36,6 +39,7 @@ from companion.games.reflex_capture.rules.actions import (
     SetRoll,
     Waive,
 )
+from companion.games.reflex_capture.rules.box import CaptureBox
 from companion.games.reflex_capture.rules.consequences import consequences
 from companion.games.reflex_capture.rules.earlier import EarlierCapture
 from companion.games.reflex_capture.rules.position import Position, apply, set_up
@@ -54,6 +58,16 @@ class ReflexCapture(Game[Position]):
     options_type = Options
     option_fields = (
         Field(
+            "deck",
+            t("Cards and dice"),
+            (Choice("table", t("From the box")), Choice("screen", t("On the screen"))),
+        ),
+        Field(
+            "pace",
+            t("The screen’s next card"),
+            (Choice("tap", t("At a tap")), Choice("auto", t("By itself"))),
+        ),
+        Field(
             "judge",
             t("With buzzers"),
             (
@@ -63,17 +77,19 @@ class ReflexCapture(Game[Position]):
         ),
     )
     piece_names = ("animals", t("The six animals in your box"), Options().animals)
-    moves = (Draw, Roll, Capture, Drop, EndRound, Forfeit)
+    moves = (Draw, Roll, Capture, Drop, EndRound, Forfeit, Deal)
     corrections = (SetCards, SetDeck, AddCard, RemoveCard, Reread, SetRoll, Waive, Leave)
     counts = (Leave,)
     guide = CaptureGuide()
     manual = CaptureManual()
+    box = CaptureBox()
     camera_model = CaptureCameraModel()
     readers = Readers(cards="circle")
     photo_count = PlainCount("{}", {"* card": "cards"})
     race = CaptureRace()
     earlier = EarlierCapture()
     shares_wins = False
+    cards = CARDS
     simulator = f"{__name__}.simulator.cast"
 
     def kit(self) -> Kit:
@@ -94,13 +110,17 @@ class ReflexCapture(Game[Position]):
         return action
 
     def prompt(self, position: Position) -> Prompt:
-        return prompts.prompt(position)
+        return screen_deck.prompt(position) if position.screen_deals else prompts.prompt(position)
 
     def forms(self, position: Position, seat: str | None) -> tuple[Form, ...]:
-        return prompts.forms(position)
+        return screen_deck.forms(position) if position.screen_deals else prompts.forms(position)
 
     def correction_forms(self, position: Position) -> tuple[Form, ...]:
         return prompts.correction_forms(position)
+
+    def add_card_form(self, position: Position) -> Form:
+        """For the page of the owner's cards."""
+        return Form(t("Add a card"), {}, prompts.card_fields(position))
 
     def check(self, position: Position, action: Action) -> Foul | None:
         return checks.check(position, action)
@@ -115,6 +135,9 @@ class ReflexCapture(Game[Position]):
         """Letting an early draw stand does not let anyone off. A record's draw says so itself."""
         early = isinstance(action, Draw) and position.phase == "forfeit"
         return replace(action, owing=True) if early else action
+
+    def dealt_out(self, position: Position, action: Action, chance: Chance) -> Sequence[Action]:
+        return [*dealing.moves_of(position, action, chance)] if isinstance(action, Deal) else ()
 
     def implied(self, position: Position, action: Action) -> Action | None:
         """The next Farmer ends the round by drawing."""

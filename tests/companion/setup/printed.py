@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 
 from calibration.plane import WHOLE
 from calibration.zones import Zones
-from companion.games.reflex_capture.kit import stand_in_deck
+from companion.games.reflex_capture.rules.box import stand_in_deck
 from companion.games.registry import GAMES
 from companion.setup.kit.contents import kit_of
 from companion.setup.kit.lessons import stand_in_lessons

@@ -5,7 +5,9 @@ import { announce } from "./announcer.js";
 import { keepAwake } from "./awake.js";
 import { playOnBoard } from "./board.js";
 import { tellTheTime } from "./calendar.js";
+import { measureClock } from "./clock.js";
 import { countUp } from "./count-up.js";
+import { tellWhenDiceAreShown } from "./dice-shown.js";
 import { keepFocus } from "./focus.js";
 import { keepLive } from "./live.js";
 import { keepFresh } from "./preview.js";
@@ -25,6 +27,10 @@ playOnBoard(game);
 keepFocus(game);
 searchable(document.getElementById("rules"));
 document.querySelectorAll("[data-preview]").forEach(keepFresh);
-if ("timed" in game.dataset) timeTouches(game);
+if ("timed" in game.dataset || "opensRace" in game.dataset) {
+  const stamped = measureClock(`/games/${game.dataset.id}/time`);
+  if ("timed" in game.dataset) timeTouches(game, stamped);
+  if ("opensRace" in game.dataset) tellWhenDiceAreShown(game, stamped);
+}
 keepAwake(document.getElementById("awake"));
 announce(game, () => counting); // the winner is not given away while the sums are counted up

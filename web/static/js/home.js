@@ -12,24 +12,28 @@ const game = () => form.querySelector('[name="game"]:checked');
 let helpWasChosen = false;
 
 function show() {
-  const { least, most, sensor, range: words } = game().dataset;
+  for (const options of form.querySelectorAll("[data-options]")) {
+    options.hidden = options.dataset.options !== game().value;
+  }
+  const { least, most, range: words } = game().dataset;
+  const screenDeals = Boolean(form.querySelector('[data-options]:not([hidden]) [name="deck"][value="screen"]:checked'));
+  const sensor = screenDeals ? "screen" : game().dataset.sensor;
+  for (const depth of form.elements.depth) depth.disabled = screenDeals && depth.value !== "referee";
   const count = chosenPlayers().length;
   range.textContent = words;
   range.hidden = count >= Number(least) && count <= Number(most);
-  if (!helpWasChosen) form.elements.depth.value = sensor === "none" ? "guide" : "referee";
+  if (!helpWasChosen || screenDeals) form.elements.depth.value = sensor === "none" ? "guide" : "referee";
   for (const note of form.querySelectorAll(".help small")) {
     const { with: needs = sensor, for: depth = form.elements.depth.value } = note.dataset;
     note.hidden = needs !== sensor || depth !== form.elements.depth.value;
-  }
-  for (const options of form.querySelectorAll("[data-options]")) {
-    options.hidden = options.dataset.options !== game().value;
   }
 }
 
 function chosenOptions() {
   const options = {};
   for (const input of form.querySelectorAll("[data-options]:not([hidden]) input")) {
-    if (input.type !== "radio") (options[input.name] ??= []).push(input.value);
+    if ("json" in input.dataset) options[input.name] = JSON.parse(input.value);
+    else if (input.type !== "radio") (options[input.name] ??= []).push(input.value);
     else if (input.checked) options[input.name] = input.value;
   }
   return options;

@@ -1,6 +1,5 @@
 // Sends touches and key presses with the moment at which they happened.
 
-import { measureClock } from "./clock.js";
 import { onButtons, seatKeys } from "./keys.js";
 import { post } from "./send.js";
 
@@ -16,8 +15,8 @@ function plausible(milliseconds) {
   return milliseconds <= now && milliseconds >= now - QUEUED ? milliseconds : now;
 }
 
-export function timeTouches(game) {
-  const stamped = measureClock(`/games/${game.dataset.id}/time`);
+/** `stamped` is what `measureClock` returned. */
+export function timeTouches(game, stamped) {
   const race = () => (game.querySelector("[data-round]") || {}).dataset;
 
   /** Stamps the touch now, and returns the function that sends it. */

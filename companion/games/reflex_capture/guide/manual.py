@@ -35,6 +35,15 @@ ROUND = Rule(
     sections=(t("Game Play"),),
     pictures=("deck → card-3-5-cow die-white-3 die-black-1",),
 )
+SCREEN_ROUND = Rule(
+    t("When the screen deals"),
+    t(
+        "The screen turns up a card, counts down, and rolls. Cards that nobody won stay in play. "
+        "To grab an animal, touch it on your phone. A touch before the dice does not count."
+    ),
+    words=t("phone buzzer countdown early television"),
+    pictures=("deck → card-3-5-cow die-white-3 die-black-1",),
+)
 MATCHING = Rule(
     t("Which animal to grab"),
     t(
@@ -88,13 +97,15 @@ TIE = Rule(
 
 
 class CaptureManual(Manual[Position]):
-    rules = (GOAL, SET_UP, ROUND, MATCHING, SEVERAL, DROPPING, MISTAKES, ENDING, TIE)
+    rules = (GOAL, SET_UP, ROUND, SCREEN_ROUND, MATCHING, SEVERAL, DROPPING, MISTAKES, ENDING, TIE)
 
     def introduction(self, position: Position) -> tuple[Rule, ...]:
         """The race leaves no time to listen, so its rule comes before the first card."""
+        if position.screen_deals:
+            return GOAL, SCREEN_ROUND, MATCHING, MISTAKES
         return GOAL, SET_UP, MATCHING
 
     def lesson(self, position: Position, step: int | None) -> tuple[Rule, ...]:
-        if position.round > 1 or step:
+        if position.round > 1 or step or position.screen_deals:
             return ()
         return (MATCHING,) if position.phase == "capture" else (ROUND, MISTAKES)

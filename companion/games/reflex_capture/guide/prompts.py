@@ -14,6 +14,7 @@ from companion.games.reflex_capture.rules.actions import (
     AddCard,
     Capture,
     Card,
+    Deal,
     Draw,
     Drop,
     EndRound,
@@ -77,6 +78,16 @@ def forms(position: Position) -> tuple[Form, ...]:
         return forfeits
     if position.phase == "roll":
         return (Form(t("The roll"), {"do": "roll"}, dice_fields(""), position.playing), *forfeits)
+    captures, drops = capture_forms(position)
+    closer = position.next_farmer
+    end = Form(t("End the round"), {"do": "end-round"}, seats=(closer,))
+    label = t("Or the next card, drawn by {name}", name=closer)
+    draws = (_draw_form(position, closer, label),) if _draws_next(position) else ()
+    return (*captures, end, *draws, *drops, *forfeits)
+
+
+def capture_forms(position: Position) -> tuple[tuple[Form, ...], tuple[Form, ...]]:
+    """For an open round: the form for a capture while an animal is free, and each drop's."""
     free = _animals(a for a in position.options.animals if a not in position.held)
     who = Field("player", t("Who"), seats(position.players, position.racers))
     captures = Form(t("A capture"), {"do": "capture"}, (who, Field("animal", t("Animal"), free)))
@@ -89,11 +100,7 @@ def forms(position: Position) -> tuple[Form, ...]:
         )
         for animal, player in position.held.items()
     )
-    closer = position.next_farmer
-    end = Form(t("End the round"), {"do": "end-round"}, seats=(closer,))
-    label = t("Or the next card, drawn by {name}", name=closer)
-    draws = (_draw_form(position, closer, label),) if _draws_next(position) else ()
-    return (*([captures] if free else []), end, *draws, *drops, *forfeits)
+    return (captures,) if free else (), tuple(drops)
 
 
 def correction_forms(position: Position) -> tuple[Form, ...]:
@@ -116,7 +123,7 @@ def correction_forms(position: Position) -> tuple[Form, ...]:
         *waivers,
         Form(t("Correct a player’s cards"), {"do": "set-cards"}, (who, count)),
         Form(t("Correct the cards left in the deck"), {"do": "set-deck"}, (count,)),
-        Form(t("Add a card to the circle"), {"do": "add-card"}, _card_fields(position)),
+        Form(t("Add a card to the circle"), {"do": "add-card"}, card_fields(position)),
         *([remove] if position.circle else []),
     )
 
@@ -156,6 +163,8 @@ def tell(action: Action) -> Text:
             return t("The host corrected the deck")
         case AddCard() | RemoveCard():
             return t("The host corrected the circle")
+        case Deal():
+            return t("The screen was asked to deal")
         case Leave():
             return tell_leave(action)
     raise TypeError(action)
@@ -188,18 +197,18 @@ def _cards(cards: Iterable[Card]) -> tuple[Choice, ...]:
     )
 
 
-def _card_fields(position: Position) -> tuple[Field, ...]:
+def card_fields(position: Position) -> tuple[Field, ...]:
     animal = Field("card.animal", t("Animal"), _animals(position.options.animals))
     return animal, *dice_fields("card.")
 
 
 def _draw_form(position: Position, farmer: str, label: Text) -> Form:
-    return Form(label, {"do": "draw", "player": farmer}, _card_fields(position), (farmer,))
+    return Form(label, {"do": "draw", "player": farmer}, card_fields(position), (farmer,))
 
 
 def _forfeit_form(position: Position, player: str) -> Form:
     earlier = position.forfeitable(player)
-    fields = _card_fields(position)
+    fields = card_fields(position)
     if None not in earlier:
         fields = (Field("card", t("Card"), _cards(card for card in earlier if card)),)
     label = t("The card that {name} puts back", name=player)

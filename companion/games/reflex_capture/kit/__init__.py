@@ -1,22 +1,15 @@
 """The capture game's print kit, and how its pieces are laid out for teaching."""
 
-import tomllib
 from collections.abc import Sequence
-from importlib.resources import files
 
 from basics.text import t
 from companion.engine.art import ANIMALS, die_face, token
 from companion.engine.kit import Kit, Lot, Spread, in_rows
 from companion.engine.shapes import Drawing, Shape, oblong, oval, placed
 from companion.games.reflex_capture.camera.look import card_kind
+from companion.games.reflex_capture.rules.box import stand_in_deck
 
 PAPER = "#fff3d1"
-
-
-def stand_in_deck() -> dict[str, list[list[int]]]:
-    """Each animal's cards, as a white and a black die."""
-    box = files("companion.games.reflex_capture").joinpath("box.toml").read_text("utf-8")
-    return dict(tomllib.loads(box)["cards"])
 
 
 def contents() -> Kit:

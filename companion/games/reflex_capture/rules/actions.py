@@ -9,7 +9,9 @@ from basics.errors import BadInput
 from basics.text import Text, t
 from basics.typed import fold
 from companion.engine.actions import Action, Move
+from companion.engine.boxes import VersionedBox
 from companion.engine.players import distinct
+from companion.engine.senses import DealUntil
 
 CARDS = 24
 PIPS = range(1, 7)
@@ -30,16 +32,6 @@ def animal_name(animal: str) -> Text | str:
     return NAMES.get(animal, animal)
 
 
-class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    animals: tuple[str, ...] = tuple(NAMES)
-    judge: Literal["grab-first", "buzz-first"] = "grab-first"
-
-    def __post_init__(self) -> None:
-        if len(self.animals) != len(NAMES):
-            raise BadInput(t("The game has six animals, not {n}.", n=len(self.animals)))
-        force_setattr(self, "animals", tuple(map(fold, distinct(self.animals))))
-
-
 class Card(Struct, frozen=True, forbid_unknown_fields=True, order=True):
     animal: str
     white: Pips
@@ -48,6 +40,25 @@ class Card(Struct, frozen=True, forbid_unknown_fields=True, order=True):
     def activated_by(self, white: int, black: int) -> bool:
         """Either die is enough, but never across colours."""
         return self.white == white or self.black == black
+
+
+class Box(VersionedBox, frozen=True):
+    cards: Annotated[tuple[Card, ...], Meta(max_length=CARDS)] = ()
+    """Those of the owner's cards that are known, for the screen to deal."""
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    animals: tuple[str, ...] = tuple(NAMES)
+    judge: Literal["grab-first", "buzz-first"] = "grab-first"
+    deck: Literal["table", "screen"] = "table"
+    pace: Literal["tap", "auto"] = "tap"
+    """Whether the screen's next card waits for a tap."""
+    box: Box = Box()
+
+    def __post_init__(self) -> None:
+        if len(self.animals) != len(NAMES):
+            raise BadInput(t("The game has six animals, not {n}.", n=len(self.animals)))
+        force_setattr(self, "animals", tuple(map(fold, distinct(self.animals))))
 
 
 class Draw(Move, frozen=True, tag="draw"):
@@ -78,6 +89,18 @@ class EndRound(Action, frozen=True, tag="end-round"):
 
 class Forfeit(Move, frozen=True, tag="forfeit"):
     card: Card
+
+
+class Deal(Action, frozen=True, tag="deal"):
+    """Asks the screen to play on. The journal gets the moves that this comes to, and not this."""
+
+    until: DealUntil = "roll"
+
+
+class UseBox(Action, frozen=True, tag="use-box"):
+    """Comes of an edit of the box data, and is no line of a record."""
+
+    box: Box
 
 
 class Reread(Action, frozen=True, tag="reread"):

@@ -7,6 +7,7 @@ from companion.engine.leaving import Leave, check_leave, has_left
 from companion.games.reflex_capture.guide.prompts import whose_move
 from companion.games.reflex_capture.rules.actions import (
     Capture,
+    Deal,
     Draw,
     Drop,
     EndRound,
@@ -38,6 +39,9 @@ def check(position: Position, action: Action) -> Foul | None:
             return _draw(position, action)
         case Roll():
             return _roll(position, action)
+        case Deal():  # one that can be carried out is never judged: its moves are
+            what = t("There is nothing for the screen to deal here.")
+            return _foul("deal", _PLAY, (), what, whose_move(position))
         case Capture():
             return _capture(position, action)
         case Drop(player, animal) if position.held.get(animal) != player:

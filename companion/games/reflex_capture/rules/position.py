@@ -28,6 +28,7 @@ from companion.games.reflex_capture.rules.actions import (
     SetCards,
     SetDeck,
     SetRoll,
+    UseBox,
     Waive,
 )
 
@@ -41,6 +42,8 @@ class Outcome(Struct, frozen=True):
     won: dict[str, tuple[Card, ...]] = {}
     wrong: dict[str, tuple[str, ...]] = {}
     escaped: tuple[Card, ...] = ()
+    dice: tuple[int, int] | None = None
+    """Its roll, unless nobody saw it."""
 
 
 class Position(Struct, frozen=True):
@@ -54,11 +57,15 @@ class Position(Struct, frozen=True):
     deck: int = CARDS
     circle: tuple[Card, ...] = ()
     dice: tuple[int, int] | None = None
+    unseen: bool = False
+    """Whether `dice` only stand for a roll that nobody saw."""
     held: dict[str, str] = {}
     owed: dict[str, int] = {}
     last: Outcome = Outcome()
     main_scores: dict[str, int] | None = None
     """Set when a tie-break begins."""
+    main_piles: dict[str, tuple[Card | None, ...]] = {}
+    """The piles as they lay then."""
     tie_from: int = 0
     """The tie-break's first round."""
     left: tuple[str, ...] = ()
@@ -81,6 +88,11 @@ class Position(Struct, frozen=True):
         """Everyone's cards, or in a tie-break those that its players have won in it."""
         counted = self.players if self.main_scores is None else self.racers
         return {player: len(self.piles[player]) for player in counted}
+
+    @property
+    def screen_deals(self) -> bool:
+        """It can only while it knows the cards in play, so never at a guided table."""
+        return self.options.deck == "screen" and not self.guided
 
     @property
     def cards_to_go(self) -> int:
@@ -138,8 +150,9 @@ def apply(position: Position, action: Action) -> Position:
             return replace(
                 position, phase="roll", farmer=player, circle=circle, deck=deck, owed=owed
             )
-        case Roll(white, black):
-            return replace(position, phase="capture", dice=(white, black), last=Outcome())
+        case Roll(white, black, unseen=unseen):
+            dice = white, black
+            return replace(position, phase="capture", dice=dice, unseen=unseen, last=Outcome())
         case Capture(player, animal):
             return replace(position, held={**position.held, animal: player})
         case Drop(_, animal):
@@ -149,7 +162,7 @@ def apply(position: Position, action: Action) -> Position:
         case Forfeit():
             return _settled(_forfeited(position, action))
         case SetRoll(white, black):
-            return replace(position, dice=(white, black))
+            return replace(position, dice=(white, black), unseen=False)
         case Waive(player):
             return _settled(replace(position, owed={**position.owed, player: 0}))
         case SetCards(player, cards) if corrects_the_main_game(position, player):
@@ -167,6 +180,8 @@ def apply(position: Position, action: Action) -> Position:
             return replace(position, circle=tuple(reread))
         case Leave(player):
             return _left(position, player)
+        case UseBox(box):
+            return replace(position, options=replace(position.options, box=box))
     raise TypeError(action)
 
 
@@ -196,6 +211,7 @@ def _collected(position: Position) -> Position:
         if cards := tuple(card for card in active if card.animal in animals):
             won[player] = cards
             piles[player] += cards
+    escaped = tuple(card for card in active if card.animal not in held)
     return replace(
         position,
         phase="forfeit",
@@ -206,7 +222,7 @@ def _collected(position: Position) -> Position:
         held={},
         piles=piles,
         owed=owed,
-        last=Outcome(won, wrong, tuple(card for card in active if card.animal not in held)),
+        last=Outcome(won, wrong, escaped, None if position.unseen else dice),
     )
 
 
@@ -242,7 +258,7 @@ def _main_game_recounted(position: Position, player: str, cards: int) -> Positio
         return replace(position, main_scores=scores)
     piles: dict[str, tuple[Card | None, ...]] = {p: (None,) * n for p, n in scores.items()}
     ended = replace(position, phase="draw", deck=0, dice=None, held={}, owed={}, last=Outcome())
-    return _settled(replace(ended, piles=piles, main_scores=None, tie_from=0))
+    return _settled(replace(ended, piles=piles, main_scores=None, main_piles={}, tie_from=0))
 
 
 def _settled(position: Position) -> Position:
@@ -261,6 +277,7 @@ def _settled(position: Position) -> Position:
         position = replace(
             position,
             main_scores=position.counts,
+            main_piles=position.piles,
             tie_from=position.round,
             deck=sum(position.counts[player] for player in position.playing),
             piles=dict.fromkeys(position.players, ()),

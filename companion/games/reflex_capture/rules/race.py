@@ -4,8 +4,15 @@ from typing import Literal
 
 from basics.text import Text
 from companion.engine.actions import Action, NextStep
-from companion.engine.senses import Heat, Race
-from companion.games.reflex_capture.rules.actions import Capture, Drop, EndRound, Roll, animal_name
+from companion.engine.senses import DealUntil, Heat, Race
+from companion.games.reflex_capture.rules.actions import (
+    Capture,
+    Deal,
+    Drop,
+    EndRound,
+    Roll,
+    animal_name,
+)
 from companion.games.reflex_capture.rules.position import Position
 
 _STAGES: dict[str, Literal["idle", "ready", "open"]] = {"roll": "ready", "capture": "open"}
@@ -15,18 +22,21 @@ class CaptureRace(Race[Position]):
     guided_moves = (Capture, Drop)
 
     def heat(self, position: Position) -> Heat:
+        options = position.options
         stage = _STAGES.get(position.phase, "idle")
         if position.guided:  # no roll is awaited, so each round is open from its start
             stage = "idle" if position.only_the_count_is_left else "open"
         return Heat(
             position.round + position.steps,
             stage,
-            position.options.judge == "buzz-first",
-            position.options.animals,
+            options.judge == "buzz-first",
+            options.animals,
             position.racers,
             position.held,
             position.next_farmer,
             position.guided,
+            options.pace if position.screen_deals else "table",
+            recap=any((position.last.won, position.last.wrong, position.last.escaped)),
         )
 
     def roll(self, white: int, black: int) -> Action:
@@ -39,7 +49,12 @@ class CaptureRace(Race[Position]):
         return Drop(player, animal)
 
     def end(self, position: Position) -> Action:
-        return NextStep() if position.guided else EndRound()
+        if position.guided:
+            return NextStep()
+        return Deal("draw") if position.screen_deals else EndRound()
+
+    def deal(self, until: DealUntil) -> Action:
+        return Deal(until)
 
     def label(self, animal: str) -> Text | str:
         return animal_name(animal)

@@ -17,6 +17,7 @@ class View(Struct, frozen=True):
     last: Outcome
     """How the round before ended. Empty from the roll on."""
     tie_break: dict[str, int]
+    screen_deals: bool
 
 
 def view(position: Position) -> View:
@@ -29,4 +30,5 @@ def view(position: Position) -> View:
         position.held,
         position.last,
         position.counts if position.main_scores else {},
+        position.screen_deals,
     )

@@ -1,9 +1,11 @@
 """The capture game on its pages: the tie-break's question, and what a finger means."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import capture, draw, roll, until
+from tests.support import END, capture, draw, roll, until
 from tests.web.pages import fill, says, tap
 
 LEVEL = {
@@ -46,6 +48,19 @@ def test_an_unlikely_count_that_is_confirmed_still_asks_for_the_tie_break(host):
     host.post(f"{game.removeprefix('/api')}/tap", json={"do": "final", "players": {}})
     assert "single card" in host.get(game).json["question"]["text"]
     assert "tie-break" in host.post(f"{game}/answer", json={"picks": [0]}).json["question"]["text"]
+
+
+def test_the_tv_shows_the_matching_die_only_once_the_round_is_over(host):
+    game = start(host, "referee")
+    tv = f"{game.removeprefix('/api')}/tv"
+    for line in (draw("red", "pig", 1, 2), roll(5, 2), capture("blue", "pig")):
+        host.post(f"{game}/actions", json=line)
+    assert "data-matched" not in host.get(tv).text
+    host.post(f"{game}/actions", json=END)
+    assert re.findall(r'data-matched="(\w+)"', host.get(tv).text) == ["black"]
+    for line in (draw("blue", "cow", 3, 3), roll(3, 3) | {"unseen": True}, END):
+        host.post(f"{game}/actions", json=line)
+    assert "data-matched" not in host.get(tv).text
 
 
 def test_a_round_on_phones_judges_only_what_was_meant(served, screen):
