@@ -15,6 +15,9 @@ from vision.sighting import Die, Throw
 LARGEST = 0.4  # of the zone's longer side: a larger thing is no pair of dice
 GLIMPSE = 0.06  # seconds of stillness in which a die can be read
 TRIES = 3  # readings of dice that are not plain, before the zone is still again
+UNREAD_AFTER = 1.0  # seconds in which the rest of a throw may yet be found
+SMALLEST = 3  # cells across a die
+ALIKE = 1.7  # times: between the sides of the patches that two dice and their shadows change
 
 
 class DiceTray:
@@ -33,6 +36,9 @@ class DiceTray:
         self._recent: deque[tuple[float, Floats]] = deque(maxlen=16)
         self._resting: list[Die] = []
         self._glimpsed: Throw | None = None
+        self._unread: Throw | None = None
+        """A throw of which fewer than two dice have been found so far."""
+        self._die_width: int | None = None
 
     @property
     def lying(self) -> tuple[Die, ...]:
@@ -40,6 +46,14 @@ class DiceTray:
         return tuple(filter(self._is_real, self._lying))
 
     def see(self, picture: Picture, seconds: float) -> Throw | None:
+        throw = self._whole_throw(picture, seconds)
+        if throw is None and self._unread and seconds - self._unread.rested >= UNREAD_AFTER:
+            throw = None if self._glimpsed else self._unread
+        if throw:
+            self._unread = None
+        return throw
+
+    def _whole_throw(self, picture: Picture, seconds: float) -> Throw | None:
         tray = self._window.of(picture)
         if min(tray.shape[:2]) < self._cell or (self._sentry and not self._sentry.stirred(tray)):
             return None
@@ -56,7 +70,12 @@ class DiceTray:
             self._sentry = Sentry(tray, self._cell)
             return None
         glimpsed, rested = self._glimpsed, self._motion.last
+        before, known = self._still, [*self._resting, *self._lying]
         dice = self._settle(picture, raw)
+        if len(dice) >= 2:
+            self._unread, self._die_width = None, dice[0].box[2]
+        elif not self._any_number and self._landed(dice, known, before):
+            self._unread = Throw(tuple(dice), rested)
         if glimpsed and _scattered(glimpsed, dice):
             self._resting = dice  # hands have scattered them since
             return glimpsed
@@ -94,19 +113,36 @@ class DiceTray:
         if len(dice) >= 2 and plain and not _scattered(self._glimpsed, dice):
             self._glimpsed = None
             return self._thrown(dice, earlier[0])
-        if len(dice) >= 2 and self._glimpsed is None and self._all_moved(dice):
-            self._glimpsed = Throw(tuple(dice), earlier[0])
+        if self._glimpsed is None and len(moved := self._moved(dice)) >= 2:
+            self._glimpsed = Throw(tuple(moved), earlier[0])
         return None
 
     def _thrown(self, dice: list[Die], rested: float) -> Throw | None:
         """A hand that passes over the dice, or knocks one of them, has not thrown them."""
         if len(dice) < 2:
             return None
-        thrown, self._resting = self._all_moved(dice), dice
-        return Throw(tuple(dice), rested) if thrown else None
+        moved = self._moved(dice)
+        others = (die for die in self._in_zone() if die in self._resting and die not in dice)
+        self._resting = [*dice, *others]
+        return Throw(tuple(moved), rested) if len(moved) >= 2 else None
 
-    def _all_moved(self, dice: list[Die]) -> bool:
-        return not any(die.lies_as(old) for die in dice for old in self._resting)
+    def _moved(self, dice: list[Die]) -> list[Die]:
+        """A spare die that lies in the zone is no part of a throw."""
+        return [die for die in dice if not any(map(die.lies_as, self._resting))]
+
+    def _landed(self, dice: list[Die], known: list[Die], before: Floats) -> bool:
+        """Whether one die lies in a new place, or else two new things that may be dice."""
+        if dice:
+            return not any(map(dice[0].lies_at, known))
+        now, table = exposed_like(self._still, before), np.median(before, (0, 1))
+        stands_out = np.abs(now - table).sum(2) - np.abs(before - table).sum(2)
+        things = regions(changed(now, before) & (stands_out > 0))
+        boxes = (cv2.boundingRect(thing.astype(np.uint8)) for thing in things)
+        sides = [side for *_, w, h in boxes if max(w, h) >= SMALLEST for side in (w, h)]
+        if len(sides) != 4 or max(sides) > LARGEST * CELLS / 2:
+            return False
+        sides += [round(self._die_width / self._cell)] if self._die_width else []
+        return max(sides) <= ALIKE * min(sides)
 
     def _may_be_dice(self, thing: Mask) -> bool:
         *_, width, height = cv2.boundingRect(thing.astype(np.uint8))

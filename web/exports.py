@@ -38,6 +38,7 @@ _THINGS = {
     "camera": t("the camera’s set-up"),
     "roster": t("the list of players"),
     "wiring": t("the buzzers’ set-up"),
+    "dice": t("what was learned of your dice"),
 }
 _CSV, _PLAYS = "text/csv", "application/octet-stream"
 

@@ -228,6 +228,10 @@ class Race(ABC, Generic[P]):
     @abstractmethod
     def roll(self, white: int, black: int) -> Action: ...
 
+    def rolled(self, action: Action) -> tuple[int, int] | None:
+        """What the white and the black die showed, if this action says so."""
+        return None
+
     @abstractmethod
     def capture(self, player: str, animal: str) -> Action: ...
 

@@ -53,7 +53,7 @@ class CameraFeed:
         self.teaching = Teaching(folder)
         self.recorder = Recorder(folder)
         self.paused = False
-        self.relay = Relay(desk, clock)
+        self.relay = Relay(desk, clock, journal=tables.journal)
         self.relay.confirmed, self.relay.look_again = self._confirmed, self._look_again
         self.relay.acting, self.relay.search_seconds = self.recorder.camera_acting, SEARCH_SECONDS
         self._last: tuple[Task, Sighting] | None = None

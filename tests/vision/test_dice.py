@@ -87,6 +87,35 @@ def test_a_throw_is_seen_while_the_light_drifts():
     assert [sorted(die.value for die in throw.dice) for throw in throws if throw] == [[2, 6]]
 
 
+def thrown_in(*pictures):
+    """The values of each throw, when each picture lies still for two seconds."""
+    tray = DiceTray(tuple(Scene(MAT).zones()["dice"]))
+    throws = [
+        tray.see(np.asarray(picture)[..., ::-1], 2 * number + part)
+        for number, picture in enumerate(pictures)
+        for part in (0, 0.1, 0.5, 1.5)
+    ]
+    return [sorted(die.value for die in throw.dice) for throw in throws if throw]
+
+
+def test_a_spare_die_in_the_zone_is_no_part_of_a_throw():
+    spare, pair = ("white 1", (160, 160)), (("white 6", (400, 350)), ("black 2", (300, 200)))
+    assert thrown_in(table(spare), table(spare, *pair)) == [[2, 6]]
+
+
+def test_a_throw_of_which_one_die_is_in_sight_is_told_and_then_told_whole():
+    first, second = ("white 6", (400, 350)), ("black 2", (300, 200))
+    pictures = table(), table(first), table(first, second), table(second), table()
+    assert thrown_in(*pictures) == [[6], [2, 6]]
+
+
+def test_two_things_like_dice_that_cannot_be_read_are_a_throw_but_not_when_they_leave():
+    blank = table()
+    for box, colour in ((200, 200, 236, 236), "white"), ((400, 300, 436, 336), "black"):
+        blank.paste(colour, box)
+    assert thrown_in(table(), blank, table()) == [[]]
+
+
 def values(dice):
     return tuple(die.value for die in sorted(dice, key=lambda die: die.colour != "white"))
 
@@ -150,8 +179,9 @@ def test_reading_dice_leaves_no_trace_for_anyone_to_collect(tmp_path):
     assert list(home.iterdir()) == []
 
 
+@pytest.mark.slow
 @needs_photos
 @pytest.mark.parametrize("source", ["dice-bowl", "dice-clutter", "dice-mixed"])
 def test_real_dice(source):
-    counts = measure(PHOTOS / source, every=1 if source == "dice-mixed" else 4)
+    counts = measure(PHOTOS / source)
     assert counts["right"] >= 0.85 * counts["labels"] and counts["sure_wrong"] <= 1

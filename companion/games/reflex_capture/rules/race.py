@@ -11,6 +11,7 @@ from companion.games.reflex_capture.rules.actions import (
     Drop,
     EndRound,
     Roll,
+    SetRoll,
     animal_name,
 )
 from companion.games.reflex_capture.rules.position import Position
@@ -41,6 +42,12 @@ class CaptureRace(Race[Position]):
 
     def roll(self, white: int, black: int) -> Action:
         return Roll(white, black)
+
+    def rolled(self, action: Action) -> tuple[int, int] | None:
+        match action:
+            case Roll(white, black, unseen=False) | SetRoll(white, black):
+                return white, black
+        return None
 
     def capture(self, player: str, animal: str) -> Action:
         return Capture(player, animal)
