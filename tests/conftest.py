@@ -28,6 +28,15 @@ CHROMIUM_FLAGS = [
     # Phones do not reach the referee as localhost, and so get no secure context.
     "--host-resolver-rules=MAP referee.test 127.0.0.1",
 ]
+SLOW_FIXTURES = {"browser", "served", "taught", "harness", "site_packages"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test is slow if it needs a browser, a server, a taught set or a build."""
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
