@@ -120,7 +120,8 @@ class Owner:
                 continue
             if label not in found:
                 x, y, w, h = label.box
-                yield Tap((x + w / 2) / WIDTH, (y + h / 2) / HEIGHT)
+                width, height = self._film.size if self._film else (WIDTH, HEIGHT)
+                yield Tap((x + w / 2) / width, (y + h / 2) / height)
 
 
 def filmed_lessons(script: Script, film: Film) -> list[Lesson]:

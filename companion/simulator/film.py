@@ -1,7 +1,7 @@
 """What a cheap webcam makes of a scene: a slant, soft focus, drifting light, and noise."""
 
 import random
-from math import sin, tau
+from math import cos, radians, sin, tau
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,11 @@ DRIFT = 0.08  # of the light, over `DRIFT_SECONDS`
 DRIFT_SECONDS = 47
 LAMP = 1.22, 1.1, 0.9  # times the red, green and blue of daylight
 
+# A phone that is propped beside an 80 by 45 cm table.
+PHONE_PICTURE = 1920, 720  # the rows of a 1080p picture that hold the table
+PHONE_DISTANCE = 0.9  # table widths, to the middle of the table
+PHONE_FOCAL = 1250  # pixels: 75 degrees across the picture
+
 _CORNERS = np.array([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)], float)
 _FLOOR = "#4d463f"
 _GRAINS = 7
@@ -24,18 +29,22 @@ _SOFT = 2  # pixels that the blur reaches
 
 
 class Film:
-    def __init__(self, seed: int = 1) -> None:
+    def __init__(self, seed: int = 1, tilt: float = 0) -> None:
+        """With a `tilt`, in degrees from straight down, the camera is a propped phone."""
         chance = self._random = random.Random(seed)
+        width, height = self.size = PHONE_PICTURE if tilt else (WIDTH, HEIGHT)
         inward = np.sign(_CORNERS.mean(0) - _CORNERS)
         slant = np.array([[chance.uniform(0, SLANT) for _ in "xy"] for _ in _CORNERS])
-        seen = _CORNERS + inward * (np.array([MARGIN, MARGIN * HEIGHT / WIDTH]) + slant)
+        margin = np.array([MARGIN, MARGIN * HEIGHT / WIDTH])
+        seen = _tilted(tilt) + inward * slant if tilt else _CORNERS + inward * (margin + slant)
         jolt = np.array([chance.choice((-BUMP, BUMP)) for _ in "xy"]) + slant / 6
         self._steady, self._bumped = (_homography(_CORNERS, view) for view in (seen, seen + jolt))
-        self._daylight = _falling_off((chance.uniform(0.3, 0.7), chance.uniform(0.3, 0.7)), 0.25)
-        self._lamplight = _falling_off((chance.choice((0.1, 0.9)), 0.2), 0.3)
-        noise = np.random.default_rng(seed).normal(128, NOISE, (_GRAINS, HEIGHT, WIDTH))
+        brightest = chance.uniform(0.3, 0.7), chance.uniform(0.3, 0.7)
+        self._daylight = _falling_off(self.size, brightest, 0.25)
+        self._lamplight = _falling_off(self.size, (chance.choice((0.1, 0.9)), 0.2), 0.3)
+        noise = np.random.default_rng(seed).normal(128, NOISE, (_GRAINS, height, width))
         self._grains = [Image.fromarray(grain.astype(np.uint8)).convert("RGB") for grain in noise]
-        self._lit, self._lamp = Image.new("RGB", (WIDTH, HEIGHT)), False
+        self._lit, self._lamp = Image.new("RGB", self.size), False
         self._picture: Image.Image | None = None
         self._was_bumped = False
 
@@ -56,7 +65,7 @@ class Film:
     def aim(self, scene: Scene) -> None:
         """The costly part, done only where the scene has changed."""
         picture, view = scene.picture(), self._bumped if scene.bumped else self._steady
-        left, top, right, bottom = 0, 0, WIDTH, HEIGHT
+        left, top, right, bottom = 0, 0, *self.size
         if self._picture and (scene.lamp, scene.bumped) == (self._lamp, self._was_bumped):
             if (box := ImageChops.difference(picture, self._picture).getbbox()) is None:
                 return
@@ -85,6 +94,14 @@ class Film:
         return ImageChops.add(self._lit.point(levels), grain, offset=-128)
 
 
+def _tilted(degrees: float) -> NDArray[np.float64]:
+    """The table's corners in the phone's picture."""
+    tilt, (across, nearer) = radians(degrees), ((_CORNERS - _CORNERS.mean(0)) / WIDTH).T
+    away = PHONE_DISTANCE - nearer * sin(tilt)
+    seen = PHONE_FOCAL * np.stack([across / away, nearer * cos(tilt) / away], axis=1)
+    return np.asarray(seen - seen.mean(0) + np.divide(PHONE_PICTURE, 2), np.float64)
+
+
 def _homography(source: NDArray[np.float64], target: NDArray[np.float64]) -> NDArray[np.float64]:
     rows = []
     for (x, y), (u, v) in zip(source, target, strict=True):
@@ -92,8 +109,8 @@ def _homography(source: NDArray[np.float64], target: NDArray[np.float64]) -> NDA
     return np.append(np.linalg.solve(np.array(rows), target.ravel()), 1).reshape(3, 3)
 
 
-def _falling_off(centre: Point, loss: float) -> Image.Image:
+def _falling_off(size: tuple[int, int], centre: Point, loss: float) -> Image.Image:
     """Light that is full at a point, in fractions of the picture, and dimmer further off."""
-    y, x = np.mgrid[0 : 1 : HEIGHT * 1j, 0 : 1 : WIDTH * 1j]
+    y, x = np.mgrid[0 : 1 : size[1] * 1j, 0 : 1 : size[0] * 1j]
     away = (x - centre[0]) ** 2 + (y - centre[1]) ** 2
     return Image.fromarray((255 * (1 - loss * away / away.max())).astype(np.uint8)).convert("RGB")

@@ -1,10 +1,11 @@
 """Whole messy games with planted fouls, in front of the real referee.
 
-python -m tests.benchmarks.hands_free GAME sightings|video|photo [SEEDS] [--keep FOLDER] [--log]
+python -m tests.benchmarks.hands_free GAME sightings|video|photo [SEEDS] [OPTIONS]
 """
 
 import tempfile
 from collections import Counter
+from math import inf
 from pathlib import Path
 
 import click
@@ -18,7 +19,9 @@ from companion.simulator.casts import CASTS
 from companion.simulator.film import Film
 from companion.storage import records
 from tests.companion.following.filmed import Replay, taught, watched
+from tests.companion.following.measured import SOURCES, measured
 from tests.companion.following.noisy import NoisyCamera
+from tests.companion.following.recognisers import POOR
 from tests.companion.following.trial import Trial, noisy_trial
 from vision.sighting import Sighting
 from vision.watcher import Watcher
@@ -37,7 +40,7 @@ def at_face_value(seen):
 
 
 def _sure(things):
-    return tuple(replace(thing, sure=True) for thing in things)
+    return tuple(replace(thing, sure=True, odds=()) for thing in things)
 
 
 def photographed(game, seed, folder):
@@ -103,12 +106,17 @@ def seeds_in(text):
 @click.argument("game", type=click.Choice([*CASTS]))
 @click.argument("kind", type=click.Choice([*SEEDS]))
 @click.argument("seeds", required=False)
+@click.option("--recogniser", type=click.Choice(["poor", *SOURCES]), default="poor")
+@click.option("--tilt", default=0, help="Film from a propped phone, at this many degrees.")
+@click.option("--seconds", default=inf, help="Film only this much of each game.")
 @click.option("--keep", type=Path, help="Keep and reuse the set, videos and sightings here.")
 @click.option("--log", is_flag=True, help="Print every move, question and call.")
-def main(game, kind, seeds, keep, log):
+def main(game, kind, seeds, recogniser, tilt, seconds, keep, log):
     """SEEDS is such as 1-5,9."""
     cv2.setNumThreads(1)
     seeds = seeds or SEEDS[kind]
+    errs = POOR if recogniser == "poor" else measured(recogniser)
+    how = {"sightings": f"{recogniser} recogniser", "video": f"{tilt}°"}.get(kind)
     trials, credulous, told = [], [], {"log": print} if log else {}
     with tempfile.TemporaryDirectory() as scratch:
         (folder := keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
@@ -119,16 +127,15 @@ def main(game, kind, seeds, keep, log):
                 print("  wrong:", read - true or "none", flush=True)
                 continue
             if kind == "sightings":
-                trials.append(noisy_trial(game, seed, **told))
+                trials.append(noisy_trial(game, seed, recogniser=errs, **told))
             else:
-                frames = watched(game, seed, folder)
-                trials.append(Trial(CASTS[game].messy(seed), Replay(frames), **told).run())
-                credulous.append(
-                    Trial(CASTS[game].messy(seed), Replay(frames, at_face_value)).run()
-                )
+                trial, frames = watched(game, seed, folder, tilt, seconds, **told)
+                trials.append(trial)
+                camera = Replay(frames, at_face_value)
+                credulous.append(Trial(CASTS[game].messy(seed), camera).run(seconds=seconds))
             print(f"seed {seed}: {dict(trials[-1].counts)}", flush=True)
     if trials:
-        report(f"{game}, {kind}, seeds {seeds}", trials)
+        report(f"{game}, {kind}, {how}, seeds {seeds}", trials)
     if credulous:
         report("The same videos, each sighting at face value", credulous)
 

@@ -1,4 +1,4 @@
-"""Sightings straight from a simulated scene, with the mistakes of a poor recogniser."""
+"""Sightings straight from a simulated scene, with the mistakes of a recogniser."""
 
 import random
 from itertools import count
@@ -96,7 +96,7 @@ class NoisyCamera:
                 self._read[seen] = self._reading(seen[0])
         if changed and self._chance(self._recogniser.phantom):
             at = self._random.uniform(0, 1280), self._random.uniform(0, 720)
-            glance = Glance(self._random.choice(self._kinds), False)
+            glance = self._recogniser.phantom_glance(self._kinds, self._random)
             self._phantoms = (self._first_look(glance, at, 44),)
         elif changed and self._random.random() < 0.1:
             self._phantoms = ()
@@ -150,9 +150,9 @@ class NoisyCamera:
         return self._pooled(token, [*glances, glance])
 
     def _phantom_again(self, token):
-        if self._later.random() >= self._recogniser.repeats:
-            return ()
-        return (self._pooled(token, [*self._glances[token.id], self._glances[token.id][-1]]),)
+        glances = self._glances[token.id]
+        glance = self._recogniser.phantom_again(glances[-1], self._later)
+        return (self._pooled(token, [*glances, glance]),) if glance else ()
 
     def _pooled(self, token, glances):
         odds = self._recogniser.odds(glances, self._kinds)

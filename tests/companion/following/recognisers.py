@@ -30,7 +30,7 @@ class Recogniser(NamedTuple):
     """That a further look only repeats the one before it, right or wrong."""
 
     def glance(self, truth, kinds, random, noise):
-        others = _mistaken_for(truth, tuple(kinds))
+        others = mistaken_for(truth, tuple(kinds))
         if random.random() < self.unsure * noise:
             other = random.choice(others)
             return Glance(other if random.random() < self.unsure_and_wrong else truth, False)
@@ -44,12 +44,19 @@ class Recogniser(NamedTuple):
         repeated = random.random() < self.repeats
         return last if repeated else self.glance(truth, kinds, random, noise)
 
+    def phantom_glance(self, kinds, random):
+        return Glance(random.choice(kinds), False)
+
+    def phantom_again(self, last, random):
+        """`None` once the phantom has gone."""
+        return last if random.random() < self.repeats else None
+
     def odds(self, glances, kinds):
         return _odds(self, tuple(glances), tuple(kinds))
 
     def likelihood(self, glance, truth, kinds):
         """Of that glance, for a piece of this kind."""
-        others = _mistaken_for(truth, kinds)
+        others = mistaken_for(truth, kinds)
         if not glance.kind:
             return self.unrecognised
         if glance.kind == truth:
@@ -65,7 +72,7 @@ POOR = Recogniser(unsure=0.03, unrecognised=0.005, surely_wrong=0.002, phantom=0
 
 
 @cache
-def _mistaken_for(kind, kinds):
+def mistaken_for(kind, kinds):
     return [other for other in kinds if ("card" in other) == ("card" in kind) and other != kind]
 
 

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from contextlib import closing, suppress
 from functools import reduce
 from itertools import takewhile
+from math import inf
 
 from companion.captures.desk import Desk
 from companion.engine.match import Match
@@ -18,6 +19,7 @@ from companion.simulator.casts import CASTS
 from companion.storage import records
 from companion.storage.journal import Journal
 from tests.companion.following.noisy import NoisyCamera
+from tests.companion.following.recognisers import POOR
 
 FRAME = 0.1  # seconds
 PATIENCE = 12  # seconds that players wait for a referee that is a whole round behind
@@ -47,8 +49,11 @@ class Trial:
     def seconds(self):
         return self._frames * FRAME
 
-    def run(self, until=lambda match: False, before=()):
-        """`until` stops it early, once it holds of the record. The beats `before` set it up."""
+    def run(self, until=lambda match: False, before=(), seconds=inf):
+        """`until` stops it early, once it holds of the record. The beats `before` set it up.
+
+        A game that is cut off after `seconds` is right if its record has kept up.
+        """
         script = self._script
         with closing(Journal(None)) as journal:
             self.table = Tables(journal).start(records.parse_header(script.header))
@@ -56,7 +61,7 @@ class Trial:
                 self._camera.aim()
                 self._wait(beat.seconds)
             self.set_up = [entry.action for entry in self.table.entries]
-            for beat in script.play():
+            for beat in beats_within(script, seconds):
                 self._camera.aim()
                 if beat.tap:
                     self._taps.append((records.parse_action(beat.tap, self.table.match), beat.foul))
@@ -78,6 +83,8 @@ class Trial:
                     return self
             self._wait(PATIENCE)
         right = self.table.match.over and self.table.match.result == script.match.result
+        if seconds < inf and not script.match.over:
+            right = not self._awaited and script.has_been(self.table.match)
         self.counts.update(games=1, right=right, moves=script.moves_shown)
         self.prompt_delays += [self.seconds - at for _, at in self._awaited]
         return self
@@ -202,9 +209,17 @@ class Trial:
         self.table.answer([pick])
 
 
-def noisy_trial(game, seed, noise=1.0, **rest):
+def beats_within(script, seconds):
+    """The script's beats, up to the first move that is finished after so many seconds."""
+    for beat in script.play():
+        yield beat
+        seconds -= beat.seconds
+        if seconds < 0 and beat.progress and not script.planted:
+            return
+
+
+def noisy_trial(game, seed, noise=1.0, recogniser=POOR, **rest):
     script = CASTS[game].messy(seed)
-    camera = NoisyCamera(
-        script.scene, script.match.game.camera_model.kinds_in(script.match.position), seed, noise
-    )
+    kinds = script.match.game.camera_model.kinds_in(script.match.position)
+    camera = NoisyCamera(script.scene, kinds, seed, noise, recogniser)
     return Trial(script, camera, **rest).run()
