@@ -124,7 +124,7 @@ class Referee:
                     self._open_camera_feed()
 
     def erase_pictures(self) -> None:
-        """Those on disk, and all that the camera's side holds in memory."""
+        """Erases the pictures on disk, and all that the camera's side holds in memory."""
         with self._refitting:
             self.camera_feed.stop()
             try:

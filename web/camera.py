@@ -13,8 +13,8 @@ from calibration.plane import USUAL_WIDTH
 from calibration.zones import parse_zones
 from companion.play.sensors import uses_camera
 from companion.play.table import Table
+from companion.setup.calibrator import LENS_VIEWS
 from companion.setup.settings import Role
-from companion.setup.survey import LENS_VIEWS
 from vision import libraries
 from web import choosing, teaching
 from web.access import Refused, require_host, table_called
@@ -105,7 +105,7 @@ def preview() -> ResponseReturnValue:
 
 @blueprint.post("/camera/tags")
 def find_tags() -> ResponseReturnValue:
-    site().referee.camera_feed.survey.find_tags()
+    site().referee.camera_feed.calibrator.find_tags()
     return jsonify(reload=True)
 
 
@@ -113,14 +113,14 @@ def find_tags() -> ResponseReturnValue:
 def mirror_picture() -> ResponseReturnValue:
     feed, mirrored = site().referee.camera_feed, body_as(_Mirror).mirrored
     feed.cameras.working()
-    feed.survey.mirror(mirrored)
+    feed.calibrator.mirror(mirrored)
     return jsonify(reload=True)
 
 
 @blueprint.post("/camera/corners")
 def mark_corners() -> ResponseReturnValue:
     marked = body_as(_Corners)
-    site().referee.camera_feed.survey.mark(tuple(marked.corners), marked.centimetres * 10)
+    site().referee.camera_feed.calibrator.mark(tuple(marked.corners), marked.centimetres * 10)
     return jsonify()
 
 
@@ -132,8 +132,8 @@ def draw_zones(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/camera/check")
 def check_picture(game: str) -> ResponseReturnValue:
-    survey, match = site().referee.camera_feed.survey, table_called(game).match
-    problems, advice = survey.problems(match), survey.advice(match)
+    calibrator, match = site().referee.camera_feed.calibrator, table_called(game).match
+    problems, advice = calibrator.problems(match), calibrator.advice(match)
     return jsonify(
         problems=[{"kind": p.kind, "text": in_words(p.text), "spots": p.spots} for p in problems],
         advice=advice and in_words(advice),
@@ -142,14 +142,14 @@ def check_picture(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/camera/lens/look")
 def look_for_board() -> ResponseReturnValue:
-    in_sight, views = site().referee.camera_feed.survey.look_for_board()
+    in_sight, views = site().referee.camera_feed.calibrator.look_for_board()
     advice = t("Good. Now move it, and tilt it.") if in_sight else t("I do not see the board.")
     return jsonify(views=views, advice=in_words(advice), reload=views == LENS_VIEWS)
 
 
 @blueprint.post("/camera/lens/forget")
 def forget_lens() -> ResponseReturnValue:
-    site().referee.camera_feed.survey.use_lens(None)
+    site().referee.camera_feed.calibrator.use_lens(None)
     return jsonify(reload=True)
 
 
@@ -193,7 +193,7 @@ def _page(table: Table, step: str) -> str:
         steps={name: (STEPS[name], done) for name, done in progress.items()},
         following=_following(table, step, progress),
         elsewhere=uses_camera(table.match) and feed.table is not table,
-        draft=to_builtins(feed.survey.draft(table.match)) if step == "zones" else None,
+        draft=to_builtins(feed.calibrator.draft(table.match)) if step == "zones" else None,
         devices=feed.cameras.listed() if step in ("choose", "dice") else [],
         lens_views=LENS_VIEWS,
         **(teaching.page_facts(table) if step == "pieces" else {}),

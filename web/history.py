@@ -52,7 +52,7 @@ def players() -> ResponseReturnValue:
 
 
 @blueprint.get("/backup")
-def keeping() -> ResponseReturnValue:
+def backup_page() -> ResponseReturnValue:
     return render_template("history/backup.html", folder=site().referee.folder)
 
 

@@ -75,13 +75,13 @@ def look_before(game: str) -> ResponseReturnValue:
     feed, name = site().referee.camera_feed, table_called(game).match.game.id
     if name not in feed.teaching.before:
         with suppress(BadInput):  # pieces are found without it, too
-            feed.teaching.before[name] = feed.survey.picture()
+            feed.teaching.before[name] = feed.calibrator.picture()
     return jsonify()
 
 
 @blueprint.post("/teach/snapshot")
 def take_picture(game: str) -> ResponseReturnValue:
-    return _add_picture(table_called(game), site().referee.camera_feed.survey.picture(), True)
+    return _add_picture(table_called(game), site().referee.camera_feed.calibrator.picture(), True)
 
 
 @blueprint.post("/teach/photo")
@@ -165,7 +165,7 @@ def learn_pieces(game: str) -> ResponseReturnValue:
     if not draft.kinds:
         raise BadInput(t("No piece is boxed, so there is nothing to learn."))
     known = () if body_as(_Learn).afresh else feed.sets.lessons(match.game)
-    scale = feed.survey.pixels_per_mm
+    scale = feed.calibrator.pixels_per_mm
     smallest = scale * kit_of(match.game).piece_mm if scale else UNMEASURED
     return _learn(table, lessons_of(draft, match, known, smallest))
 
@@ -174,7 +174,7 @@ def learn_pieces(game: str) -> ResponseReturnValue:
 def learn_stand_ins(game: str) -> ResponseReturnValue:
     from companion.setup.kit.lessons import stand_in_lessons
 
-    table, scale = table_called(game), site().referee.camera_feed.survey.pixels_per_mm
+    table, scale = table_called(game), site().referee.camera_feed.calibrator.pixels_per_mm
     return _learn(table, stand_in_lessons(kit_of(table.match.game), scale))
 
 

@@ -146,7 +146,7 @@ def _readable_files(archive: _Archive, done: Restored) -> list[str]:
 
 
 def _whole_games(archive: _Archive, contents: Contents, done: Restored) -> set[int]:
-    """The numbers of their lines, from 0."""
+    """The line numbers, from 0, of the games that can be restored."""
     whole, unread = set(), {title.id: title for title in contents.games}
     for number, line in enumerate(_lines(archive, contents)):
         try:
@@ -177,7 +177,7 @@ def _lines(archive: _Archive, contents: Contents) -> Iterator[bytes]:
 
 
 def _game(line: bytes, contents: Contents) -> tuple[WholeGame, bool]:
-    """And whether a checksum vouches for it."""
+    """The game on this line, and whether a checksum vouches for it."""
     read = msgspec.json.decode(line, type=SealedGame)
     whole = WholeGame(read.game, read.lines, read.seats, read.pending)
     if contents.format == 1:
@@ -196,7 +196,7 @@ def _named_by_itself(line: bytes, number: int) -> Text:
 
 
 def _refuse_if_newer(error: Exception) -> None:
-    """An update would read it all, so nothing is taken in by halves."""
+    """A newer backup is refused whole, since an updated referee could read all of it."""
     if isinstance(error, Newer):
         raise error
 

@@ -44,7 +44,7 @@ class Form(Struct, frozen=True):
     confirm: Text | None = None
     """A question that the screen asks first, because the action wipes something out."""
     last_sent: int = 0
-    """The game's `rev` when it was last sent. Picks made before that were meant for that time."""
+    """The game's `rev` when this form was last sent. A screen clears picks from before then."""
 
     def is_filled_by(self, line: dict[str, Any]) -> bool:
         keys = {*self.fixed, *(field.name.partition(".")[0] for field in self.fields)}

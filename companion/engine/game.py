@@ -142,7 +142,7 @@ class Game(ABC, Generic[P]):
     corrections: tuple[type[Action], ...]
     """The host's actions that set the position right."""
     counts: tuple[type[Action], ...] = ()
-    """Those of them that work at every depth: a guide's counters, and the final table."""
+    """The corrections that work at every depth: a guide's counters, and the final table."""
     guide: Guide[P] = NoGuide()
     manual: Manual[P] = Manual()
     box: BoxData[P] | None = None

@@ -12,7 +12,7 @@ MUST_REMAIN = 2
 
 
 class Leave(Move, frozen=True, tag="leave"):
-    """A game that allows it lists it among both its `corrections` and its `counts`."""
+    """A game that lets players leave lists this among both its `corrections` and its `counts`."""
 
 
 class Seating(Protocol):

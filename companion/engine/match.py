@@ -224,7 +224,7 @@ class Match(Struct, frozen=True, dict=True):
         return list(actions) if self.over and not by_decree else self.still_secret(actions)
 
     def still_secret(self, actions: Sequence[Action]) -> list[Action]:
-        """The same, as if play went on from here."""
+        """As `without_secrets`, but keeping the secrets even if the game is over."""
         public = self.game.without_secrets(self.position, [played(action) for action in actions])
         return [_wrapped_as(action, shown) for action, shown in zip(actions, public, strict=True)]
 

@@ -35,7 +35,7 @@ class Opening(Struct, frozen=True):
 
     lacks: tuple[Lack, ...] = ()
     off: int = 0
-    """By how many pieces."""
+    """By how many pieces the table differs."""
     spare: tuple[Token, ...] = ()
     """Pieces beside the zones that the game does not need."""
     tidy: bool = False
@@ -43,7 +43,7 @@ class Opening(Struct, frozen=True):
     counted: tuple[Token, ...] = ()
     """Pieces that the game wants to compare its next picture with."""
     left_over: tuple[Token, ...] = ()
-    """Pieces of an earlier game, or of a heap, that have not moved since. They show no choice."""
+    """Pieces of an earlier game or a heap that have not moved since. They are no set-up choice."""
     discreet: bool = False
     """True if the players may have hidden pieces already, so that missing ones go unnamed."""
 

@@ -15,11 +15,11 @@ class Attended(Sighting, frozen=True):
     """A sighting at a table where someone can say that a turn is over."""
 
     ended: str | None = None
-    """The player who has said so."""
+    """The player who has said that their turn is over."""
 
 
 def turn_ended(seen: Sighting, player: str) -> bool | None:
-    """Whether that has been said of their turn. `None` where nobody can, as in a bare video."""
+    """Whether the player has ended their turn. `None` where nobody can, as in a video."""
     return seen.ended == player if isinstance(seen, Attended) else None
 
 
@@ -27,7 +27,7 @@ class TurnCameraModel(CameraModel[P, M]):
     """The tap is held back from the journal: `propose` offers it once the turn is accounted for."""
 
     reminders: frozenset[str] = frozenset()
-    """Rules about forgotten things. A tap outlasts their calls; after any other, play goes on."""
+    """Rules about forgotten things. Their fouls keep a held End turn; any other foul drops it."""
 
     @abstractmethod
     def ending(self, position: P) -> Move | None:

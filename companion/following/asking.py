@@ -42,13 +42,13 @@ class Asker:
     def ask(
         self, question: Question | None, seen: Sighting, answers: Sequence[Explanation] = ()
     ) -> None:
-        """With `None`, there is nothing to ask, or with `answers` it is too early."""
+        """`None` withdraws the question. With `answers` too, it means that one is not due yet."""
         asked, table = self.asked, self._table
         if asked and question is None and (answers or not seen.hidden <= asked.hidden):
             return  # a hand or a nudge has settled nothing
         offered = (e.match.position for e in asked.explanations) if asked else ()
         if answers and answers[0].match.position in offered:
-            return  # buttons do not change under a finger, while the likeliest is among them
+            return  # the buttons stay as they are while the likeliest answer is among them
         if asked and asked.question != question:
             self.withdraw()
         if question is None and not answers and not seen.hidden and seen.lasted >= FORGOTTEN_AFTER:

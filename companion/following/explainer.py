@@ -105,7 +105,7 @@ def _leads_to(first: Explanation, later: Explanation) -> bool:
 def _without_costs(
     given: Propose, match: Match, memory: Any, seen: Sighting, first: list[Candidate[Any]]
 ) -> list[Explanation]:
-    """For a game that says only whether each candidate is sure."""
+    """As `explain`, for a game whose candidates have no `cost`, only `sure`."""
 
     def propose(position: Any, known: Any, seen: Sighting) -> Iterable[Candidate[Any]]:
         if position is match.position and known is memory:

@@ -22,11 +22,11 @@ from companion.following.relay import Relay
 from companion.play.table import Table
 from companion.play.tables import Tables
 from companion.recording.recorder import Recorder
+from companion.setup.calibrator import Calibrator
 from companion.setup.cameras import Cameras
-from companion.setup.layout import Slot, dice_zone, slots_of
+from companion.setup.layout import ZoneSlot, dice_zone, slots_of
 from companion.setup.sets import Sets
 from companion.setup.settings import Role, Saved
-from companion.setup.survey import Survey
 from companion.setup.teaching.store import Teaching
 from companion.storage.journal import NotSaved
 from vision.camera import Camera
@@ -48,7 +48,7 @@ class CameraFeed:
         self._tables = tables
         saved = Saved(tables.journal)
         self.cameras = Cameras(saved, self._camera)
-        self.survey = Survey(saved, self.cameras)
+        self.calibrator = Calibrator(saved, self.cameras)
         self.sets = Sets(folder)
         self.teaching = Teaching(folder)
         self.recorder = Recorder(folder)
@@ -60,7 +60,7 @@ class CameraFeed:
 
     @property
     def camera(self) -> Camera | None:
-        """The one over the table, or else the one for dice."""
+        """The camera over the table, or else the one for dice."""
         return self.cameras.running.get("table") or self.cameras.running.get("dice")
 
     @property
@@ -77,14 +77,14 @@ class CameraFeed:
 
     def zones(self, table: Table) -> dict[str, tuple[Text, Polygon | None]]:
         """Each zone that the game needs, by its stored name: its label, and where it is drawn."""
-        drawn = self.survey.layout(table.match) if self.survey.holds else {}
+        drawn = self.calibrator.layout(table.match) if self.calibrator.holds else {}
         return {
-            slot: (label, self.survey.plane.in_picture(drawn[slot]) if slot in drawn else None)
+            slot: (label, self.calibrator.plane.in_picture(drawn[slot]) if slot in drawn else None)
             for slot, _, label in self._slots(table)
         }
 
     def draw(self, table: Table, zones: Zones) -> None:
-        self.survey.draw(table.match, zones.zones)
+        self.calibrator.draw(table.match, zones.zones)
 
     def pieces_file(self, game: Game[Any]) -> Path:
         return self.sets.file(game)
@@ -99,7 +99,7 @@ class CameraFeed:
             if dice:
                 return dice.trouble
             cards = table.match.game.readers.cards
-            if self.survey.holds and dice_zone(self.survey.layout(table.match), cards):
+            if self.calibrator.holds and dice_zone(self.calibrator.layout(table.match), cards):
                 return None
         return lack
 
@@ -111,8 +111,8 @@ class CameraFeed:
         return t("The camera is paused.") if self.paused else None
 
     def _lacks_for_pieces(self, table: Table) -> Text | None:
-        drawn = self.survey.layout(table.match)
-        if not self.survey.holds:
+        drawn = self.calibrator.layout(table.match)
+        if not self.calibrator.holds:
             return t("The camera or its picture has changed: mark the table again.")
         if not all(slot.stored in drawn for slot in self._slots(table)):
             return t("Show the camera where things go on the table.")
@@ -122,7 +122,7 @@ class CameraFeed:
             return t("The camera has not been taught all the pieces.")
         return None
 
-    def _slots(self, table: Table) -> list[Slot]:
+    def _slots(self, table: Table) -> list[ZoneSlot]:
         """The zones of the camera over the table."""
         slots = slots_of(table.match.game, table.match.players)
         apart = table.match.game.race and "dice" in self.cameras.running
@@ -130,36 +130,36 @@ class CameraFeed:
 
     def _camera(self, role: Role, device: Device) -> Camera:
         task, see = partial(self._orders, role), partial(self._see, role)
-        return Camera(device.source, task, see, self.survey.mend, device.name)
+        return Camera(device.source, task, see, self.calibrator.mend, device.name)
 
     def _orders(self, role: Role) -> Task:
         """What to look for, whether to record it, and which way round the picture is."""
-        table, mirrored = self.table, role == "table" and self.survey.mirrored
+        table, mirrored = self.table, role == "table" and self.calibrator.mirrored
         take = self.recorder.take(table) if table else 0
         return replace(self._task(role), take=take, mirrored=mirrored)
 
     def _task(self, role: Role) -> Task:
-        table, plane = self.table, self.survey.plane
+        table, plane = self.table, self.calibrator.plane
         # The first camera adopts a plane that names none, but only once something is drawn on it.
         kept = plane if role == "table" and (plane.camera or self._has_zones(table)) else None
         if table is None or not table.match.refereed or self._idle(table):
             return Task(plane=kept)
-        game, drawn = table.match.game, self.survey.layout(table.match)
+        game, drawn = table.match.game, self.calibrator.layout(table.match)
         if role == "dice":
             return Task(table.id, Zones({DICE_ZONE: WHOLE})) if game.race else Task()
-        if not self.survey.holds:
+        if not self.calibrator.holds:
             return Task(plane=kept)
         whole = game.camera_model and not self._lacks_for_pieces(table)
         zones = {s.name: plane.outline(drawn[s.stored]) for s in self._slots(table) if whole}
         tray = dice_zone(drawn, game.readers.cards)
         if game.race and "dice" not in self.cameras.running and tray:
             zones = {DICE_ZONE: plane.outline(tray), **zones}
-        name = f"{table.id} {self.survey.edits} {self.sets.taught}"
+        name = f"{table.id} {self.calibrator.edits} {self.sets.taught}"
         pieces = self.pieces_file(game) if whole else None
         return Task(name, Zones(zones), pieces, self.sets.improved, kept, readers=game.readers)
 
     def _has_zones(self, table: Table | None) -> bool:
-        return bool(table and self.survey.layout(table.match))
+        return bool(table and self.calibrator.layout(table.match))
 
     def _see(self, role: Role, task: Task, seen: Sighting | Throw | Frame) -> None:
         table = self.table
@@ -187,7 +187,7 @@ class CameraFeed:
         from vision.pieces.lessons import Label
 
         try:
-            picture = self.survey.picture()
+            picture = self.calibrator.picture()
             if self._last is None:
                 return
             (task, seen), (height, width), labels = self._last, picture.shape[:2], []
@@ -195,7 +195,7 @@ class CameraFeed:
                 if _in_sight(token, seen):  # else it would learn the ship or hand that covers it
                     # The tracker gives places as they were before any bump.
                     place = (task.plane or Plane()).on_table(((token.x / width, token.y / height),))
-                    ((x, y),), size = self.survey.plane.in_picture(place), round(token.size)
+                    ((x, y),), size = self.calibrator.plane.in_picture(place), round(token.size)
                     left, top = round(x * width - size / 2), round(y * height - size / 2)
                     if 0 <= left <= width - size and 0 <= top <= height - size:
                         labels.append(Label(token.kind, (left, top, size, size)))

@@ -15,7 +15,7 @@ from calibration.zones import Zones, middle
 from companion.engine.match import Match
 from companion.engine.photo_counts import Counted, Doubt
 from companion.following.feed import CameraFeed
-from companion.setup.layout import Draft, Slot, drafted, slots_of
+from companion.setup.layout import LayoutDraft, ZoneSlot, drafted, slots_of
 from companion.setup.sets import kinds_of, require_all
 from companion.setup.settings import Layout
 from vision.pictures import Picture
@@ -30,7 +30,7 @@ class Read(Struct, frozen=True):
     """Those in the marked zones."""
 
 
-def slots(match: Match) -> list[Slot]:
+def slots(match: Match) -> list[ZoneSlot]:
     count = match.game.photo_count
     return [s for s in slots_of(match.game, match.players) if count and count.needs(s.stored)]
 
@@ -40,7 +40,7 @@ def untaught(feed: CameraFeed, match: Match) -> list[str]:
     return [kind for kind in feed.sets.missing(match) if count and count.reads(kind)]
 
 
-def draft(feed: CameraFeed, match: Match, picture: Picture) -> Draft:
+def draft(feed: CameraFeed, match: Match, picture: Picture) -> LayoutDraft:
     """Where the zones may lie in the photo.
 
     They are placed if it shows the corner tags by which the table's camera was set up.
@@ -49,7 +49,7 @@ def draft(feed: CameraFeed, match: Match, picture: Picture) -> Draft:
         plane = marked_by_tags(Plane(), picture)
     except BadInput:
         plane = Plane()
-    needed, saved, drawn = slots(match), feed.survey.plane, feed.survey.layout(match)
+    needed, saved, drawn = slots(match), feed.calibrator.plane, feed.calibrator.layout(match)
     if plane.tags and saved.tags:
         return drafted(match, needed, drawn, _seen_like(saved, plane))
     guess = drafted(match, needed, drawn, plane)

@@ -45,7 +45,7 @@ class FreshLooks:
             self._look_again([(token.x, token.y) for token in due])
 
     def checked(self, suspects: Iterable[Token], seconds: float) -> bool:
-        """True once the camera has looked at each of these places afresh. It is asked to."""
+        """Asks for a fresh look at each suspect. True once all have had one, or timed out."""
         places = [*dict.fromkeys((token.x, token.y) for token in suspects)][:MAX_SUSPECTS]
         if new := [place for place in places if place not in self._checks]:
             wait = 0.0 if self._look_again(new) is False else LOOK_WITHIN
@@ -57,7 +57,7 @@ class FreshLooks:
 
 
 class Readings:
-    """Stands between the camera and the game, so that no piece seems to turn into another."""
+    """Turns a piece's changed reading into a `Rereading`, so that no game takes it for a move."""
 
     def __init__(self) -> None:
         self._shown: dict[int, Token] = {}

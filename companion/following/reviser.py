@@ -41,7 +41,7 @@ class Reviser:
         self._moments, self._length, self._match = [], len(self._table.entries), self._table.match
 
     def moment(self, memory: Any, seen: Sighting, claims: Sequence[str]) -> Moment:
-        """The one that begins now."""
+        """The moment for this sighting, with whatever was tapped in since the last."""
         table = self._table
         if self._length > len(table.entries) or table.after(self._length) is not self._match:
             self.forget()  # an undo, a change of box data or a restored game

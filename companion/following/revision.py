@@ -43,7 +43,7 @@ class Rereading(Struct, frozen=True):
 class Revision(Struct, frozen=True):
     changes: tuple[Rereading, ...]
     moments: list[Moment]
-    """All of them, as they now are."""
+    """The whole window, replayed with the changes."""
     end: Progress
     removed: tuple[Action, ...]
     """The last actions of the record, from the first that differs."""

@@ -14,7 +14,7 @@ from companion.following.explainer import agreed, explain
 from companion.play.table import Table
 from vision.sighting import Sighting, Token
 
-LEFT_SO = 10.0  # seconds, after which a video's early position is no accident of laying out
+LEFT_ALONE = 10.0  # seconds, after which a video's early position is no accident of laying out
 
 
 class Start(Struct, frozen=True):
@@ -35,7 +35,7 @@ class _Begun(Struct, frozen=True):
     format: int = 1
 
 
-class _Passable(Struct, frozen=True):
+class _PossibleStart(Struct, frozen=True):
     """A picture that may have been the start of the game. It was, if a legal move follows it."""
 
     seen: Sighting
@@ -53,7 +53,7 @@ def has_begun(table: Table) -> bool:
 
 
 def begin(table: Table) -> None:
-    """For good: no undo, restart or other camera holds the game again."""
+    """Ends the set-up phase for good: no undo, restart or other camera brings it back."""
     table.keep("begun", _Begun())
 
 
@@ -68,11 +68,11 @@ class SetUp:
         self._nearest: tuple[tuple[int, int], Opening] | None = None
         self._spare: tuple[Token, ...] = ()
         self._first: tuple[Token, ...] | None = None
-        self._passable: _Passable | None = None
+        self._possible_start: _PossibleStart | None = None
 
     def end(self) -> None:
         begin(self._table)
-        self.over, self._passable = True, None
+        self.over, self._possible_start = True, None
 
     def is_due(self, seen: Sighting) -> bool:
         return self._start.at is not None and seen.seconds >= self._start.at
@@ -113,7 +113,7 @@ class SetUp:
             return None
         if not (lacks or seen.hidden):
             return seen
-        length, before = len(self._table.entries), self._passable
+        length, before = len(self._table.entries), self._possible_start
         before = before if before and before.length == length else None
         if before:
             known = self._model.remember(match.position, memory, before.seen)
@@ -122,10 +122,14 @@ class SetUp:
         if not (self._start.filmed or all(lack.slight for lack in lacks)):
             return None
         moves = self._moves_to(seen, memory)
-        if moves and self._start.filmed and (seen.tokens == self._first or seen.lasted >= LEFT_SO):
+        if (
+            moves
+            and self._start.filmed
+            and (seen.tokens == self._first or seen.lasted >= LEFT_ALONE)
+        ):
             return seen
         if moves is not None and (before is None or seen.hidden <= before.seen.hidden):
-            self._passable = _Passable(seen, moves, length)
+            self._possible_start = _PossibleStart(seen, moves, length)
         return None
 
     def _moves_to(self, seen: Sighting, memory: Any) -> int | None:

@@ -99,7 +99,7 @@ class Stepper(Struct, frozen=True):
     ) -> bool:
         """True if the table fits better had `action` not been made from this match.
 
-        To outweigh a foul, it has to be just as it was then.
+        To outweigh a foul, the table has to be exactly as it was before that action.
         """
         instead = explain(self.propose, match, memory, seen)
         best = instead[0]
@@ -125,7 +125,7 @@ def _claimed(explanations: list[Explanation], claims: Sequence[str]) -> list[Exp
 
 
 def _rivals(explanations: list[Explanation]) -> tuple[Explanation, ...]:
-    """None if it is likeliest that nothing has happened, since a move may be half made."""
+    """The explanations to ask about. None if "nothing" is likeliest: a move may be half made."""
     if not explanations[0].steps:
         return ()
     distinct = {repr(e.actions): e for e in reversed(explanations) if e.steps}
@@ -133,7 +133,7 @@ def _rivals(explanations: list[Explanation]) -> tuple[Explanation, ...]:
 
 
 def _illegal_move(explanations: list[Explanation]) -> Charge | None:
-    """Nobody is accused of what another player may have done with the same piece."""
+    """The foul to call, unless another player may have made a foul with the same piece."""
     if explanations[0].steps or explanations[0].foul is None:
         return None
     foul, move = explanations[0].foul

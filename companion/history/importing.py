@@ -27,7 +27,7 @@ def take_in(tables: Tables, judged: records.Judged) -> tuple[Table, bool]:
 
 
 def _known(tables: Tables, judged: records.Judged) -> Table | None:
-    """An unfinished game that was played here is no match: its record is a way to try a copy."""
+    """The stored game with these moves. An unfinished one played here is imported as a copy."""
     journal, header = tables.journal, judged.header
     readings = [_moves(judged.written), _moves(judged.actions)]
     for stored in journal.games(kind=header.game):
@@ -48,5 +48,5 @@ def _known(tables: Tables, judged: records.Judged) -> Table | None:
 
 
 def _moves(actions: Iterable[Action]) -> list[Action]:
-    """Whichever release exported them."""
+    """The moves in a form that is the same whichever release exported them."""
     return [played(action) for action in actions]

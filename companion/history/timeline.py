@@ -6,7 +6,7 @@ from basics.text import Text
 from companion.play.table import Table
 
 
-class Move(Struct, frozen=True):
+class TimelineRow(Struct, frozen=True):
     words: Text
     scores: dict[str, int]
     """After it."""
@@ -16,7 +16,7 @@ class Move(Struct, frozen=True):
     consequences: tuple[Text, ...]
 
 
-def moves(table: Table) -> list[Move]:
+def moves(table: Table) -> list[TimelineRow]:
     with table.lock:
         entries, before = [*table.entries], table.after(0)
     told = []
@@ -24,7 +24,9 @@ def moves(table: Table) -> list[Move]:
         scores, had = entry.match.result.scores, before.result.scores
         gains = {name: n - had[name] for name, n in scores.items() if n != had[name]}
         came = before.consequences(entry.action, entry.match)
-        told.append(Move(entry.match.tell(entry.action), scores, gains, entry.reaction, came))
+        told.append(
+            TimelineRow(entry.match.tell(entry.action), scores, gains, entry.reaction, came)
+        )
         before = entry.match
     return told
 

@@ -65,7 +65,7 @@ class Boxes:
             self._keep(table, box)
 
     def _keep(self, table: Table, box: Any) -> None:
-        """For later games, and for the one from which it was entered."""
+        """Stores the box data for later games, and gives it to the game in which it was entered."""
         write_whole(self._file(table.header.game), msgspec.toml.encode(box))
         with table.lock:
             table.edit_box(EditBox(difference(table.match.box, box)))

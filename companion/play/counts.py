@@ -14,7 +14,7 @@ _NAME = "counts"
 
 
 def enter(journal: Journal, table: Table, counts: Mapping[str, Mapping[str, int]]) -> None:
-    """Every screen shows them, and a question about the counts before them is moot."""
+    """Shows the counts on every screen, and withdraws any question about the earlier ones."""
     with table.lock:
         keep(journal, table, counts)
         for question in [asked for asked in table.questions if asked.topic == FINAL_COUNT]:
@@ -31,7 +31,7 @@ def keep(journal: Journal, table: Table, counts: Mapping[str, Mapping[str, int]]
 
 
 def forget(journal: Journal, table: Table) -> None:
-    """Once play has gone on, what the referee knows is the better start for a count."""
+    """Drops the entered counts: after further play, the record is a better start for a count."""
     if _entered(journal, table):
         journal.set_pending(table.id, _NAME, None)
 

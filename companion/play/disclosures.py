@@ -20,14 +20,14 @@ Way: TypeAlias = Literal["key", "freed", "seat", "backup", "record", "recording"
 
 
 def disclose(journal: Journal, table: Table, way: Way, player: str = "") -> None:
-    """It is counted, so that a second time shows as well as the first."""
+    """Lists the disclosure on the table's screens, with a count if it has happened before."""
     with table.lock:
         _count(journal, table.id, way, player)
         table.refresh()
 
 
 def announce(journal: Journal, table: Table, way: Way, player: str = "") -> None:
-    """The same, and said aloud too."""
+    """As `disclose`, and it is said aloud too."""
     disclose(journal, table, way, player)
     table.tell(in_words(way, player))
 

@@ -25,7 +25,7 @@ class Evening(Struct, frozen=True):
 
 
 _known: WeakKeyDictionary[Table, Evening] = WeakKeyDictionary()
-"""Every redraw of every screen asks, and must not wait for the disk."""
+"""A cache: every redraw of every screen reads these, and must not wait for the disk."""
 
 
 def evening(referee: Referee, table: Table) -> Evening:

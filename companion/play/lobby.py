@@ -30,7 +30,7 @@ class Phone(Struct, frozen=True):
     player: str | None = None
     only_watches: bool = False
     game: str | None = None
-    """The last in which it had a seat."""
+    """The last game in which this phone had a seat."""
 
 
 class _Evening(Struct, frozen=True):
@@ -76,7 +76,7 @@ class Lobby:
 
     @property
     def playing(self) -> Table | None:
-        """The same, unless it is over."""
+        """The game that is on, unless it is over."""
         return table if (table := self.table) and not table.match.over else None
 
     def phone_of(self, player: str) -> str | None:
@@ -141,7 +141,7 @@ class Lobby:
             self._set(phone, Phone(player, game=game))
 
     def unlink(self, phone: str) -> None:
-        """It stays for the evening, and is nobody's."""
+        """The phone stays in the evening, but belongs to no player."""
         with self._changed:
             if (known := self.phones.get(phone)) and known.player:
                 self._set(phone, Phone())
@@ -189,7 +189,7 @@ class Lobby:
         return active is not None and self._journal.now() - active > EVENING
 
     def _set(self, phone: str, known: Phone) -> None:
-        """When there are too many, the oldest that is nobody's makes room."""
+        """With too many phones, the oldest one that belongs to no player is dropped."""
         phones = self.phones | {phone: known}
         if len(phones) > MAX_PHONES:
             del phones[min(phones, key=lambda id: phones[id].player is not None)]

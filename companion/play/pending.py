@@ -43,7 +43,7 @@ class Waiting(Struct, frozen=True):
     entry: int
     """The place in the record of that round's end."""
     rev: int
-    """And its rev, which tells whether it has been undone since."""
+    """The rev of that entry, which tells whether it has been undone since."""
 
 
 class Pending(Struct, frozen=True):
@@ -55,7 +55,7 @@ class Pending(Struct, frozen=True):
     requests: tuple[str, ...] = ()
     """The ids of the latest requests that left no line in the journal."""
     kept: dict[str, Any] = {}
-    """What others have the table keep, by name, as JSON."""
+    """Values that other modules store with the game, by name, as JSON."""
 
     def asked(self, question: Question) -> Pending:
         same = [q for q in self.questions if question.topic and q.topic == question.topic]
@@ -74,7 +74,7 @@ class Pending(Struct, frozen=True):
             return self
         return replace(self, requests=(*self.requests, request)[-MAX_REQUESTS:])
 
-    def keeping(self, name: str, value: Struct | None) -> Pending:
+    def with_kept(self, name: str, value: Struct | None) -> Pending:
         kept = {other: json for other, json in self.kept.items() if other != name}
         return replace(self, kept=kept if value is None else kept | {name: _json(value)})
 

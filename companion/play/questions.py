@@ -12,7 +12,7 @@ from companion.engine.fouls import Foul
 from companion.engine.match import Match
 
 FINAL_COUNT = "final count"
-"""The topic of every question about one."""
+"""The topic of every question about a final count."""
 
 Why: TypeAlias = Literal["dead heat", "scramble", "lost", "stray", "late", "early", "level buzzes"]
 
@@ -50,11 +50,11 @@ class Question(Struct, frozen=True):
     topic: str = ""
     """If set, it takes the place of an open question on the same topic."""
     stake: Stake | None = None
-    """Without one, it is about the record as it stands, and any move or undo makes it moot."""
+    """A question with no stake is about the record as it stands: a move or an undo ends it."""
 
 
 class NoMove(Action, frozen=True, tag="no-move"):
-    """Stands in a call that is about the state of the table. It is never journalled."""
+    """The action of a call that is about the table's state, not a move. Never journalled."""
 
 
 class Call(Struct, frozen=True):

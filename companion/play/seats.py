@@ -13,7 +13,7 @@ from companion.play.tables import Tables
 
 
 def seat_token(phone: str, table: Table) -> str:
-    """Each game has another, so that one game's, which a backup holds, opens no later game."""
+    """A phone's token differs in each game, so that one from a backup opens no later game."""
     return hmac.new(phone.encode(), table.id.encode(), "sha256").hexdigest()[:32]
 
 

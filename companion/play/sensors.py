@@ -20,7 +20,7 @@ SETTING = "sensors"
 
 
 class _Binding(Struct, frozen=True):
-    """The id of the game that took each last. It stays when that game ends, for an undo's sake."""
+    """For each sensor, the game that took it last. It outlasts the game's end, for an undo."""
 
     format: int = FORMAT
     camera: str | None = None
@@ -44,7 +44,7 @@ class Sensors:
         return self._served(self._binding.boards, uses_boards)
 
     def take(self, table: Table, with_camera: bool) -> None:
-        """Give the game those that it can use, and leave the others where they are.
+        """Give the game the sensors that it can use, and leave the others where they are.
 
         Buzzers end turns only under a camera. With none, such a game takes only idle boards.
         """

@@ -61,7 +61,7 @@ class Entry(Struct, frozen=True):
 
 UNGUARDED = Request()
 REVISED = "revised by the camera"
-"""Stands as the request of the undo lines with which a revision begins."""
+"""The request id of the undo lines with which a revision begins."""
 
 _Step: TypeAlias = tuple[Action, Match]
 """An action that has been judged, and the match after it."""
@@ -282,16 +282,16 @@ class Table:
     def keep(self, name: str, value: Struct | None, request: Request = UNGUARDED) -> None:
         """Store something with the game, or with `None` forget it. Give the value a `format`."""
         with self.lock:
-            changed = self._pending.keeping(name, value).requested(request.id)
+            changed = self._pending.with_kept(name, value).requested(request.id)
             if changed != self._saved and not self.deleted:
                 with self._telling_if_not_saved():
                     self._journal.set_pending(self.id, pending.NAME, pending.stored(changed))
             self._pending = self._saved = changed
 
     def keep_with_next(self, name: str, value: Struct) -> None:
-        """The same, in one transaction with whatever is stored next."""
+        """As `keep`, but in one transaction with whatever is stored next."""
         with self.lock:
-            self._pending = self._pending.keeping(name, value)
+            self._pending = self._pending.with_kept(name, value)
 
     def recall(self, name: str, kind: type[K]) -> K | None:
         """What was kept under that name, unless it is of a format that `kind` does not read."""
@@ -320,7 +320,7 @@ class Table:
         self._on_change()
 
     def catch_up(self) -> None:
-        """Take over whatever has happened to the stored game by another way than this table."""
+        """Reload the game if the journal was changed without this table, as by a restore."""
         with self.lock:
             stored = self._journal.game(self.id)
             deleted = stored is None or stored.deleted is not None
@@ -336,7 +336,7 @@ class Table:
             return self.lock.wait_for(lambda: self.tick != tick, timeout)
 
     def actions(self) -> list[Action]:
-        """All that are in force, secrets too, with the edits of box data among them."""
+        """All actions in force, secrets too, with the edits of box data among them."""
         with self.lock:
             return self._box_edits.among([entry.action for entry in self.entries])
 
@@ -346,7 +346,7 @@ class Table:
             return records.write(self.header, self._box_edits.among(actions))
 
     def is_repeat(self, request: Request) -> bool:
-        """Whether it has been applied already. If not, and its `rev` has passed, it is `Stale`."""
+        """Whether the request was applied already. A new one with an old `rev` is `Stale`."""
         if request.id is not None and (
             request.id in self._requests or request.id in self._pending.requests
         ):
@@ -422,7 +422,7 @@ class Table:
 
     @contextmanager
     def _telling_if_not_saved(self) -> Iterator[None]:
-        """A sensor has nobody to answer to, so the table is told."""
+        """A failed write is shown on the screens, since a sensor's action has no caller."""
         try:
             yield
         except NotSaved as error:

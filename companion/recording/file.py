@@ -30,7 +30,7 @@ Word: TypeAlias = Literal["begin", "end-turn", "decline", "dismiss", "excuse"]
 check, a question is declined, a foul is dismissed, or a difference on the table is let be."""
 
 
-class Start(Struct, frozen=True, tag="start"):
+class RecordingStart(Struct, frozen=True, tag="start"):
     """The first entry."""
 
     header: dict[str, Any]
@@ -63,7 +63,7 @@ class Said(Struct, frozen=True, tag="said"):
     word: Word
 
 
-Entry: TypeAlias = Start | Taught | Seen | Changed | Said
+Entry: TypeAlias = RecordingStart | Taught | Seen | Changed | Said
 
 _decoder: msgspec.msgpack.Decoder[Entry] = msgspec.msgpack.Decoder(Entry)
 

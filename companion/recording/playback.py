@@ -16,7 +16,16 @@ from companion.following import set_up
 from companion.following.turns import ending
 from companion.following.video import Viewing, Watched
 from companion.play.table import Stale
-from companion.recording.file import Changed, Entry, Said, Seen, Start, Taught, Word, entries
+from companion.recording.file import (
+    Changed,
+    Entry,
+    RecordingStart,
+    Said,
+    Seen,
+    Taught,
+    Word,
+    entries,
+)
 from companion.storage import records
 from vision.patching import Decoder
 from vision.pieces import storage
@@ -33,7 +42,7 @@ LAST_LOOKS = 0.25, 0.5, 0.75  # seconds after the last frame
 class _Tap(Struct, frozen=True):
     action: Action
     nth: int
-    """It was the nth of its like in the record. The camera may make it first this time."""
+    """Which of the record's equal actions it was. On replay, the camera may make it first."""
     seconds: float
 
 
@@ -48,7 +57,7 @@ def follow_recording(
     pieces, size = storage.load(pieces_file) if pieces_file else None, path.stat().st_size
     with path.open("rb") as file, about(str(path)):
         rest = entries(file)
-        if not isinstance(start := next(rest, None), Start):
+        if not isinstance(start := next(rest, None), RecordingStart):
             raise BadInput(t("This recording is damaged from its start."))
         playback = _Playback(start, pieces, begin)
         for entry in rest:
@@ -68,7 +77,7 @@ def follow_recording(
 class _Playback:
     """Nothing is answered or accepted on anyone's behalf: people do what they did at the table."""
 
-    def __init__(self, start: Start, pieces: PieceSet | None, begin: float | None) -> None:
+    def __init__(self, start: RecordingStart, pieces: PieceSet | None, begin: float | None) -> None:
         header = records.parse_header(start.header)
         self._opening = header.start()
         self._recorded = [records.parse_line(line, self._opening) for line in start.actions]
@@ -137,7 +146,7 @@ class _Playback:
         return action in undone and made > self._recorded.count(action)
 
     def _make_taps(self, overdue: float) -> None:
-        """In their order. One from before `overdue` that still does not fit is given up."""
+        """Makes the taps in order. One from before `overdue` that is still illegal is dropped."""
         table = self.viewing.table
         while self._taps:
             tap = self._taps[0]

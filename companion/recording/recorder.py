@@ -20,9 +20,9 @@ from companion.recording.file import (
     FIRST_LINE,
     Changed,
     Entry,
+    RecordingStart,
     Said,
     Seen,
-    Start,
     Taught,
     Word,
     entries,
@@ -92,7 +92,7 @@ class _Take:
 
     def _note(self, entry: Entry) -> None:
         match entry:
-            case Start():
+            case RecordingStart():
                 self.actions = [*entry.actions]
             case Changed():
                 self.actions[entry.kept :] = entry.actions
@@ -131,7 +131,7 @@ class Recorder:
     def switch_on(self, table: Table) -> None:
         with table.lock, self._lock:
             if not self.file(table.id).exists():
-                start = Start(table.header.as_json(), [*map(as_json, table.actions())])
+                start = RecordingStart(table.header.as_json(), [*map(as_json, table.actions())])
                 write_whole(self.file(table.id), FIRST_LINE + packed(start), parents=True)
             write_whole(self._marker(table.id), b"")
             self._on.add(table.id)

@@ -82,7 +82,7 @@ class Cameras:
                 self._saved.change(lambda settings: replace(settings, cameras=chosen))
 
     def use_phone(self, role: Role, name: str) -> None:
-        """A phone has come. It is remembered, unless `--camera` has only set another aside."""
+        """Films with this phone, and stores that unless `--camera` overrides a stored camera."""
         saved = self._saved.now.cameras.get(role)
         self.choose(role, PHONE, remember=saved is None or is_phone(saved.source), name=name)
 

@@ -26,7 +26,9 @@ FEW = 5  # shared zones: more are laid out as a grid
 _Span = tuple[float, float]
 
 
-class Slot(NamedTuple):
+class ZoneSlot(NamedTuple):
+    """A zone that the game needs, whether or not it has been drawn."""
+
     stored: str
     """Its name by seat."""
     name: str
@@ -34,7 +36,7 @@ class Slot(NamedTuple):
     label: Text
 
 
-class Draft(Struct, frozen=True):
+class LayoutDraft(Struct, frozen=True):
     """What a page needs to have zones placed on a picture. Outlines are in fractions of it."""
 
     placed: Layout
@@ -46,14 +48,14 @@ class Draft(Struct, frozen=True):
     """The table's, so that a box is drawn square on the table, at whatever slant it is seen."""
 
 
-def drafted(match: Match, slots: Sequence[Slot], placed: Layout, plane: Plane) -> Draft:
+def drafted(match: Match, slots: Sequence[ZoneSlot], placed: Layout, plane: Plane) -> LayoutDraft:
     names, free = [slot.stored for slot in slots], not has_boards(match)
     proposals = [laid_out(names, turns) for turns in range(SIDES) if free]
     placed, *proposals = (
         {name: plane.in_picture(layout[name]) for name in names if name in layout}
         for layout in (placed, *proposals)
     )
-    return Draft(placed, proposals, seat_parts(names) if free else None, plane.corners)
+    return LayoutDraft(placed, proposals, seat_parts(names) if free else None, plane.corners)
 
 
 def has_boards(match: Match) -> bool:
@@ -68,14 +70,14 @@ def is_seated(name: str) -> bool:
     return name.startswith("seat ")
 
 
-def slots_of(game: Game[Any], players: tuple[str, ...]) -> list[Slot]:
+def slots_of(game: Game[Any], players: tuple[str, ...]) -> list[ZoneSlot]:
     slots = []
     if game.camera_model:
         stored = game.camera_model.zones(tuple(map(seat, range(len(players)))))
         named = game.camera_model.zones(players).items()
-        slots = [Slot(slot, *zone) for slot, zone in zip(stored, named, strict=False)]
+        slots = [ZoneSlot(slot, *zone) for slot, zone in zip(stored, named, strict=False)]
     if game.race and not any(slot.stored in (game.readers.cards, DICE_ZONE) for slot in slots):
-        slots.insert(0, Slot(DICE_ZONE, DICE_ZONE, t("Where the dice land")))
+        slots.insert(0, ZoneSlot(DICE_ZONE, DICE_ZONE, t("Where the dice land")))
     return slots
 
 

@@ -46,7 +46,7 @@ class PhoneCameras:
         return camera if camera and camera.source == phone_for(role) else None
 
     def offer(self, role: Role) -> str:
-        """The secret to show. One whose phone has been put out of use since is not used again."""
+        """The secret for the phone's link. It is a new one if the last phone was put out of use."""
         with self._lock:
             if self.links.of(role).taken and not self.camera(role):
                 self.links.withdraw(role)
@@ -106,5 +106,5 @@ class PhoneCameras:
         if role == "dice":  # it has no set-up, but dice that turn over would count as thrown
             camera = self.camera(role)
             return camera.size if camera else None
-        plane = self._referee.camera_feed.survey.plane
+        plane = self._referee.camera_feed.calibrator.plane
         return plane.size if plane.camera == phone.name else None

@@ -37,7 +37,7 @@ class Link(Struct, frozen=True):
     """Empty once it has been withdrawn."""
     taken: bool = False
     phone: Phone | None = None
-    """The one that holds it, or else the last that held one, whose set-up may still be good."""
+    """The phone that holds the link, or else the last one, whose calibration may still fit."""
 
 
 class _Stored(Struct, frozen=True):

@@ -108,7 +108,7 @@ class Sets:
             self.taught += 1
 
     def learn(self, match: Match, lessons: Sequence[Lesson]) -> None:
-        """Some of the kinds will do: the rest may be added another day."""
+        """The lessons need not cover every kind: the rest may be added another day."""
         from vision.pieces import piece_set, storage
 
         if not self._learning.acquire(blocking=False):
@@ -153,7 +153,7 @@ def untaught(match: Match, taught: Collection[str]) -> list[str]:
 
 
 def colours_to_teach(match: Match, taught: Collection[str], asked: Collection[str]) -> list[int]:
-    """Those that were begun, if every player has one. Two players share the table with a third."""
+    """The colours that were begun, if each player has one. Else three or more, begun first."""
     kinds = [set(own) for _, own in colours_of(match)]
     begun = [n for n, own in enumerate(kinds) if not own.isdisjoint(taught)]
     if len(begun) >= len(match.players):

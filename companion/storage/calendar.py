@@ -46,5 +46,5 @@ class Calendar:
 
 
 def _booted() -> float:
-    """It stays the same until the machine's clock is set."""
+    """When the machine started, by its own clock. It changes only if that clock is set."""
     return time.time() - time.monotonic()

@@ -65,7 +65,7 @@ def played_through(whole: WholeGame) -> list[Folded]:
 
 @contextmanager
 def _as_damage() -> Iterator[None]:
-    """The rules take for granted that a line was once judged, so a false one may break them."""
+    """Reports an error in the rules as damage: they assume that each stored line was legal."""
     try:
         yield
     except BadInput:

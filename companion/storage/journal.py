@@ -47,7 +47,7 @@ class Journal:
         self._seats: dict[str, dict[str, str]] = {}
         """Every screen asks for these, and should not wait for another table's write."""
         self._pending: dict[str, dict[str, Any]] = {}
-        """These too."""
+        """A cache, for the same reason as the seats."""
         self._secret: bytes | None = None
         self.calendar = Calendar(self.setting(CLOCK), partial(self.set_setting, CLOCK))
 
@@ -89,7 +89,7 @@ class Journal:
             return int(db.execute(query).fetchone()[0])
 
     def game(self, game: str) -> StoredGame | None:
-        """It may be a deleted one."""
+        """Deleted games are found too."""
         with self._reading() as db:
             return next(iter(rows.read_games(db, "WHERE id = ?", game)), None)
 
@@ -110,7 +110,7 @@ class Journal:
         result: object,
         pending: Mapping[str, Any] | None = None,
     ) -> bool:
-        """Move the game on from `rev`, unless it is no longer there.
+        """Add lines to the game, unless it has changed since `rev`.
 
         `pending` holds changes as for `set_pending`, which are saved with the lines or not at all.
         """
@@ -129,7 +129,7 @@ class Journal:
             return True
 
     def raise_rev(self, game: str, rev: int, pending: Mapping[str, Any] | None = None) -> bool:
-        """The same, for a change that leaves no line: a question, or a sensor's call."""
+        """As `append`, for a change that leaves no line: a question, or a sensor's call."""
         with self._writing() as db:
             if raised := _raise_rev(db, game, rev):
                 self._write_pending(db, game, pending or {})

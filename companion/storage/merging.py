@@ -19,7 +19,7 @@ def merge(db: sqlite3.Connection, theirs: WholeGame) -> str | None:
     shared = min(len(ours.lines), len(theirs.lines))
     same_start = (ours.game.header, ours.game.started) == (game.header, game.started)
     if not same_start or ours.lines[:shared] != theirs.lines[:shared]:
-        # Both were played on. The other's id follows from ours, so a second merge finds it.
+        # Both copies were played on. The second gets a derived id, which a later merge finds.
         other = sha256(game.id.encode()).hexdigest()[: len(game.id)]
         return merge(db, WholeGame(replace(game, id=other), theirs.lines, pending=theirs.pending))
     further = theirs.lines[shared:]

@@ -75,7 +75,7 @@ def _rescue(aside: Path, journal: Journal) -> tuple[int, list[Text]]:
 
 
 def _games(db: sqlite3.Connection) -> Iterator[WholeGame]:
-    """Those that have all their lines. The index is only a witness, as it may be what is hurt."""
+    """The games that have all their lines. The index may be damaged, so it is only a hint."""
     lines, seats = defaultdict(list), defaultdict[str, dict[str, str]](dict)
     for row in _rows(db, "*", "lines"):
         lines[row[0]].append(row)
@@ -97,14 +97,14 @@ def _games(db: sqlite3.Connection) -> Iterator[WholeGame]:
 
 
 def _mended(game: StoredGame, lines: list[Line]) -> StoredGame:
-    """A wrong date or count of changes is not worth a game whose moves are whole."""
+    """Repairs a wrong date or count of changes, so that a game with whole moves is kept."""
     dates = {name: getattr(game, name) for name in ("started", "ended", "deleted", "sequence")}
     wrong = {name: 0 for name, date in dates.items() if date and not 0 <= date <= rows.LAST_DATE}
     return replace(game, rev=max([game.rev, *(line.rev for line in lines)]), **wrong)
 
 
 def _checksums_hold(db: sqlite3.Connection, number: int, lines: list[tuple[Any, ...]]) -> bool:
-    """Where there are any: an older format has none."""
+    """True too for a game in an older format, which has no checksums."""
     cursor = db.execute("SELECT * FROM games WHERE rowid = ?", (number,))
     game = dict(zip((column[0] for column in cursor.description), cursor.fetchone(), strict=True))
     if "checksum" not in game:

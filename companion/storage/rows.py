@@ -128,7 +128,7 @@ def write_game(db: sqlite3.Connection, game: StoredGame) -> None:
 
 
 def seal(db: sqlite3.Connection, game: str) -> None:
-    """After its result has changed."""
+    """Renews the game's checksum, after its result has changed."""
     query = "UPDATE games SET checksum = checksum(id, header, result, rules) WHERE id = ?"
     db.execute(query, (game,))
 

@@ -11,7 +11,12 @@ from tests.benchmarks.hands_free import seeds_in
 from tests.companion.following.noisy import NoisyCamera
 from tests.companion.following.trial import Trial
 
-EXPECTED = {"LayOut", "UseMap", "Survey", "LeaveHands"}  # all that laying a table out may record
+EXPECTED = {
+    "LayOut",
+    "UseMap",
+    "Calibrator",
+    "LeaveHands",
+}  # all that laying a table out may record
 
 
 def last_game(script, seed):

@@ -147,7 +147,7 @@ class Household:
 
         def pictures():
             with suppress(BadInput):
-                return [self.referee.camera_feed.survey.picture()]
+                return [self.referee.camera_feed.calibrator.picture()]
             return []
 
         return until(pictures, PATIENCE)[0]

@@ -35,7 +35,7 @@ _DISC = (np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)) < RADIUS - 1).as
 _HUES = np.array([(-0.5, -0.87), (-0.5, 0.87), (1, 0)], np.float32)  # of blue, green and red
 
 
-class Look(Struct, frozen=True, eq=False):
+class Appearance(Struct, frozen=True, eq=False):
     rings: NDArray[np.complex64]
     """For each pose, the print along rings round the centre, as a spectrum over the angle."""
     edges: NDArray[np.complex64]
@@ -57,7 +57,7 @@ class Apart(Struct, frozen=True, eq=False):
     paints: Floats
 
 
-def look_of(picture: Picture, outline: Outline, scale: float = 1.0) -> Look:
+def look_of(picture: Picture, outline: Outline, scale: float = 1.0) -> Appearance:
     """`scale` brings sizes in this picture to those of the others."""
     moments = cv2.moments(outline)
     size = sqrt(max(moments["m00"], 1))
@@ -85,10 +85,10 @@ def look_of(picture: Picture, outline: Outline, scale: float = 1.0) -> Look:
     paint = np.median(rim / rim.sum(1, keepdims=True), 0) @ _HUES if len(rim) else np.zeros(2)
     paint /= np.hypot(*paint) + 0.1
     form = np.dstack([edges, face[..., 3]])
-    return Look(_spectra(face), _spectra(form), colour, paint, size * scale)
+    return Appearance(_spectra(face), _spectra(form), colour, paint, size * scale)
 
 
-def compared(looks: Sequence[Look]) -> Apart:
+def compared(looks: Sequence[Appearance]) -> Apart:
     if not looks:
         return Apart(*np.zeros((4, 0, 0), np.float32))
     colours, paints = np.array([x.colour for x in looks]), np.array([x.paint for x in looks])

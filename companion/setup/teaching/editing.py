@@ -167,7 +167,7 @@ def thumbnails(draft: Draft) -> Picture:
 
 
 def _without_print(picture: Picture, spots: list[Spot]) -> list[Spot]:
-    """What was there before the pieces came is kept only if it looks like one of them."""
+    """Drops what was on the table before the pieces came, unless it looks like one of them."""
     if not any(each.old for each in spots):
         return spots
     looks = compared([look_of(picture, each.outline) for each in spots]).looks

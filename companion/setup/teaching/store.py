@@ -49,5 +49,5 @@ class Teaching:
             self.before.clear()
 
     def _file(self, game: str) -> Path:
-        """Its ending has it erased with the taught sets, and its dot keeps it out of backups."""
+        """Its suffix gets it erased with the taught sets; its leading dot keeps it from backups."""
         return self._folder / f".draft-{game}.pieces"

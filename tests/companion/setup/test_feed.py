@@ -19,9 +19,9 @@ from companion.engine import art
 from companion.engine.shapes import placed
 from companion.games.registry import GAMES
 from companion.referee import Referee
+from companion.setup.calibrator import LENS_VIEWS
 from companion.setup.layout import laid_out, slots_of
 from companion.setup.settings import Saved
-from companion.setup.survey import LENS_VIEWS
 from companion.storage.journal import Journal
 from tests.calibration.boards import CHESSBOARD, LENS, board_photos
 from tests.calibration.rig import BUMPED, SIZE, VIEW, corner_tags, filmed, seen_at
@@ -41,8 +41,8 @@ def ufo(referee, monkeypatch):
     """A game of UFO Farmer, with the camera ready for it."""
     feed, table = referee.camera_feed, start(referee, "ufo-farmer")
     plug(feed)
-    feed.survey.find_tags()
-    feed.draw(table, Zones(feed.survey.draft(table.match).proposals[0]))
+    feed.calibrator.find_tags()
+    feed.draw(table, Zones(feed.calibrator.draft(table.match).proposals[0]))
     monkeypatch.setattr(feed.sets, "known", lambda game: game.camera_model.kinds)
     return feed, table
 
@@ -58,9 +58,9 @@ def test_format_1_settings_open_whole_and_their_zones_stay_put_when_tags_are_add
         task = feed._task("table")
         assert feed.lacks(table) is None and task.pieces is None
         assert task.zones.zones == {"dice": tuple(map(tuple, dice))}
-        feed.survey.find_tags()
+        feed.calibrator.find_tags()
     with closing(Referee(tmp_path)) as referee:
-        assert referee.camera_feed.survey.plane.tags
+        assert referee.camera_feed.calibrator.plane.tags
         assert np.allclose(referee.camera_feed._task("table").zones.zones["dice"], dice)
 
 
@@ -106,7 +106,7 @@ def test_zones_are_kept_for_each_number_of_players(ufo, referee):
     feed, table = ufo
     before, three = feed.zones(table), start(referee, "ufo-farmer", ("a", "b", "c"))
     assert "where things go" in str(feed.lacks(three))
-    feed.draw(three, Zones(feed.survey.draft(three.match).proposals[1]))
+    feed.draw(three, Zones(feed.calibrator.draft(three.match).proposals[1]))
     assert feed.lacks(three) is None and feed.zones(table) == before
 
 
@@ -130,7 +130,10 @@ def process(ufo, monkeypatch):
 
     monkeypatch.setattr(worker, "Watcher", watcher)
     monkeypatch.setattr(worker, "opened", lambda file: "pieces")
-    work, seconds = worker.Worker(SimpleNamespace(send=feed.survey.mend), "webcam"), iter(range(99))
+    work, seconds = (
+        worker.Worker(SimpleNamespace(send=feed.calibrator.mend), "webcam"),
+        iter(range(99)),
+    )
 
     def see(picture):
         for _ in range(3):
@@ -143,11 +146,11 @@ def process(ufo, monkeypatch):
 
 
 def test_a_bump_or_an_improved_set_does_not_lose_track_of_the_table(ufo, process):
-    feed, plane = ufo[0], ufo[0].survey.plane
+    feed, plane = ufo[0], ufo[0].calibrator.plane
     process(TAGGED)
     feed.sets.improved += 1
     (watcher,) = process(filmed(corner_tags(), BUMPED))
-    assert feed.survey.plane.corners != plane.corners and watcher.relearned == ["pieces"]
+    assert feed.calibrator.plane.corners != plane.corners and watcher.relearned == ["pieces"]
     assert len(process(filmed(corner_tags(), (*VIEW[2:], *VIEW[:2])))) == 2
 
 
@@ -170,10 +173,10 @@ def test_previews_go_on_during_the_first_look_at_a_table(ufo, monkeypatch):
 
 
 def test_a_mend_does_not_undo_corners_that_were_marked_meanwhile(ufo):
-    survey, old = ufo[0].survey, ufo[0].survey.plane
-    survey.mark(VIEW, 900)
-    survey.mend(Mended(old, replace(old, corners=BUMPED)))
-    assert survey.plane.corners == VIEW
+    calibrator, old = ufo[0].calibrator, ufo[0].calibrator.plane
+    calibrator.mark(VIEW, 900)
+    calibrator.mend(Mended(old, replace(old, corners=BUMPED)))
+    assert calibrator.plane.corners == VIEW
 
 
 def test_an_answer_improves_the_set_only_from_pieces_that_are_still_in_sight(ufo, monkeypatch):
@@ -219,7 +222,9 @@ def test_the_lens_is_corrected_from_live_views_and_the_zones_stay_where_they_wer
     before, camera = feed.zones(table)["field"][1], feed.cameras.running["table"]
     for photo in board_photos(CHESSBOARD, 16):
         camera.snapshot = partial(to_jpeg, np.dstack([photo] * 3))
-        if feed.survey.look_for_board() == (True, LENS_VIEWS):
+        if feed.calibrator.look_for_board() == (True, LENS_VIEWS):
             break
-    assert np.allclose(feed.survey.plane.lens.bent((0.1, 0.15)), LENS.bent((0.1, 0.15)), atol=0.004)
+    assert np.allclose(
+        feed.calibrator.plane.lens.bent((0.1, 0.15)), LENS.bent((0.1, 0.15)), atol=0.004
+    )
     assert np.allclose(feed.zones(table)["field"][1], before, atol=0.001)

@@ -49,12 +49,12 @@ def test_format_2_zones_serve_as_before_but_for_dice_in_the_whole_circle(tmp_pat
     with closing(Referee(tmp_path)) as referee:
         referee.journal.set_setting("camera", FORMAT_2)
     with closing(Referee(tmp_path)) as referee:
-        survey, zones = referee.camera_feed.survey, FORMAT_2["zones"]
+        calibrator, zones = referee.camera_feed.calibrator, FORMAT_2["zones"]
         for players in ("ab", "abc"):
-            layout = survey.layout(start(referee, "ovni", tuple(players)).match)
+            layout = calibrator.layout(start(referee, "ovni", tuple(players)).match)
             for name, zone in zones[f"ovni/{len(players)}"].items():
                 assert np.array_equal(layout[name], zone)
-        layout = survey.layout(start(referee, "reflex-capture").match)
+        layout = calibrator.layout(start(referee, "reflex-capture").match)
         assert np.array_equal(dice_zone(layout, "circle"), zones["reflex-capture/2"]["circle"])
 
 
@@ -70,11 +70,11 @@ def test_settings_are_blank_until_someone_has_worked_on_them():
 def test_a_board_is_placed_once_for_every_number_of_players(referee):
     feed, four = referee.camera_feed, start(referee, "ovni", tuple("abcd"))
     plug(feed)
-    assert feed.survey.draft(four.match).proposals == []
+    assert feed.calibrator.draft(four.match).proposals == []
     layout, three = place_all(feed, four), start(referee, "ovni", tuple("abc"))
     assert feed.zones(three)["city 7"][1] == layout["city 7"]
     assert feed.zones(three)["seat 3"][1] is None and "where things go" in str(feed.lacks(three))
-    assert feed.survey.draft(three.match).placed["seat 3"] == layout["seat 3"]
+    assert feed.calibrator.draft(three.match).placed["seat 3"] == layout["seat 3"]
     feed.draw(three, Zones({"city 7": SPOT, "seat 1": SPOT}))
     assert feed.zones(four)["city 7"][1] == SPOT
     assert feed.zones(four)["seat 1"][1] == layout["seat 1"]
@@ -83,10 +83,12 @@ def test_a_board_is_placed_once_for_every_number_of_players(referee):
 def test_a_coarse_camera_is_warned_of_with_no_corners_marked(referee):
     feed, match = referee.camera_feed, start(referee, "ovni").match
     plug(feed, size=(640, 360))
-    (problem,) = feed.survey.problems(match)
-    assert "more than 45 cm" in str(problem.text) and feed.survey.advice(match) is None
+    (problem,) = feed.calibrator.problems(match)
+    assert "more than 45 cm" in str(problem.text) and feed.calibrator.advice(match) is None
     plug(feed, size=(1920, 1080))
-    assert not feed.survey.problems(match) and "at most 137 cm" in str(feed.survey.advice(match))
+    assert not feed.calibrator.problems(match) and "at most 137 cm" in str(
+        feed.calibrator.advice(match)
+    )
 
 
 def test_at_a_slant_the_tags_give_the_true_width_and_the_far_side_sets_the_size():
@@ -101,9 +103,9 @@ def test_zones_stay_on_their_places_when_a_mirrored_picture_is_turned_back(refer
     plug(feed)
     feed.draw(table, Zones({"field": SPOT}))
     feed.cameras.running["table"].snapshot = lambda: to_jpeg(TAGGED[:, ::-1].copy())
-    feed.survey.find_tags()
+    feed.calibrator.find_tags()
     assert feed._orders("table").mirrored and not feed._orders("dice").mirrored
-    assert np.allclose(feed.survey.corners, seen_at(TAGS_AT, VIEW), atol=0.003)
+    assert np.allclose(feed.calibrator.corners, seen_at(TAGS_AT, VIEW), atol=0.003)
     turned = [(0.8, 0.1), (0.9, 0.1), (0.9, 0.3), (0.8, 0.3)]
     assert np.allclose(feed.zones(table)["field"][1], turned)
 

@@ -14,7 +14,7 @@ from calibration.zones import Polygon
 from companion.engine.match import Match
 from companion.setup.cameras import Cameras
 from companion.setup.kit.contents import DIE_MM, kit_of
-from companion.setup.layout import Draft, drafted, has_boards, is_seated, slots_of
+from companion.setup.layout import LayoutDraft, drafted, has_boards, is_seated, slots_of
 from companion.setup.settings import CameraSettings, Layout, Saved
 from companion.storage.journal import NotSaved
 from vision.orders import Mended
@@ -29,7 +29,7 @@ LENS_VIEWS = 10
 MOST_LENS_VIEWS = 30
 
 
-class Survey:
+class Calibrator:
     """Outlines come and go in fractions of the picture. OpenCV is loaded only to look at one."""
 
     def __init__(self, saved: Saved, cameras: Cameras) -> None:
@@ -44,7 +44,7 @@ class Survey:
 
     @property
     def holds(self) -> bool:
-        """Whether the plane is true of the camera in use."""
+        """Whether the stored plane was measured with the camera in use."""
         camera = self._cameras.running.get("table")
         return not (camera and camera.size) or self.plane.fits(camera.identity, camera.size)
 
@@ -54,7 +54,7 @@ class Survey:
 
     @property
     def mirrored(self) -> bool:
-        """Tags show whether another camera mirrors too. Without them it is taken not to."""
+        """Whether the picture is mirrored. A new camera is taken not to be, unless tags show it."""
         return self.plane.mirrored and (self.holds or bool(self.plane.tags))
 
     @property
@@ -128,7 +128,7 @@ class Survey:
         shared = {n: zone for n, zone in self._of_other_counts(match).items() if not is_seated(n)}
         return shared | zones.get(_key(match), zones.get(match.game.id, {}))
 
-    def draft(self, match: Match) -> Draft:
+    def draft(self, match: Match) -> LayoutDraft:
         """Players' boards are taken to lie where they did for another number of players."""
         likely = (self._of_other_counts(match) if has_boards(match) else {}) | self.layout(match)
         slots = slots_of(match.game, match.players)
