@@ -2,9 +2,10 @@
 
 import pytest
 
+from companion.following.explainer import explain
 from companion.following.video import follow
 from companion.storage import records
-from vision.sighting import Sighting, Token
+from vision.sighting import Guess, Sighting, Token
 
 pytestmark = pytest.mark.usefixtures("draughts")
 
@@ -60,3 +61,30 @@ def test_three_moves_between_two_pictures_are_no_foul():
 def test_a_foul_is_called_by_its_rule(changes, rule):
     paths, fouls = watched(*changes)
     assert (len(paths), fouls) == (len(changes) - 1, [f"draughts.{rule}"])
+
+
+DOUBTFUL = Guess("white", 0.6), Guess(None, 0.3), Guess("black", 0.1)
+PLAIN = Guess("white", 0.999), Guess(None, 0.0001)
+
+
+@pytest.mark.parametrize(
+    ("square", "beside", "odds", "close"),
+    [
+        ("13", None, DOUBTFUL, {(9, 13): -9.5}),
+        ("13", "14", PLAIN, {(9, 13): -17.3, (9, 14): -16.2}),
+        ("19", None, DOUBTFUL, {(): 0, (9, 19): -4.2}),
+        ("19", None, PLAIN, {(9, 19): -12.0}),
+    ],
+)
+def test_the_worked_example_of_the_followers_page(square, beside, odds, close):
+    """`close` has the explanations of one move or none within the margin, with their costs."""
+    match = records.parse_header({"game": "draughts", "players": ["white", "black"]}).start()
+    board = match.position.board.items()
+    tokens = [Token(n, kind, str(n), 60.0 * n, 0, 30) for n, kind in board if n != 9]
+    tokens.append(Token(99, "white", square, 0, 99, 30, odds is PLAIN, beside=beside, odds=odds))
+    model, costs = match.game.camera_model, {}
+    for each in explain(model.propose, match, model.blank, Sighting(1, 0, (*tokens,))):
+        moves = [*each.actions, *([each.foul[1].action] if each.foul else ())]
+        if len(moves) < 2:
+            costs[moves[0].path if moves else ()] = round(each.cost, 1)
+    assert costs == close
