@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from basics.text import Text
+from companion.captures.finish import Finish
 from companion.engine.actions import as_json
 from companion.engine.forms import Form
 from companion.engine.fouls import Foul
@@ -56,6 +57,7 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "disclosed": disclosures.disclosed(journal, table),
             "history": [match.tell(entry.action) for entry in table.entries[: -HISTORY - 1 : -1]],
             "finish": referee.desk.finish(table),
+            "verdicts": _verdicts(match, referee.desk.finish(table), viewer),
             "reactions": table.reactions() if match.over else {},
             "seated": [*referee.journal.seats(table.id)],
             "left": who_left(entry.action for entry in table.entries),
@@ -64,6 +66,17 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "hardware": hardware(referee, table),
             "box_offer": _box_offer(match) if viewer.host else None,
         }
+
+
+def _verdicts(match: Match, finish: Finish, viewer: Viewer) -> dict[str, bool | None]:
+    """Whether each of the viewer's own touches was right. An animal in the hand can be dropped,
+    so its holder is told nothing."""
+    race, held = match.game.race, match.heat.held if match.heat else {}
+    return {
+        animal: race.is_right(match.position, animal)
+        for player, animal in finish.touched
+        if race and player == viewer.seat == held.get(animal)
+    }
 
 
 def _box_offer(match: Match) -> Text | None:

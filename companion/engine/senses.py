@@ -242,6 +242,10 @@ class Race(ABC, Generic[P]):
     def end(self, position: P) -> Action:
         """The action that ends the open round."""
 
+    def is_right(self, position: P, animal: str) -> bool | None:
+        """Whether capturing it wins something in the open round, if the record can tell."""
+        return None
+
     def deal(self, until: DealUntil) -> Action | None:
         """The action by which the screen deals, in a game that lets it."""
         return None

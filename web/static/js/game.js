@@ -9,6 +9,7 @@ import { measureClock } from "./clock.js";
 import { countUp } from "./count-up.js";
 import { tellWhenDiceAreShown } from "./dice-shown.js";
 import { keepFocus } from "./focus.js";
+import { isRacing, keepBuzzers } from "./grab.js";
 import { keepLive } from "./live.js";
 import { keepFresh } from "./preview.js";
 import { searchable } from "./rules.js";
@@ -20,11 +21,12 @@ let counting;
 keepLive(game, (element) => {
   if (element.matches(".final")) counting = countUp(element);
   if (element.matches("[data-follow]")) location.replace(element.href);
-  if (element.matches("[data-urgent]")) requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+  if (element.matches("[data-urgent]")) requestAnimationFrame(() => isRacing() || element.scrollIntoView({ block: "nearest" }));
 });
 if (document.getElementById("invite")) tellTheTime(); // only the host has one, and never on a TV
 playOnBoard(game);
 keepFocus(game);
+keepBuzzers(game);
 searchable(document.getElementById("rules"));
 document.querySelectorAll("[data-preview]").forEach(keepFresh);
 if ("timed" in game.dataset || "opensRace" in game.dataset) {

@@ -5,6 +5,8 @@ const TUNES = {
   question: [660, 660, 880, 880],
   prompt: [784],
   turn: [659, 988],
+  touch: [392],
+  won: [587, 587, 880],
   win: [523, 659, 784, 1047, 1047, 1047],
 };
 const GENTLE_FOUL = [523, 440, 523];

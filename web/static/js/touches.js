@@ -1,5 +1,6 @@
 // Sends touches and key presses with the moment at which they happened.
 
+import { signal } from "./grab.js";
 import { onButtons, seatKeys } from "./keys.js";
 import { post } from "./send.js";
 
@@ -35,7 +36,7 @@ export function timeTouches(game, stamped) {
     return () => {
       send();
       button.animate([{ background: "var(--sun)", scale: 0.92 }, {}], 500);
-      if (navigator.vibrate) navigator.vibrate(30);
+      signal("touch");
     };
   }
 

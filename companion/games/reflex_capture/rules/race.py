@@ -60,6 +60,11 @@ class CaptureRace(Race[Position]):
             return NextStep()
         return Deal("draw") if position.screen_deals else EndRound()
 
+    def is_right(self, position: Position, animal: str) -> bool | None:
+        if position.dice is None or position.unseen or position.guided:
+            return None
+        return any(c.animal == animal and c.activated_by(*position.dice) for c in position.circle)
+
     def deal(self, until: DealUntil) -> Action:
         return Deal(until)
 
