@@ -37,7 +37,7 @@ class Whistle(Struct, frozen=True):
 def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
     with table.lock:
         match, call, journal = table.match, table.call, referee.journal
-        shown = match_shown(match, viewer)
+        shown, children = match_shown(match, viewer), match.game.for_children(table.header.options)
         return shown | {
             "forms": _dated(referee.desk.offered(table, shown["forms"]), table),
             "counting": _dated(shown["counting"], table),
@@ -58,7 +58,8 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "history": [match.tell(entry.action) for entry in table.entries[: -HISTORY - 1 : -1]],
             "finish": referee.desk.finish(table),
             "verdicts": _verdicts(match, referee.desk.finish(table), viewer),
-            "reactions": table.reactions() if match.over else {},
+            "reactions": table.reactions() if match.over and not children else {},
+            "children": children,
             "seated": [*referee.journal.seats(table.id)],
             "left": who_left(entry.action for entry in table.entries),
             "leaving": _leaving(match) if viewer.host else {},

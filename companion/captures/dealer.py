@@ -8,6 +8,7 @@ from companion.engine.senses import DealUntil
 COUNTDOWN = 3  # seconds from a card to its roll
 RECAP = 3.0  # seconds more, to see how the round before ended
 STILL = 5.0  # seconds from the roll or the last capture, after which a round ends by itself
+FOR_CHILDREN = 1.6  # times as long, for both of those
 UNATTENDED = 5  # rounds in a row without a capture, after which it waits for a tap
 
 
@@ -43,9 +44,11 @@ class Dealer:
         if self._table is None:
             return None
         heat = self._table.heat
+        slower = FOR_CHILDREN if heat.children else 1
         if heat.stage == "ready":
-            return self._since + COUNTDOWN + RECAP * heat.recap
-        return self._since + STILL if heat.stage == "open" and heat.dealer == "auto" else None
+            return self._since + COUNTDOWN + (RECAP * slower if heat.recap else 0)
+        ends_by_itself = heat.stage == "open" and heat.dealer == "auto"
+        return self._since + STILL * slower if ends_by_itself else None
 
     def next_deal(self, now: float) -> DealUntil | None:
         """How far to deal now, if at all."""

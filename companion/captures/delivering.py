@@ -35,7 +35,7 @@ def carry_out(verdict: Verdict, table: Table, judge: Judge) -> None:
             pass  # a guide calls no fouls
         case Captured(animal, by) if current and heat.held.get(animal) != by.player:
             began = current.opening.stamp if current.opening.sensed else None
-            reaction = seconds_between(began, by.stamp) if began else None
+            reaction = seconds_between(began, by.delayed(0).stamp) if began else None
             table.act(race.capture(by.player, animal), reaction=reaction, sensed=True)
         case Ended():
             ask_who_was_first(table, judge)

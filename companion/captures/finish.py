@@ -50,13 +50,14 @@ def photo_finish(judge: Judge, label: Callable[[str], Text | str]) -> Finish:
     start = raced.opening.stamp or shown[0].stamp
     timed = sorted(((seconds_between(start, s.stamp), s) for s in shown), key=lambda pair: pair[0])
     marks = tuple(Mark(s.kind, s.player, s.animal, at) for at, s in timed if at > -LEAD_IN)
+    untimed = judge.standing.heat.children
     claims = raced.mode.claims if raced is current else []
     alone = takewhile(lambda claim: len(raced.mode.level_with(claim)) == 1, claims)
     picked = {(s.player, s.animal) for s in raced.counted if s.kind == "pick" and raced is current}
     return Finish(
         marks[:MAX_MARKS],
         raced.opening.stamp is not None,
-        (*_races(raced, label),) or (*_order(raced, claims),),
+        (*_races(raced, label, untimed),) or (*_order(raced, claims, untimed),),
         tuple(claim.player for claim in claims),
         tuple(claim.player for claim in alone),
         opened,
@@ -70,13 +71,13 @@ def milliseconds(seconds: float) -> str:
     return f"{ms:.0f}" if abs(ms) >= 10 or ms == 0 else f"{ms:.3f}".rstrip("0").rstrip(".")
 
 
-def _races(raced: Round, label: Callable[[str], Text | str]) -> Iterator[Text]:
+def _races(raced: Round, label: Callable[[str], Text | str], untimed: bool) -> Iterator[Text]:
     for animal, players in raced.dead_heats.items():
         yield t(
             "For the {animal}: a dead heat between {names}", animal=label(animal), names=players
         )
     for animal, first in raced.won.items():
-        race = _ahead(first, _runner_up(raced, animal, first))
+        race = _ahead(first, None if untimed else _runner_up(raced, animal, first))
         yield t("For the {animal}: {race}", animal=label(animal), race=race)
 
 
@@ -97,14 +98,14 @@ def _runner_up(raced: Round, animal: str, first: Signal) -> Signal | None:
     return None
 
 
-def _order(raced: Round, claims: list[Signal]) -> Iterator[Text]:
+def _order(raced: Round, claims: list[Signal], untimed: bool) -> Iterator[Text]:
     """Before any animal is known."""
     if not claims:
         return
     if len(level := raced.mode.level_with(claims[0])) > 1:
         yield t("Dead heat between {names}", names=level)
     else:
-        timed = claims[1:] and claims[0].player not in raced.mode.put_first
+        timed = claims[1:] and claims[0].player not in raced.mode.put_first and not untimed
         yield _ahead(claims[0], claims[1] if timed else None)
 
 

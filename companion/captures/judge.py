@@ -95,10 +95,12 @@ class Judge:
             notes.touches = [*notes.touches, touch][-MAX_TOUCHES:]
             self._inbox.lag = PHONE_LAG
         signal = self._on_own_clock(signal)
-        notes.pads |= signal.kind in ("lift", "back")
+        if signal.kind in ("lift", "back") and not notes.pads:
+            notes.pads = True
+            self._inbox = Inbox(self._inbox.lag, map(self._with_head_starts, self._inbox.held))
         if signal.kind != "rolled":
             if current or signal.kind == "dice":
-                self._inbox.hold(signal)
+                self._inbox.hold(self._with_head_starts(signal))
         elif current and current.opening.stamp is None:  # at once: it bears on what is held
             current.opening = replace(current.opening, stamp=signal.stamp)
 
@@ -163,6 +165,14 @@ class Judge:
             self._inbox = Inbox(self._inbox.lag, [*early, *self._inbox.held])
         notes.rounds = [*notes.rounds, begun][-ROUNDS_KEPT:]
         return begun
+
+    def _with_head_starts(self, signal: Signal) -> Signal:
+        """A head start holds the others back. With pads it cannot: the animal is in a hand."""
+        heat = self.standing.heat
+        if not (signal.kind == "pick" or (signal.kind == "buzz" and not self._notes.pads)):
+            return signal.delayed(0)
+        longest = max(heat.head_starts.get(player, 0) for player in heat.racers)
+        return signal.delayed(max(0, longest - heat.head_starts.get(signal.player, 0)))
 
     def _on_own_clock(self, signal: Signal) -> Signal:
         stamp, offset = signal.stamp, self._notes.offset

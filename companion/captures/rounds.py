@@ -220,15 +220,16 @@ class Round(Struct, omit_defaults=True):
             self.picks.first.pop(animal, None)
 
     def _false_start(self, signal: Signal) -> bool:
-        began = self.opening.stamp
-        if began is None or seconds_between(began, signal.stamp) >= 0:
+        began, made = self.opening.stamp, signal.delayed(0).stamp
+        if began is None or seconds_between(began, made) >= 0:
             return False
-        return self.opening.sensed or not dead_heat(began, signal.stamp)
+        return self.opening.sensed or not dead_heat(began, made)
 
     def _perhaps_early(self, pick: Signal) -> bool:
         """Nobody sees a finger on a phone, so only the table can say if it beat untimed dice."""
         began, entered = self.opening.stamp, self.opening.entered
-        return began is None and entered is not None and pick.stamp.at < entered - TYPING
+        touched = pick.stamp.at - pick.delay
+        return began is None and entered is not None and touched < entered - TYPING
 
     def _chatters(self, signal: Signal) -> bool:
         recent = [*self.recent.get(_source(signal), ()), signal.stamp][-CHATTER:]

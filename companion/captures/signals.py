@@ -1,9 +1,12 @@
 """What the judge hears, in the table's own names, and how two signals compare in time."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.senses import Heat
 from firmware_bridge.events import Stamp
@@ -23,6 +26,15 @@ class Signal(Struct, frozen=True, eq=False, omit_defaults=True):
     dice: tuple[int, int] = (0, 0)
     since: float = 0.0
     """From when signals are missing, on the host's clock."""
+    delay: float = 0.0
+    """Seconds that have been added to `stamp`, to give another player a head start."""
+
+    def delayed(self, delay: float) -> Signal:
+        """With that delay in place of its own. With none, it is the signal as it was made."""
+        stamp, more = self.stamp, delay - self.delay
+        micros = stamp.micros + round(more * 1e6)
+        stamp = replace(stamp, micros=micros, at=stamp.at + more, arrived=stamp.arrived + more)
+        return replace(self, stamp=stamp, delay=delay)
 
 
 class Standing(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -174,6 +174,14 @@ class Game(ABC, Generic[P]):
 
     @abstractmethod
     def set_up(self, players: tuple[str, ...], options: Any) -> P: ...
+
+    def for_children(self, options: Any) -> bool:
+        """Whether the table said at the start that children play. It is then called gently."""
+        return False
+
+    def for_rematch(self, options: Any, names: Mapping[str, str]) -> Any:
+        """The options for the same table again. `names` has who stays, and their present names."""
+        return options
 
     def spelled(self, position: P, action: Action) -> Action:
         """The action with its pieces named as this game names them. Unknown ones are bad input."""

@@ -214,6 +214,10 @@ class Heat(Struct, frozen=True):
     """The table has the box's cards and dice. Else the screen deals, at a tap or by itself."""
     recap: bool = False
     """The round before has left something on the screen, which takes time to look at."""
+    head_starts: dict[str, float] = {}
+    """Seconds by which each child's touch counts as earlier than it was."""
+    children: bool = False
+    """They are given more time, and are shown no times."""
 
 
 class Race(ABC, Generic[P]):

@@ -32,7 +32,8 @@ def evening(referee: Referee, table: Table) -> Evening:
     with table.lock:
         if table not in _known:
             stored = referee.journal.setting(f"game:{table.id}", FORMAT)
-            _known[table] = msgspec.convert(stored or {}, Evening)
+            at_first = Evening(gentle=table.match.game.for_children(table.header.options))
+            _known[table] = msgspec.convert(stored, Evening) if stored else at_first
         return _known[table]
 
 
@@ -54,7 +55,9 @@ def rematch(referee: Referee, table: Table) -> Table:
         if started := rematch_of(referee, table):
             return started
         names = _names_for_rematch(referee, table)
-        header = replace(_with_todays_box(referee, table), players=tuple(names.values()))
+        header = _with_todays_box(referee, table)
+        options = table.match.game.for_rematch(header.options, names)
+        header = replace(header, players=tuple(names.values()), options=options)
         again, before = referee.new_game(header), evening(referee, table)
         seats.copy_to_rematch(referee.tables, table, again, names)
         set_gentle(referee, again, before.gentle)

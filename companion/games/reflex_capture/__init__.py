@@ -1,6 +1,6 @@
 """The capture game: a card, two dice, and a race for the animals that match."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -100,6 +100,14 @@ class ReflexCapture(Game[Position]):
 
     def set_up(self, players: tuple[str, ...], options: Options) -> Position:
         return set_up(players, options)
+
+    def for_children(self, options: Options) -> bool:
+        return options.children
+
+    def for_rematch(self, options: Options, names: Mapping[str, str]) -> Options:
+        given = {fold(name): seconds for name, seconds in options.head_starts.items()}
+        kept = {new: given[fold(old)] for old, new in names.items() if fold(old) in given}
+        return replace(options, head_starts=kept)
 
     def spelled(self, position: Position, action: Action) -> Action:
         if isinstance(action, Capture | Drop | Reread):

@@ -14,6 +14,7 @@ from companion.engine.players import distinct
 from companion.engine.senses import DealUntil
 
 CARDS = 24
+LONGEST_HEAD_START = 3  # seconds
 PIPS = range(1, 7)
 NAMES = {
     "pig": t("pig"),
@@ -53,6 +54,9 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     deck: Literal["table", "screen"] = "table"
     pace: Literal["tap", "auto"] = "tap"
     """Whether the screen's next card waits for a tap."""
+    children: bool = False
+    head_starts: dict[str, Annotated[float, Meta(ge=0, le=LONGEST_HEAD_START)]] = {}
+    """In seconds, by player."""
     box: Box = Box()
 
     def __post_init__(self) -> None:

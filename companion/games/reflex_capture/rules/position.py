@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.engine.actions import Action
 from companion.engine.leaving import Leave, first_playing, next_playing
-from companion.engine.players import clockwise
+from companion.engine.players import clockwise, named
 from companion.engine.results import leaders
 from companion.games.reflex_capture.rules.actions import (
     CARDS,
@@ -139,6 +139,8 @@ class Position(Struct, frozen=True):
 
 
 def set_up(players: tuple[str, ...], options: Options) -> Position:
+    head_starts = {named(name, players): n for name, n in options.head_starts.items()}
+    options = replace(options, head_starts={name: n for name, n in head_starts.items() if n})
     return Position(players, options, players[0], dict.fromkeys(players, ()))
 
 

@@ -38,6 +38,8 @@ class CaptureRace(Race[Position]):
             position.guided,
             options.pace if position.screen_deals else "table",
             recap=any((position.last.won, position.last.wrong, position.last.escaped)),
+            head_starts=options.head_starts,
+            children=options.children,
         )
 
     def roll(self, white: int, black: int) -> Action:

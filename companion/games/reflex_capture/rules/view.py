@@ -18,6 +18,8 @@ class View(Struct, frozen=True):
     """How the round before ended. Empty from the roll on."""
     tie_break: dict[str, int]
     screen_deals: bool
+    owing: bool
+    """Whether a penalty is to be paid now."""
 
 
 def view(position: Position) -> View:
@@ -31,4 +33,5 @@ def view(position: Position) -> View:
         position.last,
         position.counts if position.main_scores else {},
         position.screen_deals,
+        position.phase == "forfeit",
     )
