@@ -131,12 +131,14 @@ class Desk:
     def after(self, table: Table, action: Action) -> None:
         """A deal sets the dealer going. The moment of a roll is stored, to outlast a crash."""
         with table.lock:
+            if table.match.heat and table.match.heat.dealer != "table":
+                self._seat(table)
             if _deals(table, action):
-                seat = self._seat(table)
+                dealer = self._seat(table).dealer
                 if action == race_of(table).deal("break"):
-                    seat.dealer.stop()
+                    dealer.stop()
                 else:
-                    seat.dealer.start(standing_of(table), self._clock())
+                    dealer.start(standing_of(table), self._clock())
                 with suppress(NotSaved):  # the table has been told
                     self._keep(table)
                 self.wake()

@@ -96,7 +96,7 @@ def test_a_round_on_phones_judges_only_what_was_meant(served, screen):
     until(lambda: served.state(game)["seq"] == 4)
     assert served.actions(game)[2:] == [roll(6, 6), capture("red", "dog")] and not sent
     expect(red.locator(".strip")).to_contain_text("For the dog: red was first")
-    assert red.get_by_text("dropped").count() == 0
+    assert red.locator(".controls").get_by_text("dropped").count() == 0
     fill(blue, "draw", "cat", 2, 2)
     says(red, "put back")
     assert blue.locator(".foul").count() == 0
