@@ -9,7 +9,7 @@ from basics.text import Text, t, tn
 from basics.typed import fold
 from companion.engine.opening import Inventory, Lack, Opening, Slot, take_inventory, unread
 from companion.engine.places import near
-from companion.games.ufo_farmer.camera.look import FIELD, SHIP, SPECIES, base_zone
+from companion.games.ufo_farmer.camera.picture import FIELD, SHIP, SPECIES, base_zone
 from companion.games.ufo_farmer.rules.pieces import ANIMALS, NAMES, Animal, starting_animals
 from companion.games.ufo_farmer.rules.position import Position
 from vision.sighting import Sighting, Token

@@ -128,7 +128,7 @@ def test_a_reveal_under_hovering_hands_is_read(captured):
     assert captured.lines[-1] == {"do": "reveal", "player": "red", "animals": ["cow"] * 3}
 
 
-def test_an_inferred_prize_is_mended_by_the_next_count_and_nobody_is_accused(top):
+def test_a_piled_prize_that_hangs_on_a_phantom_is_asked_about_until_the_phantom_goes(top):
     top.each(top.cover, look=False)
     top.look()
     top.each(top.capture, look=False)
@@ -138,12 +138,14 @@ def test_an_inferred_prize_is_mended_by_the_next_count_and_nobody_is_accused(top
     top.move(f"cow horse wolf {HAULS['green']}", None, "field")
     phantom = top.put("rabbit", "field", sure=False)
     top.look(3)
-    assert top.scores == [1, 1, 0]
-    top.tokens.remove(phantom)
-    top.look(9)
     (question,) = top.table.questions
-    assert str(question.rows[0].answers[0].label) == "The base of red holds 2 × cow"
-    top.table.answer([0])
+    assert [str(answer.label) for answer in question.rows[0].answers] == [
+        "The round ended: red kept cow and blue kept sheep",
+        "The round ended: red kept cow and cow and blue kept sheep",
+        "Not that",
+    ]
+    assert (top.foul, top.scores) == (None, [0, 0, 0])
+    top.tokens.remove(phantom)
     top.look(9)
     assert (top.quiet, top.scores) == (True, [2, 1, 0])
 
