@@ -1,34 +1,27 @@
 """Which draws, rolls, captures and penalties would explain the capture game's table."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import product
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from companion.engine.actions import Action, Overrule
+from companion.engine.costs import DOUBTFUL, EVIDENT, FOUL, MARGIN, runner_up
+from companion.engine.places import near
 from companion.engine.senses import Candidate
-from companion.games.reflex_capture.camera import guesses
-from companion.games.reflex_capture.camera.look import (
-    CIRCLE,
-    Look,
-    Memory,
-    Reading,
-    Shown,
-    card_kind,
-)
+from companion.games.reflex_capture.camera.cards import CIRCLE, Reading, card_kind
+from companion.games.reflex_capture.camera.endings import endings
+from companion.games.reflex_capture.camera.picture import Memory, Picture, Shown
 from companion.games.reflex_capture.rules.actions import (
     PIPS,
     Capture,
     Card,
     Draw,
     Drop,
-    EndRound,
     Forfeit,
-    Reread,
     Roll,
 )
-from companion.games.reflex_capture.rules.position import apply
 
 Candidates: TypeAlias = Iterator[Candidate[Memory]]
 
@@ -41,219 +34,166 @@ TIDIED = 1.5  # of stillness that end a last round, once its cards are taken and
 QUIET = 8.0  # of stillness that end it otherwise
 
 
-def moves(look: Look) -> Candidates:
-    phase = look.position.phase
-    if rereads := [*guesses.better_looks(look)]:
-        yield from rereads
-    elif phase == "roll":
-        yield from _rolls(look)
-    elif phase == "capture":
-        yield from [*_untaken(look)] or [*_captures(look)] or _endings(look)
-    else:
-        yield from _cards(look)
+def moves(picture: Picture) -> list[Candidate[Memory]]:
+    if picture.position.phase == "roll":
+        return [*_rolls(picture)]
+    if picture.position.phase != "capture":
+        return [*_cards(picture)]
+    over = picture.returned - picture.memory.astray or picture.drawn or _played_out(picture)
+    return [*_drops(picture)] or [*_captures(picture)] or [*(endings(picture) if over else ())]
 
 
-def rolled(look: Look, shown: Shown | None) -> bool:
-    """Whether dice have been thrown since that card was laid."""
-    throw = look.seen.throw
-    if throw is None or shown is None:
-        return False
-    return throw.rested > max(shown.seconds - EARLY, look.memory.opened[1])
+def rolled(picture: Picture, shown: Shown | None) -> bool:
+    """True if dice have been thrown since that card was laid."""
+    throw, opened = picture.seen.throw, picture.memory.opened[1]
+    return bool(throw and shown and throw.rested > max(shown.seconds - EARLY, opened))
 
 
-def dice_unmoved(look: Look) -> bool:
-    """Whether both dice are known to lie as they did when this round's card was laid."""
-    shown = look.memory.shown
+def dice_unmoved(picture: Picture) -> bool:
+    """True if both dice are known to lie as they did when this round's card was laid."""
+    shown = picture.memory.shown
     before = [die for die in shown.dice if die.sure] if shown else []
-    unmoved = len(before) >= 2 and all(any(map(die.lies_as, look.seen.dice)) for die in before)
-    return look.clear and unmoved and not rolled(look, shown)
+    unmoved = len(before) >= 2 and all(any(map(die.lies_as, picture.seen.dice)) for die in before)
+    return picture.clear and unmoved and not rolled(picture, shown)
 
 
-def drawn(look: Look) -> list[Reading]:
-    """The new cards that may be from the deck, and leave few enough readings to ask about."""
-    animals = look.position.options.animals
-    won = [card for pile in look.position.piles.values() for card in pile if card]
-    return [
-        reading
-        for reading in look.new
-        if sum(map(bool, reading.guess)) > 1
-        and len(reading.options(animals)) <= MAX_ANSWERS**2
-        and not (all(reading.sure) and any(not reading.errors(card) for card in won))
-    ]
+def _cards(picture: Picture) -> Candidates:
+    """A card that comes back as a penalty goes before a draw."""
+    position = picture.position
+    if not position.owed:
+        for reading in picture.drawn[:1]:
+            yield from _draws(picture, reading)
+        return
+    penalties = [(reading, _forfeits(picture, reading)) for reading in picture.new]
+    for reading, forfeits in sorted(penalties, key=lambda p: min(p[1].values(), default=0))[:1]:
+        # The last round may be wrongly recorded, and the debt with it.
+        disputed = picture.gone or picture.memory.disputed == position.round - 1
+        as_draw = reading.by_chance + (0 if disputed else FOUL)
+        reference = runner_up([as_draw, *forfeits.values()])
+        for forfeit in sorted(forfeits, key=forfeits.__getitem__)[:MAX_ANSWERS]:
+            cost = forfeits[forfeit] - reference
+            yield _laid(picture.memory, forfeit, forfeit.card, reading, cost)
+        if reading in picture.drawn:
+            draw = next(_draws(picture, reading))  # which card it is makes no difference to a foul
+            if disputed:
+                cost = max(DOUBTFUL, as_draw - reference)
+                yield replace(draw, action=Overrule(draw.action), cost=cost)
+            else:
+                yield replace(draw, cost=reading.by_chance - reference)
 
 
-def returned(look: Look, reading: Reading, players: tuple[str, ...]) -> list[tuple[str, Card]]:
-    """The cards in these players' piles that the reading may be."""
-    piles = [(p, card) for p in players for card in look.position.piles[p] if card]
-    exact = [(p, c) for p, c in piles if not look.errors(reading, c) and sum(reading.sure) > 1]
-    exact = [(p, c) for p, c in exact if reading.guess == (c.animal, c.white, c.black)] or exact
-    by_dice = [(p, card) for p, card in piles if (card.white, card.black) == reading.guess[1:]]
-    return exact or by_dice
+def _forfeits(picture: Picture, reading: Reading) -> dict[Forfeit, float]:
+    position = picture.position
+    piles = picture.from_piles(reading).items()
+    forfeits = {Forfeit(*won): cost for won, cost in piles if won[0] in position.owed}
+    for player in (p for p in position.owed if None in position.piles[p]):  # faces unknown
+        unknown = {Forfeit(player, c): reading.by_chance + reading.cost(c) for c in reading.faces()}
+        forfeits = unknown | forfeits
+    return forfeits
 
 
-def _cards(look: Look) -> Candidates:
-    position = look.position
-    for reading in look.new if position.owed else ():
-        found = returned(look, reading, (*position.owed,))
-        if not found and (unknown := [p for p in position.owed if None in position.piles[p]]):
-            found = [(unknown[0], card) for card in reading.options(position.options.animals)]
-        sure = len(found) == 1
-        if not found and any(reading.guess):  # too little of it is read to rule these out
-            owed = ((p, card) for p in position.owed for card in position.piles[p] if card)
-            found = [(player, card) for player, card in owed if not look.errors(reading, card)]
-        for player, card in found[:MAX_ANSWERS]:
-            memory = _laid(look, card, reading)
-            yield Candidate(Forfeit(player, card), memory, sure, (reading.token,))
-        if found:
-            return
-    for reading in drawn(look)[:1]:
-        yield from _draws(look, reading)
+def _draws(picture: Picture, reading: Reading) -> Candidates:
+    """The likeliest face, without a question if there is a guess at every part of it."""
+    position, memory, seen = picture.position, picture.memory, picture.seen
+    dealt = {*position.circle, *(card for pile in position.piles.values() for card in pile)}
+    faces = [card for card in reading.faces() if card not in dealt] or reading.faces()
+    guessed = len(faces) == 1 or (picture.clear and not reading.unread)
+    astray = frozenset((*picture.gone, *picture.returned))
+    shown = memory.coming or Shown(seen.since, seen.dice)
+    memory = replace(memory, astray=astray, shown=shown, coming=None)
+    for card in faces[: 1 if guessed else MAX_ANSWERS]:
+        cost = EVIDENT if guessed else DOUBTFUL
+        yield _laid(memory, Draw(position.farmer, card), card, reading, cost)
 
 
-def _draws(look: Look, reading: Reading) -> Candidates:
-    position = look.position
-    seen_before = {*position.circle, *(card for pile in position.piles.values() for card in pile)}
-    cards = reading.options(position.options.animals)
-    cards = [card for card in cards if card not in seen_before] or cards
-    guessed = len(cards) > 1 and all(reading.guess) and look.clear and not position.owed
-    for card in cards[: 1 if guessed else MAX_ANSWERS]:
-        astray = frozenset({*look.gone, *look.put_back})
-        shown = look.memory.coming or Shown(look.seen.since, look.seen.dice)
-        memory = replace(_laid(look, card, reading), astray=astray, shown=shown, coming=None)
-        if guessed:
-            memory = replace(memory, guesses=memory.guesses | {card: tuple(cards)})
-        token = replace(reading.token, kind=card_kind(card.animal))
-        draw = Draw(position.farmer, card)
-        disputed = look.gone or look.memory.disputed == position.round - 1
-        if position.owed and disputed:  # the last round is wrongly recorded, so may the debt be
-            yield Candidate(Overrule(draw), memory, False, (token,))
-        elif position.owed:  # which card it is makes no difference to the foul
-            yield Candidate(draw, memory, not returned(look, reading, position.racers), (token,))
-        else:
-            yield Candidate(draw, memory, guessed or len(cards) == 1, (token,))
+def _laid(
+    memory: Memory, action: Action, card: Card, reading: Reading, cost: float
+) -> Candidate[Memory]:
+    readings = memory.readings | {card: reading}
+    memory = replace(memory, readings=readings, lying=memory.lying | {card})
+    token = replace(reading.token, kind=card_kind(card.animal))
+    return Candidate(action, memory, cost=cost, pieces=(token,))
 
 
-def _laid(look: Look, card: Card, reading: Reading) -> Memory:
-    return replace(look.memory, cards=look.memory.cards | {card: reading.token})
+def _rolls(picture: Picture) -> Candidates:
+    seen, memory = picture.seen, picture.memory
+    throw = seen.throw if rolled(picture, memory.shown) else None
+    if throw and all(die.sure for die in throw.dice) and not rolled(picture, memory.coming):
+        if seen.seconds - throw.rested >= JUDGED:
+            yield Candidate(Roll(throw.dice[0].value, throw.dice[1].value), memory, cost=EVIDENT)
+    elif dice_unmoved(picture):
+        for animal, players in picture.grabs.items():  # these are false starts
+            cost = picture.cost_of(animal) if len(players) == 1 else DOUBTFUL
+            pieces = (picture.animals[animal],)
+            yield Candidate(Capture(players[0], animal), memory, cost=cost, pieces=pieces)
+    elif roll := _as_they_lie(picture):
+        yield Candidate(roll, memory, cost=EVIDENT)
+    elif picture.drawn or (memory.grabbed and _played_out(picture)):
+        guess = [die.value for die in throw.dice] if throw else [0, 0]
+
+        def misfit(dice: tuple[int, int]) -> tuple[int, int]:
+            activated = (card for card in picture.position.circle if card.activated_by(*dice))
+            won = {card for card in activated if card.animal in memory.of_this_round}
+            return len(won ^ picture.collected), (dice[0] != guess[0]) + (dice[1] != guess[1])
+
+        dice = min(product(PIPS, PIPS), key=misfit)  # nobody saw it, but the cards tell
+        cost = DOUBTFUL if misfit(dice)[0] else EVIDENT
+        yield Candidate(Roll(*dice, unseen=True), memory, cost=cost)
 
 
-def _rolls(look: Look) -> Candidates:
-    throw, memory = look.seen.throw, look.memory
-    next_rounds = rolled(look, memory.coming)
-    if throw and rolled(look, memory.shown) and all(d.sure for d in throw.dice) and not next_rounds:
-        if look.seen.seconds - throw.rested >= JUDGED:
-            yield Candidate(Roll(throw.dice[0].value, throw.dice[1].value), memory)
-    elif dice_unmoved(look):
-        for animal, players in look.grabs.items():
-            if len(players) == 1 and animal not in look.doubtful:
-                yield Candidate(Capture(players[0], animal), memory, pieces=(look.animals[animal],))
-    elif roll := _as_they_lie(look):
-        yield Candidate(roll, memory)
-    elif drawn(look) or (memory.grabbed and _over(look)):
-        roll, fits = _unseen_roll(look, memory.of_this_round)
-        yield Candidate(roll, memory, fits)
-
-
-def _as_they_lie(look: Look) -> Roll | None:
+def _as_they_lie(picture: Picture) -> Roll | None:
     """A throw that went unseen, if nobody has reached for an animal and scattered the dice."""
-    seen, shown = look.seen, look.memory.shown
+    seen, shown = picture.seen, picture.memory.shown
     dice = {die.colour: die for die in seen.dice if die.sure}
-    calm = not (seen.hidden or look.memory.grabbed or look.grabs or look.memory.coming)
+    calm = not (seen.hidden or picture.memory.grabbed or picture.grabs or picture.memory.coming)
     if not (shown and calm and seen.lasted >= TIDIED and dice.keys() == {"white", "black"}):
         return None
     moved = not any(die.lies_at(old) for die in dice.values() for old in shown.dice)
     return Roll(dice["white"].value, dice["black"].value) if moved and shown.dice else None
 
 
-def _unseen_roll(look: Look, taken: Collection[str]) -> tuple[Roll, bool]:
-    """The roll that best fits the cards that were collected, and whether it fits them exactly."""
-    throw = look.seen.throw
-    guess = (
-        [die.value for die in throw.dice] if throw and rolled(look, look.memory.shown) else [0, 0]
-    )
-
-    def misfit(dice: tuple[int, int]) -> tuple[int, int]:
-        won = {c for c in look.position.circle if c.activated_by(*dice) and c.animal in taken}
-        return len(won ^ look.collected), (dice[0] != guess[0]) + (dice[1] != guess[1])
-
-    dice = min(product(PIPS, PIPS), key=misfit)
-    return Roll(*dice, unseen=True), not misfit(dice)[0]
-
-
-def _untaken(look: Look) -> Candidates:
+def _drops(picture: Picture) -> Candidates:
     """A capture was of a misread piece, if the hand leaves and its animal has not stirred."""
-    for token in look.memory.ousted if look.clear else ():
-        double = look.memory.counted.get(token.kind)
-        unmoved = token in look.seen.tokens and double in look.seen.tokens
-        if unmoved and token.zone in CIRCLE and token.kind in look.position.held:
-            yield Candidate(Drop(look.position.held[token.kind], token.kind), look.memory)
+    memory = picture.memory
+    for animal, player in picture.position.held.items() if picture.clear else ():
+        now, was = picture.animals.get(animal), memory.animals.get(animal)
+        unmoved = now and was and now.zone in CIRCLE and (now.x, now.y) == (was.x, was.y)
+        if unmoved and animal in memory.counted and near(memory.counted[animal], picture.things):
+            yield Candidate(Drop(player, animal), memory, cost=EVIDENT)
 
 
-def _captures(look: Look) -> Candidates:
-    memory, held, throw = look.memory, look.position.held, look.seen.throw
+def _captures(picture: Picture) -> Candidates:
+    memory, held, throw = picture.memory, picture.position.held, picture.seen.throw
+    timed = throw if rolled(picture, memory.shown) and not memory.coming else None
     for animal, grab in memory.of_this_round.items():
-        timed = throw and rolled(look, memory.shown) and not memory.coming
-        too_soon = throw and timed and grab.seconds < throw.rested - EARLY
-        if animal not in held and not too_soon and grab.player in look.position.racers:
+        too_soon = timed and grab.seconds < timed.rested - EARLY
+        if animal not in held and not too_soon and grab.player in picture.position.racers:
             rest = {other: each for other, each in memory.grabbed.items() if other != animal}
-            yield Candidate(Capture(grab.player, animal), replace(memory, grabbed=rest))
+            noted = replace(memory, grabbed=rest)
+            yield Candidate(Capture(grab.player, animal), noted, cost=EVIDENT)
             return
-    grabs = {} if memory.coming else look.grabs
-    taken = {
-        animal: players for animal, players in grabs.items() if held.get(animal) not in players
+    grabs = {} if memory.coming else picture.grabs
+    costs = {
+        animal: picture.cost_of(animal) if len(players) == 1 else DOUBTFUL
+        for animal, players in grabs.items()
+        if held.get(animal) not in players
     }
     # One at a time, the plainest first: their order changes nothing.
-    for animal in sorted(taken, key=lambda a: (a in held, a in look.doubtful, len(taken[a])))[:1]:
-        token, players = look.animals[animal], taken[animal]
-        sure = len(players) == 1 and animal not in look.doubtful
+    for animal in sorted(costs, key=lambda animal: (animal in held, costs[animal]))[:1]:
+        token = picture.animals[animal]
         noted = replace(memory, counted=memory.counted | {animal: token})
-        if sure or (animal not in held and look.clear):
-            for player in players:
-                yield Candidate(
-                    Capture(player, animal), noted, sure, (replace(token, kind=animal),)
-                )
+        for player in grabs[animal] if picture.clear or costs[animal] <= -MARGIN else ():
+            pieces = (replace(token, kind=animal),)
+            yield Candidate(Capture(player, animal), noted, cost=costs[animal], pieces=pieces)
 
 
-def _endings(look: Look) -> Candidates:
-    """The next card ends a round. If other cards were taken than were won, the table is asked."""
-    position, memory = look.position, look.memory
-    put_back = {c: p for c, p in look.put_back.items() if c not in memory.astray}
-    if not (look.new or _over(look)):
-        return
-    after = apply(position, EndRound())
-    owed_back = any(returned(look, reading, (*after.owed,)) for reading in look.new)
-    if not (drawn(look) or put_back or owed_back or _over(look)):
-        return
-    if rereads := guesses.at_the_end(look):
-        yield from rereads
-        return
-    won = {card for cards in after.last.won.values() for card in cards}
-    idle = [animal for animals in after.last.wrong.values() for animal in animals]
-    doubts: list[Action] = []
-    for card in sorted(look.collected & {*after.last.escaped}):
-        doubts += [Reread(card, animal) for animal in idle or position.held]
-        doubts += [Capture(player, card.animal) for player in position.racers]
-    reshuffled = position.main_scores is None and not position.deck  # for a tie-break
-    unowed = [p for p in put_back.values() if p not in after.owed and not reshuffled]
-    if look.collected - won or (unowed and won - look.collected):
-        roll, fits = _unseen_roll(look, position.held)
-        doubts += [roll] if fits else []
-    for card in sorted(won - look.collected) if unowed else ():  # its capture was a wrong one
-        doubts += [Reread(card, a) for a in position.options.animals if a not in position.held]
-    for player in unowed[:1]:  # a wrong capture that went unseen
-        untaken = {*position.held, *(card.animal for card in after.last.escaped)}
-        doubts += [Capture(player, a) for a in position.options.animals if a not in untaken]
-    yield from (Candidate(action, memory, False) for action in doubts[:MAX_ANSWERS])
-    yield Candidate(EndRound(), guesses.ended(look), not doubts)
-
-
-def _over(look: Look) -> bool:
-    """Whether a round that no draw need follow has evidently been played out."""
-    position, seen = look.position, look.seen
+def _played_out(picture: Picture) -> bool:
+    """True if a round that no draw need follow is evidently over."""
+    position, seen = picture.position, picture.seen
     if seen.hidden or (position.deck and position.main_scores is None):
         return False
-    number, since = look.memory.opened
+    number, since = picture.memory.opened
     open_for = seen.seconds - since if number == position.round else 0
     quiet = seen.lasted if position.phase == "roll" else min(seen.lasted, open_for)
-    tidied = (position.held or look.memory.grabbed) and look.gone and not look.in_front
+    tidied = (position.held or picture.memory.grabbed) and picture.gone and not picture.in_front
     return quiet >= (TIDIED if tidied else QUIET)

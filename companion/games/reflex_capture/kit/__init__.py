@@ -6,7 +6,7 @@ from basics.text import t
 from companion.engine.art import ANIMALS, die_face, token
 from companion.engine.kit import Kit, Lot, Spread, in_rows
 from companion.engine.shapes import Drawing, Shape, oblong, oval, placed
-from companion.games.reflex_capture.camera.look import card_kind
+from companion.games.reflex_capture.camera.cards import card_kind
 from companion.games.reflex_capture.rules.box import stand_in_deck
 
 PAPER = "#fff3d1"

@@ -138,13 +138,12 @@ def test_a_penalty_card_is_seen_to_come_back(owing):
     assert (owing.position.counts["blue"], owing.position.phase, owing.quiet) == (0, "draw", True)
 
 
-def test_a_half_read_card_that_may_be_the_penalty_is_asked_about_and_not_called(owing):
+def test_a_half_read_card_that_fits_the_penalty_pays_it(owing):
     owing.table.act(EndRound())
     token = owing.token("pig card", "circle", sure=False)
     owing.faces["pig"] = Face(token, dice(3, 5, y=100)[1:])
     owing.look(2)
-    assert not owing.table.call
-    owing.table.answer([0])
+    assert owing.quiet
     assert (owing.position.owed, owing.position.counts["blue"]) == ({}, 0)
 
 
