@@ -8,8 +8,8 @@ from msgspec.structs import asdict, replace
 
 from basics.text import Text
 from companion.captures.finish import Finish
-from companion.engine.actions import as_json
-from companion.engine.forms import Form
+from companion.engine.actions import NextStep, as_json
+from companion.engine.forms import Form, Stretch
 from companion.engine.fouls import Foul
 from companion.engine.leaving import Leave, who_left
 from companion.engine.match import DEPTHS, Match, played
@@ -37,12 +37,15 @@ class Whistle(Struct, frozen=True):
 def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
     with table.lock:
         match, call, journal = table.match, table.call, referee.journal
-        shown, children = match_shown(match, viewer), match.game.for_children(table.header.options)
+        shown, lesson = match_shown(match, viewer), lessons.current(table)
+        stretch = None if lesson else match.stretch
+        forms = [_across(stretch, form) for form in shown["forms"]]
+        children = match.game.for_children(table.header.options)
         return shown | {
-            "forms": _dated(referee.desk.offered(table, shown["forms"]), table),
+            "forms": _dated(referee.desk.offered(table, forms), table),
             "counting": _dated(shown["counting"], table),
             "tallies": counts.kept(journal, table, shown["tallies"]),
-            "prompt": set_up.prompt(referee, table),
+            "prompt": stretch.prompt if stretch else set_up.prompt(referee, table),
             "id": table.id,
             "rev": table.rev,
             "house_rules": house_rules(match.game, asdict(table.header.options)),
@@ -51,7 +54,7 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "question": table.questions[0] if table.questions else None,
             "may_answer": may_answer(table, viewer),
             "notice": table.notice,
-            "lesson": lessons.current(table),
+            "lesson": lesson,
             "may_learn": lessons.may_begin(table),
             "consequences": last_consequences(table),
             "disclosed": disclosures.disclosed(journal, table),
@@ -83,6 +86,13 @@ def _verdicts(match: Match, finish: Finish, viewer: Viewer) -> dict[str, bool | 
 def _box_offer(match: Match) -> Text | None:
     box = match.game.box
     return box.offer(match.box, match.position) if box and match.over else None
+
+
+def _across(stretch: Stretch | None, form: Form) -> Form:
+    """Next goes to the end of the stretch."""
+    if stretch is None or form.fixed != as_json(NextStep()):
+        return form
+    return replace(form, label=stretch.button, fixed=as_json(NextStep(stretch.steps)))
 
 
 def _leaving(match: Match) -> dict[str, Foul | None]:

@@ -1,9 +1,9 @@
 """What a journal line is: the base of all actions, and those that every game has."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Depth: TypeAlias = Literal["score", "guide", "referee"]
 
@@ -35,7 +35,9 @@ class SetDepth(Action, frozen=True, tag="depth"):
 
 
 class NextStep(Action, frozen=True, tag="next"):
-    """A guided table moves on to its next phase."""
+    """A guided table moves on to its next phase, or past several."""
+
+    steps: Annotated[int, Meta(ge=1, le=20)] = 1
 
 
 class FinalCount(Action, frozen=True, tag="final"):

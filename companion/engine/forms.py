@@ -1,11 +1,12 @@
 """What the table is asked for now: a prompt, and forms with bounded fields."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 from msgspec import Struct
 
-from basics.text import Text
+from basics.text import Text, t
 
 
 class Choice(Struct, frozen=True):
@@ -57,6 +58,18 @@ class Prompt(Struct, frozen=True):
     text: Text
     """Who does what now."""
     hint: Text | None = None
+
+
+class Stretch(Struct, frozen=True):
+    """Phases that a guided table plays through with one prompt, and ends with one tap."""
+
+    steps: int
+    prompt: Prompt
+    button: Text
+
+
+def lines(hints: Iterable[Text]) -> Text:
+    return reduce(lambda first, second: t("{first}\n{second}", first=first, second=second), hints)
 
 
 def numbers(values: Iterable[int]) -> tuple[Choice, ...]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from basics.text import Text, t
 from companion.engine.actions import Action, Depth
-from companion.engine.forms import Field, Form, Prompt
+from companion.engine.forms import Field, Form, Prompt, Stretch
 from companion.engine.fouls import Foul
 from companion.engine.kit import Kit, Lot, Spread, in_rows
 from companion.engine.manual import Manual
@@ -42,6 +42,10 @@ class Guide(ABC, Generic[P]):
 
     @abstractmethod
     def prompt(self, position: P, step: int) -> Prompt: ...
+
+    def stretch(self, position: P, step: int) -> Stretch | None:
+        """This step and the next few as one, for a table that is not being taught."""
+        return None
 
     @abstractmethod
     def helpers(self, position: P) -> tuple[Form, ...]:

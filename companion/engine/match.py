@@ -22,7 +22,7 @@ from companion.engine.actions import (
     SetDepth,
 )
 from companion.engine.box_changes import EditBox, changed
-from companion.engine.forms import Form, Prompt
+from companion.engine.forms import Form, Prompt, Stretch
 from companion.engine.fouls import Foul
 from companion.engine.game import Chance, EarlierRules, Game
 from companion.engine.results import Result, after_tie_break
@@ -80,9 +80,13 @@ class Match(Struct, frozen=True, dict=True):
     def forms(self, seat: str | None = None) -> tuple[Form, ...]:
         if self.refereed:
             return self.game.forms(self.position, seat)
-        if self.depth == "guide" and not self.over and not self._at_last_step:
-            return (Form(t("Next"), {"do": "next"}, seats=self.players),)
+        if self._has_next_step:
+            return (Form(t("Next"), {"do": "next"}, seats=self.players, open_ended=True),)
         return ()
+
+    @property
+    def stretch(self) -> Stretch | None:
+        return self.game.guide.stretch(self.position, self.step) if self._has_next_step else None
 
     @property
     def counting_forms(self) -> tuple[Form, ...]:
@@ -93,8 +97,14 @@ class Match(Struct, frozen=True, dict=True):
         return self.game.earlier or EarlierRules()
 
     @property
-    def _at_last_step(self) -> bool:
-        return self.game.guide.ended(self.position, self.step)
+    def _has_next_step(self) -> bool:
+        guided = self.depth == "guide" and not self.over
+        return guided and not self.game.guide.ended(self.position, self.step)
+
+    def _stepped(self, steps: int) -> Match:
+        if not steps or self.game.guide.ended(self.position, self.step):
+            return self
+        return self.at_step(self.depth, self.step + 1)._stepped(steps - 1)
 
     def at_step(self, depth: Depth, step: int) -> Match:
         position = self.game.guide.reached(self.position, depth, step)
@@ -158,7 +168,7 @@ class Match(Struct, frozen=True, dict=True):
             case SetDepth():
                 return self.at_step(action.depth, self.game.guide.step_at(self.position))
             case NextStep():
-                return self if self._at_last_step else self.at_step(self.depth, self.step + 1)
+                return self._stepped(action.steps)
             case EditBox() if self.game.box:
                 edited = replace(self, box=changed(self.box, action.changes))
                 return edited if self.over else edited.apply(self.game.box.adopt(edited.box))

@@ -52,8 +52,8 @@ class Ovni(Game[Position]):
         ),
     )
     moves = tuple(kind for kind, rule in moves.RULES.items() if rule.phases)
-    corrections = (do.Count, do.Recount, do.CountMission, do.SetHuman, do.UseBox)
-    counts = (do.Count, do.CountMission, do.UseBox, do.Nearer)
+    corrections = (do.Count, do.SetCount, do.Recount, do.CountMission, do.SetHuman, do.UseBox)
+    counts = (do.Count, do.SetCount, do.CountMission, do.UseBox, do.Nearer)
     guide = OvniGuide()
     manual = OvniManual()
     box = OvniBox()
@@ -76,7 +76,7 @@ class Ovni(Game[Position]):
         among = {"colour": colours, "target": colours, "than": position.players}
         keys = among.keys() & action.__struct_fields__
         action = replace(action, **{key: named(getattr(action, key), among[key]) for key in keys})
-        if not isinstance(action, do.Count):
+        if not isinstance(action, do.Count | do.SetCount):
             return action
         if fold(action.counter) not in COUNTERS:
             raise BadInput(t("Unknown key “{key}”.", key=action.counter[:60]))

@@ -1,12 +1,11 @@
 """Farms Race from phase to phase, with each thing that people forget raised when it applies."""
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from basics.text import Text, t, tn
 from companion.engine.actions import Depth
-from companion.engine.forms import Form, Prompt
+from companion.engine.forms import Form, Prompt, Stretch, lines
 from companion.engine.game import Guide
 from companion.games.farms_race.guide import helpers, prompts
 from companion.games.farms_race.rules import combat, counting
@@ -16,6 +15,7 @@ from companion.games.farms_race.rules.position import Position
 from companion.games.farms_race.rules.setting_up import mutations_dealt, starting_resources
 
 _PHASES = ("preparation", "actions", "resources", "discard")
+_TURMOIL = t("Remove turmoil tokens from your regions, and from empty ones.")
 
 
 class _Step(NamedTuple):
@@ -43,11 +43,31 @@ class FarmsGuide(Guide[Position]):
             return ending
         if step == 0:
             text = t("Everyone: lay out the map and its humans.")
-            return Prompt(t("Set-up"), position.players, text, _lines(_set_up(position)))
+            return Prompt(t("Set-up"), position.players, text, lines(_set_up(position)))
         now = _step(position, step)
         phase, text = _heading(now)
-        hints = _lines([*_hints(position, now), *_mutations(position, now)])
+        hints = lines([*_basics(position, now), *_specials(position, now)])
         return Prompt(prompts.in_round(position, now.round, phase), (now.player,), text, hints)
+
+    def stretch(self, position: Position, step: int) -> Stretch | None:
+        """A turn is told in two halves in the first round, and from then on as a whole."""
+        now = _step(position, step)
+        length = len(_PHASES) // 2 if now.round == 1 else len(_PHASES)
+        if step == 0 or (step - 1) % length:
+            return None
+        ahead = [_step(position, step + n) for n in range(length)]
+        if now.round == 1:
+            phase, text = _half(now)
+            hints = [hint for each in ahead for hint in _basics(position, each)]
+        else:
+            phase, text = t("Turns"), t("{name}: it is your turn.", name=now.player)
+            hints = [t("New herds, move or heal, roll for resources, discard down to seven.")]
+            if len(position.players) > 2:
+                hints.insert(0, _TURMOIL)
+        hints += dict.fromkeys(hint for each in ahead for hint in _specials(position, each))
+        heading = prompts.in_round(position, now.round, phase)
+        button = t("Next player") if ahead[-1].phase == _PHASES[-1] else t("Next")
+        return Stretch(length, Prompt(heading, (now.player,), text, lines(hints)), button)
 
     def helpers(self, position: Position) -> tuple[Form, ...]:
         return helpers.forms(position)
@@ -67,16 +87,12 @@ def _step(position: Position, step: int) -> _Step:
     return _Step(rounds + 1, position.players[seat], _PHASES[phase])
 
 
-def _lines(hints: Iterable[Text]) -> Text:
-    return reduce(lambda first, second: t("{first}\n{second}", first=first, second=second), hints)
-
-
 def _ending(position: Position, step: int) -> Prompt | None:
     players, scenario, phase = position.players, position.map.scenario, t("End of the game")
     if out_of_time(position, step):
         hint = t("If the neutral species is still there, you both lose. If not, count up.")
         if scenario != 3 and not position.regions:
-            hint = _lines([hint, t("Scenario 3 has two more rounds: choose it, and play on.")])
+            hint = lines([hint, t("Scenario 3 has two more rounds: choose it, and play on.")])
         return Prompt(phase, players, t("Everyone: the timer has run out."), hint)
     there = tuple(player for player in players if position.points(player) >= TO_WIN)
     if there and len(players) > 2:
@@ -113,19 +129,40 @@ def _heading(now: _Step) -> tuple[Text, Text]:
     }[now.phase]
 
 
-def _hints(position: Position, now: _Step) -> Iterator[Text]:
-    options, two = position.options, len(position.players) == 2
-    own, scenario = mutation_of(position, now.player), position.map.scenario
+def _half(now: _Step) -> tuple[Text, Text]:
+    name = now.player
+    if now.phase == _PHASES[0]:
+        text = t("{name}: add a herd at each building. Then each herd moves or heals.", name=name)
+        return t("Actions"), text
+    text = t("{name}: roll for resources. Then build, trade or discard down to seven.", name=name)
+    return t("Resources"), text
+
+
+def _basics(position: Position, now: _Step) -> Iterator[Text]:
+    """The rules of every game, which a table soon knows."""
+    two, own = len(position.players) == 2, mutation_of(position, now.player)
     match now.phase:
         case "preparation":
             if not two:
-                yield t("Remove turmoil tokens from your regions, and from empty ones.")
-            if options.open_trading == "on":
+                yield _TURMOIL
+            if position.options.open_trading == "on":
                 yield t("Open Trading: you may trade with players on your own turn too.")
             else:
                 yield t("Once your turn begins, you cannot trade with players.")
         case "actions":
             yield helpers.SCENARIO_CONQUEST if two else helpers.CONQUEST
+        case "resources":
+            yield t("Everyone collects, for each die, a card from each matching region.")
+        case "discard":
+            yield t("The supply trades {n} of a kind for one.", n=own.supply_rate)
+
+
+def _specials(position: Position, now: _Step) -> Iterator[Text]:
+    """What this game's scenario, house rules and mutations add, which people keep forgetting."""
+    options, scenario = position.options, position.map.scenario
+    own = mutation_of(position, now.player)
+    match now.phase:
+        case "actions":
             if scenario == 3:
                 yield t("Nukes do not harm the neutral species. A lock opens once its guards die.")
             elif scenario:
@@ -134,14 +171,11 @@ def _hints(position: Position, now: _Step) -> Iterator[Text]:
                 yield combat.EASY_MODE
             if now.round == 1 and not own.risks_little:
                 yield prompts.FIRST_TURN_MISTAKE
-        case "resources":
-            yield t("Everyone collects, for each die, a card from each matching region.")
-            if options.stealing == "on" and not own.sets_the_dice:
-                yield t("Stealing: on doubles, take a random resource from another player.")
-        case "discard":
-            yield t("The supply trades {n} of a kind for one.", n=own.supply_rate)
-            if two:
-                yield from _scenario(position, now)
+        case "resources" if options.stealing == "on" and not own.sets_the_dice:
+            yield t("Stealing: on doubles, take a random resource from another player.")
+        case "discard" if len(position.players) == 2:
+            yield from _scenario(position, now)
+    yield from _mutations(position, now)
 
 
 def _scenario(position: Position, now: _Step) -> Iterator[Text]:

@@ -158,7 +158,7 @@ def tell(action: Action) -> Text:
             return t("{name} ended the turn", name=name)
         case do.ShowMission(name) | do.CountMission(name):
             return t("The missions of {name}", name=name)
-        case do.Count(colour):
+        case do.Count(colour) | do.SetCount(colour):
             return t("A count for {name}", name=called(colour))
         case do.Recount(colour, was, kind):
             words = {"name": called(colour), "was": ALIENS[was], "kind": ALIENS[kind]}

@@ -10,7 +10,7 @@ from basics.errors import BadInput
 from basics.text import Text, t
 from basics.typed import convert
 from companion.engine.actions import Depth
-from companion.engine.forms import Field, Form, Prompt, numbers
+from companion.engine.forms import Field, Form, Prompt, Stretch, lines, numbers
 from companion.engine.game import Guide
 from companion.engine.players import named
 from companion.games.ovni.guide import prompts
@@ -71,7 +71,11 @@ class OvniGuide(Guide[Position]):
         if step - _BEFORE_TURNS < len(players):
             who = order[step - _BEFORE_TURNS]
             text = t("{name}: activate your groups.", name=who)
-            return Prompt(phase, (who,), text, _allowed(position, who))
+            hint = t(
+                "Two groups, or three with energy. Yours allow {allowed}, and launching.",
+                allowed=_allowed(position, who),
+            )
+            return Prompt(phase, (who,), text, hint)
         if not all(position.stock.values()):
             text = t("Everyone: show your missions, and count up.")
             hint = t("The stock has run out of one kind of alien, so the game ends.")
@@ -79,6 +83,29 @@ class OvniGuide(Guide[Position]):
             text = t("Everyone: refill the empty cities, and take back your energy cards.")
             hint = t("If the stock has run out of any kind of alien, the game is over.")
         return Prompt(t("End of the round"), players, text, hint)
+
+    def stretch(self, position: Position, step: int) -> Stretch | None:
+        """Recruitment, which the first round tells in two halves, and then everybody's actions."""
+        if step == 0 or not position.lighter:
+            return None
+        number, within, stage = _in_round(position, step)
+        prompt, order = self.prompt(position, step), position.lighter.order
+        if stage == "actions":
+            to_come = order[within - _BEFORE_TURNS :]
+            return _actions(position, prompt.phase, to_come) if to_come else None
+        (_, turns), (_, placing), (showing, winning), (_, energy) = _recruitment(position, order)
+        if number == 1 and within == 0:
+            hint = t("Then take turns to place a command token. {rule}", rule=placing)
+            return Stretch(2, replace(prompt, hint=lines([hint, turns])), t("Next"))
+        if number == 1 and within == 2:
+            hint = lines([winning, t("No area? Use your energy card. {rule}", rule=energy)])
+            return Stretch(2, replace(prompt, text=showing, hint=hint), t("On to the actions"))
+        if within:
+            return None
+        text = t("{name} deals and starts: recruit your aliens.", name=order[0])
+        hint = t("Tap each alien that you win. Whoever wins no area uses their energy card.")
+        prompt = replace(prompt, text=text, hint=lines([turns, hint]))
+        return Stretch(_BEFORE_TURNS, prompt, t("On to the actions"))
 
     def helpers(self, position: Position) -> tuple[Form, ...]:
         colours = Field(
@@ -150,11 +177,15 @@ def _recruitment(position: Position, order: tuple[str, ...]) -> list[tuple[Text,
     ]
 
 
-def _allowed(position: Position, player: str) -> Text:
+def _actions(position: Position, phase: Text, to_come: tuple[str, ...]) -> Stretch:
+    hints = [t("{name}: {allowed}.", name=who, allowed=_allowed(position, who)) for who in to_come]
+    if all(position.stock.values()):
+        hints.append(t("Then refill the empty cities, and take back your energy cards."))
+    text = t("{name} starts: take turns to activate two groups.", name=to_come[0])
+    button = t("Next round") if all(position.stock.values()) else t("Next")
+    return Stretch(len(to_come) + 1, Prompt(phase, to_come[:1], text, lines(hints)), button)
+
+
+def _allowed(position: Position, player: str) -> tuple[Text, ...]:
     held, abilities = position.held[player], position.abilities.get(player, ())
-    allowed = tuple(
-        prompts.allowance(group, strength(group, held, abilities)) for group in _BY_COUNT
-    )
-    return t(
-        "Two groups, or three with energy. Yours allow {allowed}, and launching.", allowed=allowed
-    )
+    return tuple(prompts.allowance(group, strength(group, held, abilities)) for group in _BY_COUNT)

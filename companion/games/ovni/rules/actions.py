@@ -137,6 +137,14 @@ class Count(Action, frozen=True, tag="count"):
     by: Annotated[int, Meta(ge=-20, le=20)]
 
 
+class SetCount(Action, frozen=True, tag="set-count"):
+    """A count given outright, so that sending it twice does no harm."""
+
+    colour: str
+    counter: str
+    to: Annotated[int, Meta(ge=0, le=99)]
+
+
 class Recount(Action, frozen=True, tag="recount"):
     """One alien was taken for another. The turn order follows, as far as it is still to come."""
 

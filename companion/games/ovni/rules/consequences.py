@@ -16,7 +16,8 @@ _ENDED = "missions", "over"
 
 def consequences(before: Position, action: Action, after: Position) -> tuple[Text, ...]:
     if after.lighter:
-        return tuple(_last_round(before, after)) if after.lighter.depth == "guide" else ()
+        guided = (*_new_pair(before, after), *_last_round(before, after))
+        return guided if after.lighter.depth == "guide" else ()
     return (
         *_of_the_move(before, action, after),
         *_last_round(before, after),
@@ -97,6 +98,13 @@ def _builds(before: Position, after: Position, colour: str) -> Iterator[Text]:
         yield t("{name} takes a UFO off the platform.", name=colour)
     elif colour != DUMMY and now.group("builder") // 2 - was.group("builder") // 2 > built:
         yield t("{name} loses a build: the platform is full, or the reserve empty.", name=colour)
+
+
+def _new_pair(before: Position, after: Position) -> Iterator[Text]:
+    """The guide counts aliens and no UFOs, so it cannot tell whether the platform has room."""
+    for name in after.players:
+        if after.held[name].group("builder") // 2 > before.held[name].group("builder") // 2:
+            yield t("{name} builds a UFO, if the platform has room.", name=name)
 
 
 def _last_round(before: Position, after: Position) -> Iterator[Text]:

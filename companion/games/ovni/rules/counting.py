@@ -9,6 +9,7 @@ from companion.games.ovni.rules.actions import (
     Count,
     CountMission,
     Recount,
+    SetCount,
     SetHuman,
     ShowMission,
     UseBox,
@@ -49,6 +50,19 @@ def check_count(position: Position, move: Count) -> Foul | None:
 
 def count(position: Position, move: Count) -> Position:
     return reworked(position, position.plus(move.colour, move.counter, move.by))
+
+
+def check_set_count(position: Position, move: SetCount) -> Foul | None:
+    return check_count(position, _as_change(position, move))
+
+
+def set_count(position: Position, move: SetCount) -> Position:
+    return count(position, _as_change(position, move))
+
+
+def _as_change(position: Position, move: SetCount) -> Count:
+    now = position.held[move.colour].count(move.counter)
+    return Count(move.colour, move.counter, move.to - now)
 
 
 def check_recount(position: Position, move: Recount) -> Foul | None:

@@ -44,6 +44,7 @@ RULES: dict[type[Action], _Rule] = {
     do.EndTurn: _Rule(("act",), None, lambda position, _: acting.end_turn(position)),
     do.ShowMission: _Rule(("missions",), counting.check_mission, counting.mission),
     do.Count: _Rule((), counting.check_count, counting.count),
+    do.SetCount: _Rule((), counting.check_set_count, counting.set_count),
     do.Recount: _Rule((), counting.check_recount, counting.recount),
     do.CountMission: _Rule((), counting.check_counted_mission, counting.with_mission),
     do.SetHuman: _Rule((), counting.check_human, counting.set_human),

@@ -219,7 +219,8 @@ def counting_forms(position: Position) -> Iterator[Form]:
     """Each player may fill in their own part, and either of two players the dummy's."""
     for colour in position.held:
         seats = position.players if colour == DUMMY else (colour,)
-        yield Form(t("Counts"), {"do": "count", "colour": colour}, seats=seats, open_ended=True)
+        for name in "count", "set-count":
+            yield Form(t("Counts"), {"do": name, "colour": colour}, seats=seats, open_ended=True)
     if tie := open_tie(position):
         yield from _nearer_forms(tie)
     if position.lighter and position.lighter.depth == "guide":

@@ -2,7 +2,7 @@
 
 from basics.text import Text, t
 from companion.engine.actions import Action
-from companion.engine.forms import Choice, Field, Form, Prompt, numbers, seats
+from companion.engine.forms import Choice, Field, Form, Prompt, lines, numbers, seats
 from companion.engine.leaving import Leave, tell_leave
 from companion.games.ufo_farmer.rules.actions import (
     Capture,
@@ -40,7 +40,12 @@ def prompt(position: Position) -> Prompt:
     phase, who = position.awaited
     hint = None
     if phase == "cover" and not position.ships:
-        hint = set_up_advice(position) if position.round == 1 else None
+        hint = t(
+            "Take turns with {others} until all ships are down. Then take turns to pull them in.",
+            others=tuple(player for player in position.order if player != who),
+        )
+        if position.round == 1:
+            hint = lines([set_up_advice(position), hint])
     elif phase == "reveal" and position.ships_each > REVEALED:
         hint = THREE_OF_FOUR
     elif phase == "keep":

@@ -9,7 +9,7 @@ from basics.errors import BadInput
 from basics.text import Text, t
 from basics.typed import convert
 from companion.engine.actions import Depth
-from companion.engine.forms import Field, Form, Prompt
+from companion.engine.forms import Field, Form, Prompt, Stretch
 from companion.engine.game import Guide
 from companion.engine.leaving import next_playing
 from companion.games.ufo_farmer.guide import prompts
@@ -53,6 +53,18 @@ class UfoGuide(Guide[Position]):
         text = t("{name}: count the animals on the table, wolves too.", name=first)
         hint = t("Fewer than {n}? Then the game is over. If not, play on.", n=position.fleet)
         return Prompt(t("End of the round"), (first,), text, hint)
+
+    def stretch(self, position: Position, step: int) -> Stretch | None:
+        """After the first round, a whole round."""
+        rounds, phase = divmod(step, GUIDE_STEPS)
+        if phase or position.round + rounds == 1:
+            return None
+        first, heading = position.order[0], t("Round {n}", n=position.round + rounds)
+        text = t("{name} starts: cover, pull, then lift.", name=first)
+        hint = t(
+            "If that leaves fewer than {n} animals, wolves too, the game is over.", n=position.fleet
+        )
+        return Stretch(GUIDE_STEPS, Prompt(heading, (first,), text, hint), t("Next round"))
 
     def helpers(self, position: Position) -> tuple[Form, ...]:
         field = Field("animals", t("Three animals"), prompts.animal_choices(ANIMALS), REVEALED)

@@ -43,9 +43,8 @@ def test_a_card_half_entered_is_dropped_when_another_phone_finishes_it(served, s
 def test_the_sheet_outlasts_a_doubt_an_undo_and_a_reload(served, screen):
     game = served.new_game("ovni", depth="score")
     page = screen(served, f"/games/{game}")
-    page.locator("#part-0 > summary").click()
-    page.locator("#part-0").get_by_role("button", name="pilot +5").click()
-    pilots = page.locator("#part-0 .aliens b").first
+    page.locator("#part-0").get_by_role("button", name="pilot: 5", exact=True).dblclick(delay=150)
+    pilots = page.locator('#part-0 .scale [aria-pressed="true"]').first
     expect(pilots).to_have_text("5")
     tap(page, "Who won?")
     expect(page.locator(".question")).to_contain_text("No mission is entered for red and blue")

@@ -136,18 +136,17 @@ def test_each_player_fills_in_their_own_part_and_the_result_counts_up(served, sc
     tap(guest, "blue")
     expect(guest.locator(".part")).to_have_count(1)
     for label in (
-        "pilot +5",
-        "pilot +1",
-        "pilot +1",
+        "pilot: 7",
+        "pilot: 9",
+        "pilot: 7",
         *["2 Washington +1"] * 2,
         "Mapping, 2 Washington +1",
     ):
         guest.get_by_role("button", name=label, exact=True).click()
-    host.locator("#part-0 summary").first.click()
-    for _ in range(4):
-        host.locator("#part-0").get_by_role("button", name="athlete +1").click()
-    expect(host.locator(".foul")).to_contain_text("4 athlete pieces")
-    guest.get_by_text("Or just say how it went").click()
+    host.locator("#part-0").get_by_role("button", name="athlete: 3").click()
+    expect(host.get_by_label("athlete: 3").first).to_have_attribute("aria-pressed", "true")
+    tap(guest, "athlete: 1")
+    expect(guest.locator(".foul")).to_contain_text("4 athlete pieces")
     tap(guest, "Failed")
     until(lambda: served.state(game)["scores"] == {"red": 6, "blue": 16})
     tap(host, "Who won?")
@@ -165,7 +164,7 @@ def test_the_guide_says_whose_turn_it_is_and_works_out_an_area(served, screen):
         *[{"do": "next"}] * 5,
     )
     page = screen(served, f"/games/{game}")
-    says(page, "blue: activate")
+    says(page, "blue starts: take turns to activate")
     expect(page.locator(".prompt .hint")).to_contain_text("4 moves")
     page.get_by_text("Who wins this area?").click()
     for label in ("red", "blue", "the dummy", "blue", "5", "3", "5", "2"):
