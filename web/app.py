@@ -4,7 +4,7 @@ import secrets
 import time
 
 from babel.dates import format_date, format_time
-from flask import Flask, Response, jsonify, render_template, request
+from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -41,6 +41,7 @@ from web.access import Refused, accept_key
 from web.context import Site
 from web.file_types import use_standard_types
 from web.game_files import add_game_files
+from web.headers import with_safe_headers
 from web.language import in_words
 from web.macro_cache import CachingTemplate
 from web.rate import RateLimit
@@ -98,19 +99,11 @@ def create_app(referee: Referee, key: str, demo: bool = False) -> Flask:
     app.before_request(language.choose)
     app.before_request(RateLimit(time.monotonic).check)
     app.before_request(accept_key)
-    app.after_request(_guarded)
+    app.after_request(with_safe_headers)
     app.register_error_handler(Fouled, _foul)
     app.register_error_handler(BadInput, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
     return app
-
-
-def _guarded(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "no-referrer"
-    response.headers.setdefault("Cache-Control", "no-store")
-    return response
 
 
 def _foul(error: Fouled) -> ResponseReturnValue:

@@ -9,7 +9,7 @@ from ipaddress import ip_address
 from typing import Annotated
 
 import msgspec
-from flask import Flask, Response, abort, jsonify, render_template, request, send_from_directory
+from flask import Flask, abort, jsonify, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from msgspec import Meta, Struct
 from werkzeug.exceptions import HTTPException
@@ -25,6 +25,7 @@ from companion.setup.settings import Role
 from web import language
 from web.access import Refused
 from web.addresses import origin
+from web.headers import with_safe_headers
 from web.rate import RateLimit
 from web.serving import listen, serve
 
@@ -162,7 +163,7 @@ def camera_app(phones: PhoneCameras, run: str) -> Flask:
         kept = phones.receive(sender, request.get_data(), taken, told.angle // 90 % 4)
         return jsonify(needs_picture=not kept)
 
-    app.after_request(_guarded)
+    app.after_request(with_safe_headers)
     app.register_error_handler(BadInput, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
     return app
@@ -173,14 +174,6 @@ def _sender(secret: str) -> Sender:
     if not 8 <= len(browser) <= 64:
         raise BadInput(t("The request could not be read."))
     return Sender(secret, browser, request.remote_addr or "")
-
-
-def _guarded(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "no-referrer"
-    response.headers["Cache-Control"] = "no-store"
-    return response
 
 
 def _bad_input(error: BadInput) -> ResponseReturnValue:

@@ -14,7 +14,7 @@ from typing import IO, Any, Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from basics.errors import BadInput
+from basics.errors import BadInput, Newer
 from basics.text import t
 from vision.recorded import Frame
 
@@ -86,7 +86,7 @@ def entries(file: IO[bytes]) -> Iterator[Entry]:
     if not (first_line := _ANY_FIRST_LINE.fullmatch(file.readline(100))):
         raise BadInput(t("This recording is damaged from its start."))
     if int(first_line[1]) > FORMAT:
-        raise BadInput(t("This recording was saved by a newer version: update Table Referee."))
+        raise Newer(t("This recording was saved by a newer version: update Table Referee."))
     while True:
         start = file.tell()
         if (entry := _next_entry(file)) is None:

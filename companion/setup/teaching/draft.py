@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from basics.errors import BadInput
+from basics.errors import BadInput, Newer
 from basics.files import write_whole
 from basics.text import t
 from companion.engine.kit import Rows
@@ -117,7 +117,7 @@ def load(path: Path) -> Draft:
         with zipfile.ZipFile(path) as archive:
             described = archive.read("draft.json")
             if json.loads(described)["format"] > FORMAT:
-                raise BadInput(t("A newer version began this teaching: update Table Referee."))
+                raise Newer(t("A newer version began this teaching: update Table Referee."))
             draft = msgspec.json.decode(described, type=Draft)
             jpegs = tuple(archive.read(f"{number}.jpg") for number in range(len(draft.shots)))
             return msgspec.structs.replace(draft, jpegs=jpegs)

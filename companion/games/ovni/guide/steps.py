@@ -99,13 +99,13 @@ class OvniGuide(Guide[Position]):
             return Stretch(2, replace(prompt, hint=lines([hint, turns])), t("Next"))
         if number == 1 and within == 2:
             hint = lines([winning, t("No area? Use your energy card. {rule}", rule=energy)])
-            return Stretch(2, replace(prompt, text=showing, hint=hint), t("On to the actions"))
+            return Stretch(2, replace(prompt, text=showing, hint=hint), t("Next: actions"))
         if within:
             return None
         text = t("{name} deals and starts: recruit your aliens.", name=order[0])
         hint = t("Tap each alien that you win. Whoever wins no area uses their energy card.")
         prompt = replace(prompt, text=text, hint=lines([turns, hint]))
-        return Stretch(_BEFORE_TURNS, prompt, t("On to the actions"))
+        return Stretch(_BEFORE_TURNS, prompt, t("Next: actions"))
 
     def helpers(self, position: Position) -> tuple[Form, ...]:
         colours = Field(

@@ -134,4 +134,4 @@ def test_no_phone_is_offered_the_missions_before_the_count():
     guide = play(lighter("guide"), count("red", "aliens.pilot"))
     sheet = play(guide, {"do": "depth", "depth": "score"})
     offered = [{form.fixed["do"] for form in m.counting_forms} for m in (guide, sheet)]
-    assert offered == [{"count"}, {"count", "count-mission"}]
+    assert offered == [{"count", "set-count"}, {"count", "set-count", "count-mission"}]
