@@ -11,8 +11,6 @@ from msgspec.structs import replace
 from calibration.zones import Point, Zones
 
 DICE_ZONE = "dice"
-CARD_ZONE = "circle"
-TILE_ZONE = "tiles"
 
 # In piece widths, from a token's centre.
 ON_BORDER = 0.35

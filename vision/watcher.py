@@ -113,15 +113,11 @@ class Watcher:
 
 
 def watch_frames(
-    frames: Iterable[tuple[Picture, float]],
-    zones: Zones,
-    pieces: PieceSet,
-    readers: Readers = NO_READERS,
+    frames: Iterable[tuple[Picture, float]], watcher: Watcher
 ) -> Iterator[Sighting | Throw]:
-    watcher = Watcher(zones, pieces, readers)
     for number, frame in enumerate(lingering(frames)):
         if number == 0:
-            check_zones(zones, frame[0])
+            check_zones(watcher.zones, frame[0])
         yield from watcher.see(*frame)
 
 

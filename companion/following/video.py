@@ -1,7 +1,7 @@
 """Follows a whole game in a video or a series of photos, with nobody there to answer."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,7 +30,7 @@ from companion.storage.records import Header
 from vision.pictures import Picture
 from vision.pieces.storage import load
 from vision.sighting import DICE_ZONE, Sighting, Throw
-from vision.watcher import Watcher, check_zones, lingering
+from vision.watcher import Watcher, watch_frames
 
 PLAYED_ON = 0.5  # seconds for which a table must have lain still, to have gone on from a foul
 CURTAIN = 12.0  # seconds for which the last picture is taken to stay, so that a last round ends
@@ -111,14 +111,7 @@ def follow_frames(
         with about(str(taps_file)):
             taps = parse_taps(text, match)
     watcher = Watcher(zones, pieces, match.game.readers)
-    return follow(header, _watched(frames, watcher), taps, begin, watcher.look_again)
-
-
-def _watched(frames: Iterable[tuple[Picture, float]], by: Watcher) -> Iterator[Sighting | Throw]:
-    for number, (picture, seconds) in enumerate(lingering(frames)):
-        if number == 0:
-            check_zones(by.zones, picture)
-        yield from by.see(picture, seconds)
+    return follow(header, watch_frames(frames, watcher), taps, begin, watcher.look_again)
 
 
 def follow(

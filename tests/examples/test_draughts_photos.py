@@ -16,7 +16,7 @@ from vision.pictures import read_photo
 from vision.pieces import storage
 from vision.pieces.lessons import read_lessons
 from vision.pieces.piece_set import teach
-from vision.watcher import watch_frames
+from vision.watcher import Watcher, watch_frames
 
 pytestmark = [needs_photos, pytest.mark.slow]
 
@@ -37,9 +37,8 @@ def photo(number):
 def watched(pictures, pieces):
     frames = (frame for n, picture in enumerate(pictures) for frame in lying_still(picture, n))
     header = records.parse_header({"game": "draughts", "players": ["white", "black"]})
-    return follow(
-        header, watch_frames(frames, read_zones(GAME / "zones.json"), storage.load(pieces))
-    )
+    watcher = Watcher(read_zones(GAME / "zones.json"), storage.load(pieces))
+    return follow(header, watch_frames(frames, watcher), look_again=watcher.look_again)
 
 
 def assert_is_the_photographed_game(record):
