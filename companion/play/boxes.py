@@ -49,7 +49,9 @@ class Boxes:
         rules = GAMES[header.game].box
         if rules is None or header.options.box != rules.kind():
             return header
-        return replace(header, options=replace(header.options, box=self.load(header.game)))
+        if (box := self.load(header.game)) == rules.kind():
+            return header
+        return replace(header, options=replace(header.options, box=box))
 
     def edit(self, table: Table, raw: dict[str, object]) -> None:
         rules = _rules(table.header.game)

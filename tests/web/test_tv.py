@@ -93,7 +93,7 @@ def test_it_shows_the_lobby_then_whatever_is_played_then_the_lobby(referee, host
     assert scene(tv) in second, "a game that is played on takes an idle TV"
 
 
-def test_its_token_opens_nothing_else_but_the_voice(app, host, tv):
+def test_its_token_opens_nothing_else_but_the_voice_and_the_moment_of_its_dice(app, host, tv):
     game = new_game(host).split("/")[-1]
 
     def let_in(client):
@@ -103,7 +103,7 @@ def test_its_token_opens_nothing_else_but_the_voice(app, host, tv):
         }
 
     voice = {"pages.voice.speech", "pages.voice.ask_for_the_floor"}
-    assert let_in(tv) - let_in(app.test_client()) == voice
+    assert let_in(tv) - let_in(app.test_client()) == voice | {"taps.touches.dice_shown"}
 
 
 def test_a_withdrawn_token_ends_the_stream_and_is_never_good_again(host, tv):

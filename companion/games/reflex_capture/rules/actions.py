@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr
 
 from basics.errors import BadInput
@@ -48,9 +48,11 @@ class Box(VersionedBox, frozen=True):
     """Those of the owner's cards that are known, for the screen to deal."""
 
 
-class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    animals: tuple[str, ...] = tuple(NAMES)
-    judge: Literal["grab-first", "buzz-first"] = "grab-first"
+class Options(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A header always spells the first two out, since a factory's value is never omitted."""
+
+    animals: tuple[str, ...] = field(default_factory=lambda: tuple(NAMES))
+    judge: Literal["grab-first", "buzz-first"] = field(default_factory=lambda: "grab-first")
     deck: Literal["table", "screen"] = "table"
     pace: Literal["tap", "auto"] = "tap"
     """Whether the screen's next card waits for a tap."""
