@@ -1,10 +1,12 @@
 """The rows of choices that the forms of Farms Race are made of, and the host's corrections."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from basics.text import Text, t
 from companion.engine.forms import Choice, Field, Form, numbers, seats
 from companion.engine.results import leaders
+from companion.games.farms_race.rules.box import STAND_IN_MAPS
 from companion.games.farms_race.rules.maps import Map
 from companion.games.farms_race.rules.mutations import MUTATIONS
 from companion.games.farms_race.rules.pieces import (
@@ -47,6 +49,20 @@ def map_name(layout: Map) -> Text | str:
     if layout.scenario:
         name = t("{name}, scenario {n}", name=name, n=layout.scenario)
     return t("{name} (not from the book)", name=name) if layout.stand_in else name
+
+
+def maps_for(position: Position) -> list[Map]:
+    layouts = (*position.options.box.maps, *STAND_IN_MAPS)
+    return [layout for layout in layouts if layout.seats(len(position.players))]
+
+
+def retreat(to: tuple[str, ...]) -> Choice:
+    """`to` has a region for each herd."""
+    herds = Counter(to)
+    if len(herds) == 1:
+        return Choice(list(to), to[0] if len(to) == 1 else t("All to {place}", place=to[0]))
+    parts = tuple(t("{n} to {place}", n=n, place=place) for place, n in herds.items())
+    return Choice(list(to), t("{parts}", parts=parts))
 
 
 def yes_or_no(key: str, label: Text) -> Field:

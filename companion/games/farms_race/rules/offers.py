@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 import msgspec
 
@@ -12,12 +12,12 @@ from companion.engine.forms import Choice, Field, Form, numbers, seats
 from companion.games.farms_race.guide.prompts import side_in_words, tell
 from companion.games.farms_race.rules import actions as do
 from companion.games.farms_race.rules import combat, dealing, fields
-from companion.games.farms_race.rules.box import STAND_IN_MAPS
+from companion.games.farms_race.rules.hands import in_order
 from companion.games.farms_race.rules.moves import check_in_order
 from companion.games.farms_race.rules.mutations import MUTATIONS, mutation_of
 from companion.games.farms_race.rules.pieces import RESOURCES, SPECIES, THINGS, in_words
 from companion.games.farms_race.rules.position import FACE_DOWN, Position, strength
-from companion.games.farms_race.rules.spies import SPIES
+from companion.games.farms_race.rules.spies import SPIES, hand_shown
 
 _Taps = Iterator[tuple[Action, tuple[str, ...]]]
 
@@ -111,17 +111,9 @@ class Offers:
         position, who = self.position, self.who
         match self.task.kind:
             case "map":
-                maps = (
-                    m
-                    for m in (*position.options.box.maps, *STAND_IN_MAPS)
-                    if m.seats(len(position.players))
-                )
-                row = Field(
-                    "map",
-                    t("Which"),
-                    tuple(Choice(msgspec.to_builtins(m), fields.map_name(m)) for m in maps),
-                )
-                yield Form(t("The map"), {"do": "map"}, (row,), position.players)
+                for n, layout in enumerate(fields.maps_for(position)):
+                    line = {"do": "map", "map": msgspec.to_builtins(layout)}
+                    yield Form(t("The map"), line, seats=position.players, spots=(f"map-{n}",))
             case "terrain":
                 row = Field("resource", t("Which"), fields.TERRAIN_CHOICES)
                 yield Form(t("Terrain"), {"do": "terrain"}, (row,), position.players)
@@ -253,9 +245,7 @@ class Offers:
         for player in both:
             places = combat.refuges(position, player)
             ways = sorted(set(combinations(places, attackers.dice if player == self.who else 1)))
-            choices = (
-                (do.Retreat(player, to), Choice(list(to), " ".join(to))) for to in ways[:24] if to
-            )
+            choices = ((do.Retreat(player, to), fields.retreat(to)) for to in ways[:24] if to)
             yield from self._one_of(t("{name} retreats to…", name=player), "to", choices)
             yield from self._button(
                 t("{name} regenerates", name=player), do.Regenerate(player), aside=True
@@ -268,18 +258,18 @@ class Offers:
         yield Form(t("Or just say who is left"), {"do": "outcome"}, tuple(left), both, aside=True)
 
     def _seize(self) -> Iterator[Form]:
-        who, hand = self.who, self.position.seats[self.task.other].hand
-        most = min(3, hand.size)
-        counts = ((do.Seize(who, c.value), c) for c in numbers(range(most + 1)))
-        if self.seat != who or self.position.options.hands != "app" or hand.unknown:
+        """A hand that is shown is tapped card by card, each from the top of its resource's pile."""
+        who, most = self.who, min(3, self.position.seats[self.task.other].hand.size)
+        if not (shown := Counter(hand_shown(self.position, self.seat))):
+            counts = ((do.Seize(who, c.value), c) for c in numbers(range(most + 1)))
             yield from self._one_of(t("How many"), "cards", counts)
             return
-        for n in range(most, 0, -1):
-            picks = (
-                (do.Seize(who, n, p), Choice(list(p), t("{parts}", parts=in_words(p))))
-                for p in Counter(combinations(hand.known, n))
-            )
-            yield from self._one_of(t("Take {n}", n=n), "taken", picks, aside=n < most)
+        for n in range(1, most + 1):
+            for taken in product(shown, repeat=n):
+                if self._legal(action := do.Seize(who, n, in_order(taken))):
+                    cards = [f"card-{kind}-{taken[:i].count(kind)}" for i, kind in enumerate(taken)]
+                    spots = (*cards, "enough") if n < most else (*cards,)
+                    yield Form(tell(action), as_json(action), seats=(who,), spots=spots)
         yield from self._button(t("Take nothing"), do.Seize(who, 0), aside=True)
 
     def _spies(self, player: str) -> Iterator[Form]:
@@ -311,9 +301,12 @@ class Offers:
             if not on_phones:
                 yield Form(t("Anyone’s trade, gift or bribe"), {"do": "trade"}, anyones, aside=True)
             return
-        rows = (to, give) if on_phones else (to, give, get)
-        label = t("A trade, gift or bribe")
-        yield Form(label, {"do": "trade", "player": seat}, rows, (seat,), aside=True)
+        hand = position.seats[seat].hand
+        if held := tuple(choice for choice in give.choices if hand.may_hold(choice.value)):
+            give = Field("give", t("Gives"), held)
+            rows = (to, give) if on_phones else (to, give, get)
+            label = t("A trade, gift or bribe")
+            yield Form(label, {"do": "trade", "player": seat}, rows, (seat,), aside=True)
         if on_phones and self.task.kind == "turn":
             spare = ((do.SetHand(seat, -1, c.value), c) for c in fields.RESOURCE_CHOICES)
             yield from self._one_of(t("Put back a card that is not mine"), "resource", spare, True)

@@ -248,6 +248,15 @@ def redraw(position: Position, move: Redraw) -> Position:
     )
 
 
+def hand_shown(position: Position, seat: str | None) -> tuple[Resource, ...]:
+    """The cards that Blackmail lays open on this seat's phone, if the app holds them all."""
+    task = position.task
+    if (task.kind, task.who, position.options.hands) != ("seize", seat, "app"):
+        return ()
+    hand = position.seats[task.other].hand
+    return () if hand.unknown else hand.known
+
+
 def check_seize(position: Position, move: Seize) -> Foul | None:
     hand, taken = position.seats[position.task.other].hand, move.taken
     if move.cards <= hand.size and (

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from basics.text import Text
 from companion.games.farms_race.rules import fields
-from companion.games.farms_race.rules.maps import COLUMNS
+from companion.games.farms_race.rules.maps import COLUMNS, Hex, Map
 from companion.games.farms_race.rules.mutations import mutation_of
 from companion.games.farms_race.rules.pieces import RESOURCES, TERRAINS, TO_WIN, VP_SPIES, Resource
 from companion.games.farms_race.rules.position import Position, Region, strength
 from companion.games.farms_race.rules.setting_up import unnamed
-from companion.games.farms_race.rules.spies import SPIES
+from companion.games.farms_race.rules.spies import SPIES, hand_shown
 
 HEX_WIDTH, ROW_HEIGHT = 100, 87
 
@@ -27,6 +27,14 @@ class Tile(Struct, frozen=True):
     region: Region
     herds: tuple[int, int]
     attackers: tuple[int, int] | None
+
+
+class Preview(Struct, frozen=True):
+    """A map that may be chosen."""
+
+    name: Text | str
+    frame: str
+    tiles: tuple[tuple[int, int, Hex], ...]
 
 
 class Seat(Struct, frozen=True):
@@ -46,10 +54,12 @@ class Secrets(Struct, frozen=True):
     unknown: int
     spies: tuple[tuple[Text, Text], ...]
     would_win: bool
+    shown: dict[Resource, int]
+    """The hand that this seat's Blackmail lays open."""
 
 
 class View(Struct, frozen=True):
-    name: Text | str
+    maps: tuple[Preview, ...]
     tiles: tuple[Tile, ...]
     frame: str
     attacker: str
@@ -93,7 +103,7 @@ def view(position: Position, seat: str | None) -> View:
         for place, region in position.regions.items()
     )
     return View(
-        fields.map_name(position.map),
+        () if tiles else tuple(map(_preview, fields.maps_for(position))),
         tiles,
         frame(position.regions) if tiles else "",
         position.turn.player,
@@ -107,6 +117,11 @@ def view(position: Position, seat: str | None) -> View:
         TERRAINS,
         fields.COUNTERS,
     )
+
+
+def _preview(layout: Map) -> Preview:
+    tiles = tuple((*centre(place), tile) for place, tile in layout.regions.items())
+    return Preview(fields.map_name(layout), frame(layout.regions), tiles)
 
 
 def _seat(position: Position, player: str) -> Seat:
@@ -128,4 +143,5 @@ def _secrets(position: Position, seat: str) -> Secrets:
     hidden = sum(card in VP_SPIES for card in spies)
     wins = hidden > 0 and not position.map.scenario and position.points(seat) + hidden >= TO_WIN
     cards = tuple((SPIES[card].title, SPIES[card].text) for card in spies)
-    return Secrets(Counter(own.hand.known), own.hand.unknown, cards, wins)
+    shown = Counter(hand_shown(position, seat))
+    return Secrets(Counter(own.hand.known), own.hand.unknown, cards, wins, shown)
