@@ -183,7 +183,7 @@ def _deeds(position: Position) -> _Taps:
         yield from (
             (do.Destroy(who, target, c), (f"ufo-{other}-{c}",)) for c in sorted(theirs.ufos)
         )
-        yield from ((do.Capture(who, target, k), (f"alien-{other}-{k}",)) for k in ALIENS)
+        yield from ((do.Capture(who, target, k), ("capture", f"alien-{other}-{k}")) for k in ALIENS)
 
 
 def correction_forms(position: Position) -> tuple[Form, ...]:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from basics.text import Text
 from companion.games.ovni.guide import prompts
 from companion.games.ovni.guide.steps import order_in_words
-from companion.games.ovni.rules import fields
+from companion.games.ovni.rules import chart, fields
 from companion.games.ovni.rules.holdings import Holdings
 from companion.games.ovni.rules.pieces import (
     ABILITIES,
@@ -44,7 +44,10 @@ class Town(Struct, frozen=True):
     number: int
     name: Text | str
     human: Citizen | None
-    neighbours: tuple[int, ...]
+    corner: tuple[int, int]
+    port: tuple[float, float]
+    links: dict[int, str]
+    """The path that is drawn to each neighbour."""
 
 
 class View(Struct, frozen=True):
@@ -63,7 +66,7 @@ class View(Struct, frozen=True):
 
 
 def view(position: Position, seat: str | None) -> View:
-    now, box = position.round, position.box
+    now = position.round
     areas = tuple(
         Area(
             position.area_letters[index],
@@ -83,14 +86,17 @@ def view(position: Position, seat: str | None) -> View:
         (order_in_words(position, "recruitment"), order_in_words(position, "actions")),
         areas,
         next_hidden(position) if position.phase == "show" else None,
-        tuple(
-            Town(n, box.numbered(n), position.humans.get(n), (*sorted(box.neighbours(n)),))
-            for n in CITIES
-        ),
+        tuple(_town(position, city) for city in CITIES),
         position.stock,
         position.track,
         {str(kind): name for kind, name in (*ALIENS.items(), *HUMANS.items())},
     )
+
+
+def _town(position: Position, city: int) -> Town:
+    links = {other: chart.curve(city, other) for other in sorted(position.box.neighbours(city))}
+    name, human = position.box.numbered(city), position.humans.get(city)
+    return Town(city, name, human, chart.corner(city), chart.port(city), links)
 
 
 def _colour(position: Position, colour: str, seat: int) -> Colour:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.games.ovni.rules.pieces import AREAS, CITIES, DUMMY, PLANETS
+from companion.games.ovni.rules.pieces import AREAS, CITIES, DUMMY, PLANETS, Planet
 from companion.games.ovni.rules.position import Position
 from companion.games.ovni.rules.recruiting import commands_left
 from companion.games.ovni.simulator.art import CARD, pictures_on, piece
@@ -50,13 +50,19 @@ def _area(index: int) -> Rectangle:
 
 LINKS = [(a, b) for a, b in combinations(CITIES, 2) if dist(_city(a)[:2], _city(b)[:2]) < 160]
 
+DEMO_PLANETS: dict[str, Planet] = {"Red": "antaris", "Blue": "eris", "Green": "magnon"}
+"""The demo's players are called after their pieces. Any others draw their planets by lot."""
+
 
 class Tabletop:
     def __init__(self, position: Position, chance: random.Random, in_hand: set[str]) -> None:
         """The colours `in_hand` keep their commands off the table."""
         self._random, self._in_hand = chance, in_hand
         self._corners = dict(zip(position.held, _BOARDS, strict=False))
-        self.planets = dict(zip(position.held, chance.sample([*PLANETS], 4), strict=False))
+        planets = chance.sample([*PLANETS], 4)
+        if tuple(position.held) == tuple(DEMO_PLANETS):
+            planets = [*DEMO_PLANETS.values()]
+        self.planets = dict(zip(position.held, planets, strict=False))
         mats = {f"city {n}": _city(n) for n in CITIES}
         mats |= {f"area {a.lower()}": _area(AREAS.index(a)) for a in position.area_letters}
         for colour, (x, y) in self._corners.items():
