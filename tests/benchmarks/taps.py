@@ -16,6 +16,11 @@ from tests.web.pages import says
 
 SMALL_PHONE = {"width": 360, "height": 640}
 NAMES = "red", "blue", "green", "yellow"
+CAPTURE_GAMES = (
+    ("Guide", "Next", {"depth": "guide"}),
+    ("the screen deals", "Next card", {"options": {"deck": "screen"}}),
+    ("the screen deals by itself", None, {"options": {"deck": "screen", "pace": "auto"}}),
+)
 
 
 class Thumb:
@@ -68,6 +73,28 @@ def plain_rounds(served, open_page, game, players, rounds=3):
     for number in range(1, rounds + 1):
         thumb.on_to(f"round {number + 1}")
         taps.append(thumb.spent())
+    return taps
+
+
+def capture_rounds(served, open_page, button, rounds=3, **header):
+    """The host races too, and wins an animal each round. That touch is play, and is not counted."""
+    game = served.new_game("reflex-capture", NAMES[:3], **header)
+    thumb, taps = Thumb(page := open_page(f"/games/{game}")), []
+    page.get_by_role("button", name="More").click()
+    page.get_by_text("my buzzer too").click()
+    page.locator("#menu").get_by_role("button", name="red").click()
+    expect(page.locator(".you")).to_have_text("red")
+    page.wait_for_load_state()
+    if "options" in header:
+        thumb.tap("Deal")
+        thumb.spent()
+    for number in range(1, rounds + 1):
+        page.locator(f'#grab[data-moment^="{number} open"] [data-animal="hen"]').click()
+        expect(page.locator("#grab .mine")).to_be_visible()
+        if button:
+            thumb.tap(button, "#grab")
+        taps.append(thumb.spent())
+    page.close()
     return taps
 
 
@@ -130,6 +157,8 @@ def main():
             page.goto(f"{served.url}{path}?key={KEY}")
             return page
 
+        for way, button, header in CAPTURE_GAMES:
+            print(f"Capture game, {way}:", capture_rounds(served, open_page, button, **header))
         print("UFO Farmer, each round:", plain_rounds(served, open_page, "ufo-farmer", 3))
         print("Farms Race, each round:", plain_rounds(served, open_page, "farms-race", 4))
         print("Ovni, each round:", ovni_rounds(served, open_page))
