@@ -6,10 +6,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from basics.text import Text
+from basics.text import Text, t
 from companion.captures.finish import Finish
 from companion.engine.actions import NextStep, as_json
-from companion.engine.forms import Form, Stretch
+from companion.engine.forms import Form, Prompt, Stretch
 from companion.engine.fouls import Foul
 from companion.engine.leaving import Leave, who_left
 from companion.engine.match import DEPTHS, Match, played
@@ -45,7 +45,7 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "forms": _dated(referee.desk.offered(table, forms), table),
             "counting": _dated(shown["counting"], table),
             "tallies": counts.kept(journal, table, shown["tallies"]),
-            "prompt": stretch.prompt if stretch else set_up.prompt(referee, table),
+            "prompt": stretch.prompt if stretch else _prompt(referee, table),
             "id": table.id,
             "rev": table.rev,
             "house_rules": house_rules(match.game, asdict(table.header.options)),
@@ -70,6 +70,15 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "hardware": hardware(referee, table),
             "box_offer": _box_offer(match) if viewer.host else None,
         }
+
+
+def _prompt(referee: Referee, table: Table) -> Prompt:
+    """A screen that would deal on by itself says so when an undo or a restart has stopped it."""
+    prompt, heat = set_up.prompt(referee, table), table.match.heat
+    if heat is None or heat.dealer == "table" or referee.desk.finish(table).dealing:
+        return prompt
+    stopped = heat.stage == "ready" or (heat.stage == "open" and heat.dealer == "auto")
+    return replace(prompt, hint=t("The game waits for a tap to go on.")) if stopped else prompt
 
 
 def _verdicts(match: Match, finish: Finish, viewer: Viewer) -> dict[str, bool | None]:

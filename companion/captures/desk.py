@@ -220,8 +220,9 @@ class Desk:
 
     def _show(self, table: Table, seat: _Seat) -> None:
         finish = photo_finish(seat.judge, race_of(table).label)
-        if table.match.heat and table.match.heat.stage == "ready":
-            finish = replace(finish, countdown=seat.dealer.seconds_to_roll(self._clock()))
+        if heat := table.match.heat:
+            seconds = seat.dealer.seconds_to_roll(self._clock()) if heat.stage == "ready" else None
+            finish = replace(finish, countdown=seconds, dealing=seat.dealer.due() is not None)
         if finish != seat.finish:
             seat.finish = finish
             table.refresh()

@@ -37,6 +37,8 @@ class Finish(Struct, frozen=True):
     """Each player with the animals that they hold by a touch on a phone."""
     countdown: int | None = None
     """Seconds until the screen rolls."""
+    dealing: bool = False
+    """The screen will deal on with no tap."""
 
 
 def photo_finish(judge: Judge, label: Callable[[str], Text | str]) -> Finish:

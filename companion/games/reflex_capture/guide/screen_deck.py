@@ -23,7 +23,7 @@ def prompt(position: Position) -> Prompt:
         text = t("Everyone: get ready for the first card.")
         hint = t("Join on your phone, or stand the six animals in a circle.")
     else:
-        hint = t("The game waits until someone deals.")
+        hint = t("The game waits for a tap to go on.")
     if position.main_scores is not None:
         hint = t("{names} are level: the first to get ahead wins.", names=position.racers)
     return replace(prompts.prompt(position), players=position.racers, text=text, hint=hint)

@@ -47,6 +47,18 @@ def test_only_whoever_won_by_a_touch_is_told_whether_it_was_right(app, referee, 
     assert verdicts(host, page) == verdicts(red, f"{page}/tv") == []
 
 
+def test_a_screen_that_deals_by_itself_says_when_an_undo_has_stopped_it(host, referee):
+    header = {"game": "reflex-capture", "players": ["red", "blue"]}
+    game = host.post("/api/games", json=header | {"options": {"deck": "screen", "pace": "auto"}})
+    page = f"/games/{game.json['id']}"
+    for _ in range(2):
+        host.post(f"/api{page}/actions", json={"do": "deal"})
+    assert "waits for a tap" not in host.get(page).text
+    host.post(f"/api{page}/undo", json={})
+    referee.desk.rule(referee.tables.get(game.json["id"]), referee.clock())
+    assert "waits for a tap" in host.get(page).text
+
+
 def seated(served, screen, host, name, **more):
     link = host.get_attribute("#join-link", "href").split(str(served.port))[1]
     phone = screen(served, link, key=False, **more)
