@@ -37,7 +37,7 @@ class Comparison:
     def __init__(self, position: Position, memory: Memory, seen: Sighting) -> None:
         self.position, self.seen, self.who = position, seen, position.turn.player
         self.memory = caught_up(dice.noted(memory, position, seen), position, seen)
-        self.ended = turn_ended(seen, self.who)
+        self.ended = False if self.memory.old_tap else turn_ended(seen, self.who)
         self.rolling = bool(dice.thrown(self.memory, seen, DICE_ZONE))
         self.clear = self.memory.grid is not None and kinds.TILE_ZONE not in seen.hidden
         self.hidden = frozenset(kinds.purse(p) for p in position.players if fold(p) in seen.hidden)

@@ -24,14 +24,7 @@ MOST_CORRECTIONS = 100  # at once: more than a map has regions
 def at_the_turns_end(table: Comparison) -> Step | None:
     """One zone at a time. Nobody is asked about herds that are only the other way up."""
     for zone, action in _as_seen(table, believe_all=False):
-        turned = all(s.zone != zone for s in table.missing) and not table.extra_in(
-            zone, *kinds.KINDS
-        )
-        turned &= all(
-            kinds.is_herd(s.kind) and kinds.is_herd(t.kind) and _same_species(s, t)
-            for s, t in table.matching.disputed
-            if s.zone == zone
-        )
+        turned = _only_turned_over(table, zone)
         # The moves that gave this turn's chores are in doubt now, so none of them is called.
         chores = (replace(c, player="") for c in table.memory.chores if c.zone != zone)
         memory = table.memory if turned else replace(table.memory, chores=tuple(chores))
@@ -70,6 +63,16 @@ def zone_of(action: Action) -> str | None:
     if isinstance(action, do.SeenTokens):
         return kinds.purse(action.player)
     return action.region if isinstance(action, do.SeenRegion) else None
+
+
+def _only_turned_over(table: Comparison, zone: str) -> bool:
+    if any(slot.zone == zone for slot in table.missing) or table.extra_in(zone, *kinds.KINDS):
+        return False
+    disputed = (pair for pair in table.matching.disputed if pair[0].zone == zone)
+    return all(
+        kinds.is_herd(slot.kind) and kinds.is_herd(token.kind) and _same_species(slot, token)
+        for slot, token in disputed
+    )
 
 
 def _same_species(slot: Slot, token: Token) -> bool:

@@ -23,7 +23,7 @@ from vision.sighting import Token
 # Seconds for which the herds must have lain still before they are believed without dice.
 DECIDED = 1.5  # with one side gone
 UNDECIDED = 3.0
-AGAINST_THE_DICE = 5.0
+DISPUTED = 5.0  # the dice say otherwise, or the attack may have been taken back
 
 
 class Army:
@@ -108,14 +108,13 @@ def _misfit(side: Side, herd_kinds: tuple[str, str], tokens: tuple[Token, ...]) 
 
 
 class Fight:
-    def __init__(self, table: Comparison, over: bool = False) -> None:
-        """It is `over` once somebody says so, or rolls for resources, whatever its region shows."""
+    def __init__(self, table: Comparison, over: bool) -> None:
         self.table, self.position, self.throws = table, table.position, table.memory.throws
         self.zone, sides = self.position.fight.region, combat.sides(self.position)
         self.attackers = Army(table, self.zone, table.who, sides[0])
         self.defenders = Army(table, self.zone, self.position.fight.defender, sides[1])
         self.armies = self.attackers, self.defenders
-        self.over = over or table.rolling or bool(table.ended)
+        self.over = over
         self.decided = not all(army.lying for army in self.armies)
 
     def steps(self) -> Iterator[Step]:
@@ -158,11 +157,12 @@ class Fight:
         come = [t for t in table.matching.come if t.sure and table.touched(t) and t not in fled]
         elsewhere = (t for t in come if t.zone != self.zone or not kinds.is_herd(t.kind))
         played_on = any(not t.kind.startswith("humans") for t in elsewhere)
-        patience = AGAINST_THE_DICE if _roll(self.position, self.table) else DECIDED
+        called_off = self.position.task.kind == "declare" and table.taken_back
+        patience = DISPUTED if called_off or _roll(table) else DECIDED
         return self.over or (self.decided and (played_on or table.seen.lasted >= patience))
 
     def _roll_shown(self) -> do.CombatRoll | None:
-        if (roll := _roll(self.position, self.table)) is None:
+        if (roll := _roll(self.table)) is None:
             return None
         taken, hit, dealt = _damage(self.position, roll)
         theirs = survivors(hit, dealt)[: None if self.defenders.owner else 1]
@@ -174,10 +174,9 @@ class Fight:
         table, next_round = self.table, len(self.throws) > 1
         for army in self.armies:
             healed = Side(army.recorded.healthy + army.recorded.injured, 0, army.recorded.humans)
-            turned = army.owner and army.misfit(healed, army.lying) + costs.MARGIN < army.misfit(
-                army.recorded, army.lying
-            )
-            if turned and not check(self.position, heal := do.Regenerate(army.owner or "")):
+            gain = army.misfit(army.recorded, army.lying) - army.misfit(healed, army.lying)
+            heal = do.Regenerate(army.owner or "")
+            if army.owner and gain > costs.MARGIN and not check(self.position, heal):
                 yield table.step(heal)
                 return
         gone = next((army for army in self.armies if army.retreated), None)
@@ -185,7 +184,7 @@ class Fight:
             yield self._retreat(gone)
         elif next_round or self._final() or (gone and not self.throws):
             yield self._ending_a_round(self._outcome(), self.throws[1:])
-        elif harmed and table.seen.lasted >= (AGAINST_THE_DICE if self.throws else UNDECIDED):
+        elif harmed and table.seen.lasted >= (DISPUTED if self.throws else UNDECIDED):
             yield self._ending_a_round(self._outcome(), ())
 
     def _dwindled(self) -> bool:
@@ -213,7 +212,10 @@ class Fight:
 
 
 def steps(table: Comparison, over: bool = False) -> Iterator[Step]:
-    """The next step of a combat, or of the damage that a Pocket Nuke does."""
+    """The next step of a combat, or of the damage that a Pocket Nuke does.
+
+    It is `over` once somebody says so, or rolls for resources, whatever its region shows.
+    """
     position, task = table.position, table.position.task
     over = over or table.rolling or bool(table.ended)
     if position.combat and task.other != combat.NUKED:
@@ -248,7 +250,7 @@ def damage(table: Comparison, army: Army, overdue: bool) -> Iterator[Step]:
 def damage_due(table: Comparison) -> Text | None:
     """What the dice ask of the players, until the herds show it."""
     position = table.position
-    if position.task.kind != "fight" or (roll := _roll(position, table)) is None:
+    if position.task.kind != "fight" or (roll := _roll(table)) is None:
         return None
     if not all(die.sure for dice in table.memory.throws[0] for die in dice):
         return None
@@ -257,9 +259,9 @@ def damage_due(table: Comparison) -> Text | None:
     return t("Damage: {a} to the attackers, and {b} to the defenders.", a=taken, b=dealt)
 
 
-def _roll(position: Position, table: Comparison) -> do.CombatRoll | None:
+def _roll(table: Comparison) -> do.CombatRoll | None:
     """The oldest unrecorded throw as it was read, if each side threw all its dice."""
-    attackers, defenders = combat.sides(position)
+    attackers, defenders = combat.sides(table.position)
     for throw in table.memory.throws[:1]:
         own, theirs = ([kinds.COMBAT_DICE.get(die.kind) for die in dice] for dice in throw)
         if (len(own), len(theirs)) == (attackers.dice, defenders.dice) and all(own + theirs):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from companion.engine.matcher import Pair
 from companion.engine.places import Place
+from companion.engine.turns import turn_ended
 from companion.games.farms_race.camera import kinds
 from companion.games.farms_race.camera.grid import Grid, best_fit
 from companion.games.farms_race.rules.position import Position
@@ -39,6 +40,8 @@ class Memory(Struct, frozen=True):
     origins: tuple[frozenset[str], ...] | None = None
     """For each herd of the player on turn, the regions in which it may have begun the turn.
     `None` if the camera was not there."""
+    old_tap: bool = False
+    """True while the End turn in the sightings is that of the same player's previous turn."""
     tiles: tuple[Tile, ...] = ()
     grid: Grid | None = None
     chores: tuple[Chore, ...] = ()
@@ -67,6 +70,8 @@ def caught_up(memory: Memory, position: Position, seen: Sighting) -> Memory:
         recorded = kinds.recorded(position)
         chores = (*memory.chores, *_token_chores(memory, recorded, position.turn.player))
         memory = replace(memory, position=position, recorded=recorded, chores=chores)
+    if memory.old_tap and not turn_ended(seen, position.turn.player):
+        memory = replace(memory, old_tap=False)
     same_map = last is not None and last.regions.keys() == position.regions.keys()
     if seen.tiles != memory.tiles or not same_map or (moved and not position.turn.round):
         grid = best_fit(position.map, seen, memory.recorded)
@@ -90,6 +95,7 @@ def _for_a_new_turn(memory: Memory, position: Position, seen: Sighting) -> Memor
     return replace(
         memory,
         earlier=(),
+        old_tap=last is not None and last.turn.round > 0 and last.turn.player == who,
         origins=(*_origins(memory, position),) if watched else None,
         chores=tuple(chores),
         explained=frozenset((t.x, t.y) for t in (*(t for _, t in memory.pairs), *off_the_map)),

@@ -57,8 +57,11 @@ class FarmsCameraModel(TurnCameraModel[Position, Memory]):
             if calm and t.sure and t.kind.startswith(slot.kind)
         }
         chores = (chore for chore in table.memory.chores if table.undone(chore))
+        # A roll on a table that was right makes the moves before it final.
+        final = position.turn.rolled and not (table.missing or table.extra)
         return replace(
             table.memory,
+            earlier=tuple(at for at in table.memory.earlier if at.turn.rolled or not final),
             chores=tuple(replace(c, rule="") if _stacked(table, c) else c for c in chores),
             pairs=matching.pairs,
             extra=matching.extra,

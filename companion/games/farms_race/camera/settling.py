@@ -66,9 +66,7 @@ def last_herds(table: Comparison) -> Iterator[Step]:
     who, zones = table.who, table.position.task.region.split()
     healthy = kinds.piece(table.position, who, "herd")
     come = [zone for zone in zones if table.extra_in(zone, healthy)]
-    marched = any(t.kind == healthy for t in table.extra) and healthy in (
-        s.kind for s in table.missing
-    )
+    marched = healthy in {t.kind for t in table.extra} & {s.kind for s in table.missing}
     if come or marched or table.ended or table.rolling:
         touched = [zone for zone in zones if any(map(table.touched, table.lying_in(zone)))]
         yield table.step(do.Settle(who, (come or touched or zones)[0]))
@@ -80,9 +78,8 @@ def _settlers(table: Comparison, place: str) -> str | None:
     seen = Counter(token.kind.split()[0] for token in tokens if token.sure)
     likeliest = max(SPECIES, key=seen.__getitem__)
     if any(token.sure and token.kind == f"{likeliest} barn" for token in tokens):
-        tokens |= {
-            t for t in table.tokens if t.kind == f"{likeliest} herd"
-        }  # they may have marched
+        # Its herds may have marched off already.
+        tokens |= {token for token in table.tokens if token.kind == f"{likeliest} herd"}
     return likeliest if seen[likeliest] and len(tokens) >= SETTLEMENT - 1 else None
 
 

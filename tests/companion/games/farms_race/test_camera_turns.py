@@ -1,0 +1,125 @@
+"""What Farms Race's camera model makes of single pictures, through the follower's pure step."""
+
+import random
+from itertools import count
+
+import pytest
+from msgspec.structs import replace
+
+from companion.engine.turns import Attended
+from companion.following.step import Stepper
+from companion.games.farms_race.camera import kinds
+from companion.games.farms_race.camera.grid import cell_of
+from companion.games.farms_race.rules import actions as do
+from companion.games.farms_race.simulator.table import PIECE, SPOTS, centres
+from tests.companion.games.farms_race.lands import PLAYERS, SPECIES, land
+from vision.sighting import Tile, Token
+
+
+class Tabletop:
+    """The pieces of a position, under a perfect camera."""
+
+    def __init__(self, match):
+        position = match.position
+        for player, species in zip(PLAYERS, SPECIES, strict=False):
+            position = position.with_player(player, species=species)
+        self.match, self.model = replace(match, position=position), match.game.camera_model
+        self.stepper = Stepper(self.model, self.model.propose, random.Random(0))
+        self.memory, self.seconds, self.ids, self.lying = self.model.blank, 0.0, count(1), {}
+        self.centres = centres(position.map) | {"dice": (100, 350)}
+        terrains = sorted({tile.terrain for tile in position.map.regions.values()})
+        self.tiles = tuple(
+            Tile(cell_of(place), *self.centres[place], terrains.index(tile.terrain))
+            for place, tile in position.map.regions.items()
+        )
+        for place, kind in kinds.recorded(position).elements():
+            self.put(kind, place)
+        assert self.look() == (do.LeaveHands(),)
+
+    def put(self, kind, place):
+        (x, y), taken = self.centres[place], {(token.x, token.y) for token in self.lying}
+        at = next(at for dx, dy in SPOTS if (at := (x + dx, y + dy)) not in taken)
+        zone = "dice" if place == "dice" else kinds.TILE_ZONE
+        self.lying[Token(next(self.ids), kind, zone, *at, PIECE, True)] = place
+
+    def move(self, kind, source, target):
+        self.put(kind, target)
+        del self.lying[next(t for t, at in self.lying.items() if (t.kind, at) == (kind, source))]
+
+    def roll(self):
+        self.put("weapons die", "dice")
+        self.put("plutonium die", "dice")
+        assert [type(action) for action in self.look()] == [do.Roll]
+
+    def look(self, lasting=0.3, ended=None):
+        """Gives the moves that are recorded."""
+        since, self.seconds = self.seconds, self.seconds + lasting
+        self.seen = Attended(self.seconds, since, (*self.lying,), tiles=self.tiles, ended=ended)
+        progress = self.stepper.advance(self.match, self.memory, self.seen)
+        self.match, self.memory = progress.match, progress.memory
+        self.verdict = self.stepper.judge(progress, self.seen)
+        return progress.actions
+
+    @property
+    def foul(self):
+        return self.verdict.charge and self.verdict.charge.call.foul.rule
+
+    @property
+    def taken_back(self):
+        return self.model.taken_back(self.match.position, self.memory, self.seen)
+
+
+def test_fifteen_herds_that_move_between_two_pictures_are_all_followed():
+    steps = {"a1": "a2", "b1": "b2", "c1": "c2", "d1": "d2", "e3": "d4"}
+    top = Tabletop(land(**dict.fromkeys(steps, "red 3")))
+    for source, target in [*steps.items()] * 3:
+        top.move("cow herd", source, target)
+    assert all(isinstance(action, do.March) for action in top.look())
+    regions = top.match.position.regions
+    assert {p: len(r.herds) for p, r in regions.items() if r.herds} == dict.fromkeys(
+        steps.values(), 3
+    )
+    assert not (top.foul or top.verdict.differences)
+
+
+@pytest.mark.parametrize(("target", "foul"), [("b1", None), ("d3", "farms-race.not-adjacent")])
+def test_a_herd_goes_one_region_at_most(target, foul):
+    top = Tabletop(land(a1="red 2"))
+    top.move("cow herd", "a1", target)
+    assert top.look() == (() if foul else (do.March("red", "a1", target, 1),))
+    assert top.foul == foul
+
+
+def test_an_attack_that_is_put_back_before_any_throw_is_not_fought():
+    top = Tabletop(land(a1="red 2", b1="?"))
+    top.move("cow herd", "a1", "b1")
+    assert top.look() == (do.March("red", "a1", "b1", 1),)
+    top.move("cow herd", "b1", "a1")
+    assert top.look(lasting=2) == ()
+    assert top.taken_back and not top.foul
+
+
+@pytest.mark.parametrize("put_back_first", [False, True])
+def test_a_move_may_be_put_back_until_the_roll(put_back_first):
+    top = Tabletop(land(a1="red 2"))
+    top.move("cow herd", "a1", "b1")
+    top.look()
+    if put_back_first:
+        top.move("cow herd", "b1", "a1")
+    top.roll()
+    if not put_back_first:
+        top.move("cow herd", "b1", "a1")
+    assert top.look() == ()
+    assert top.taken_back == put_back_first
+    assert top.foul == (None if put_back_first else "farms-race.after-roll")
+
+
+def test_one_tap_ends_one_turn_of_a_player_who_is_next_again():
+    top = Tabletop(land(a1="red 2"))
+    top.roll()
+    position = top.match.position
+    again = position.with_turn(round=position.turn.round + 1)
+    top.match = replace(top.match, position=again)
+    assert top.look(ended="red") == ()
+    top.look()
+    assert top.look(ended="red") == (do.EndTurn("red"),)
