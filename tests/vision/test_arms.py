@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from vision.arms import Comparison
 from vision.colours import like_its_peers, recoloured
@@ -91,4 +92,6 @@ def test_another_colour_is_another_piece_and_a_shadow_is_not():
 def test_only_a_doubtful_piece_that_is_just_like_another_kind_takes_it(colour, sure, kind):
     table = laid(*[(220, 220, 220)] * 2, *[(35, 35, 35)] * 2, colour)
     others = [token(place, name) for place, name in enumerate(["white"] * 2 + ["black"] * 2)]
-    assert like_its_peers(token(4, "black", sure), others, table, CELL) == token(4, kind, sure)
+    read = like_its_peers(token(4, "black", sure), others, table, CELL)
+    assert replace(read, odds=()) == token(4, kind, sure)
+    assert not read.odds or read.odds[0].kind == kind

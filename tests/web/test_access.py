@@ -14,7 +14,7 @@ from tests.web.routes import answer, pages, routes
 from web.guesses import ALLOWED, WINDOW, Guesses
 
 # A new route belongs in one of these only if it shows no picture and changes no game.
-OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join", "lobby.join"}
+OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join", "lobby.join", "rules.look_up"}
 OPEN_TO_ALL |= {"tv.page", "tv.scene", "tv.stream", "lobby.stream"}  # test_tv.py: what they show
 OPEN_TO_THE_EVENING = {"lobby.page", "lobby.say_who"}
 OPEN_TO_SPECTATORS = {"pages.game_page", "pages.follow", "pages.voice.speech", "live.live"}

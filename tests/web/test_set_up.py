@@ -32,8 +32,9 @@ def test_begin_takes_the_table_as_it_is_however_often_it_is_tapped(referee, host
     top.look()
     page = f"/games/{top.table.id}"
     assert host.post(f"{page}/reconcile", json={"right": "table"}).status_code == 409
+    assert "notice set-up" in host.get(page).text
     assert [host.post(f"{page}/begin").status_code for _ in range(2)] == [200, 200]
-    assert "Setting up" not in host.get(page).text
+    assert "notice set-up" not in host.get(page).text
     top.look(9)
     top.cover("red", "cow")
     top.look(9)

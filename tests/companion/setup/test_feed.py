@@ -124,7 +124,7 @@ def process(ufo, monkeypatch):
     """The camera's process, run in step. Returns the watchers that it has started so far."""
     feed, started = ufo[0], []
 
-    def watcher(zones, pieces):
+    def watcher(zones, pieces, readers):
         started.append(SimpleNamespace(zones=zones, relearned=(relearned := [])))
         return SimpleNamespace(zones=zones, relearn=relearned.append, see=lambda *frame: ())
 
