@@ -47,6 +47,7 @@ def test_bad_input_names_its_cause(run, photos, tmp_path):
         assert (result.exit_code, result.stdout) == (2, "") and cause in result.stderr
 
 
+@pytest.mark.slow
 @needs_photos
 def test_real_photos_come_out_no_worse_than_with_the_stock_recipe(run):
     photos = sorted((PHOTOS / "lens").glob("*.jpg"))

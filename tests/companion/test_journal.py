@@ -13,6 +13,7 @@ from tests.support import Served, capture, draw, roll
 HEADER = records.parse_header({"game": "reflex-capture", "players": ["red", "blue"]})
 
 
+@pytest.mark.slow
 def test_an_acknowledged_action_survives_kill_9_and_the_board_feeds_the_resumed_game(
     tmp_path, terminal
 ):

@@ -140,6 +140,7 @@ def test_noise_and_a_flood_do_not_cost_the_capture_that_follows(served, terminal
     assert not select.select([terminal.board], [], [], 0)[0], "a bare board is never written to"
 
 
+@pytest.mark.slow
 def test_dice_may_come_from_a_second_port(tmp_path, terminal):
     with (
         closing(Terminal()) as tray,

@@ -61,10 +61,12 @@ def refuses_and_resumes(served, harm, cure, cause):
     return game
 
 
+@pytest.mark.slow
 def test_kill_9_loses_no_acknowledged_action_and_applies_none_twice(tmp_path):
     assert all(player.acknowledged > 4 for player in kill_in_play(tmp_path, 4))
 
 
+@pytest.mark.slow
 def test_a_full_disk_refuses_the_action_until_there_is_room(tmp_path):
     (tmp_path / "data").mkdir()
     mount = f"mount -t tmpfs -o size=4m small '{tmp_path}/data'"
@@ -81,6 +83,7 @@ def test_a_full_disk_refuses_the_action_until_there_is_room(tmp_path):
         refuses_and_resumes(served, fill, ballast.unlink, "the disk is full")
 
 
+@pytest.mark.slow
 def test_a_write_that_stops_half_way_changes_nothing_even_after_a_restart(tmp_path):
     resource = pytest.importorskip("resource")
     if not hasattr(resource, "prlimit"):
@@ -103,6 +106,7 @@ def test_a_write_that_stops_half_way_changes_nothing_even_after_a_restart(tmp_pa
         assert served.actions(game) == [draw("red"), roll(3, 1)]
 
 
+@pytest.mark.slow
 def test_a_read_only_folder_refuses_the_action_and_the_start(tmp_path):
     command, folder = [*bound_by_permissions(), *SERVE], tmp_path / "data"
     with Served(tmp_path, command=command) as served:
@@ -134,6 +138,7 @@ def test_a_buzz_that_cannot_be_saved_is_told_to_the_table(referee, tmp_path):
     assert do(table, capture("blue", "pig")).notice is None
 
 
+@pytest.mark.slow
 def test_a_second_server_on_the_same_data_is_refused_and_the_first_plays_on(tmp_path):
     with Served(tmp_path) as served:
         game = served.new_game("reflex-capture")

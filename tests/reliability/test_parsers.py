@@ -40,6 +40,7 @@ def fuzzed(text, rng):
     return bytes(raw)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_fuzzed_record_is_refused_or_judged_and_what_stands_replays_clean(game):
     text, rng, read = sample(f"{game}.jsonl", 45), random.Random(0), 0

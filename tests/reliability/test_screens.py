@@ -31,6 +31,7 @@ def vanish(phone):
     phone.setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, program)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's socket filters")
 def test_phones_that_vanish_free_their_places_and_those_that_stay_keep_theirs(tmp_path):
     command = [sys.executable, "-c", SMALL_SERVER, "serve", "--data", "data"]
@@ -70,6 +71,7 @@ def test_a_heartbeat_draws_nothing_but_the_hardware_still_shows(referee, host, m
         assert b"The buzzers are ready" in next(events) and len(drawn) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture", "ovni", "farms-race"])
 def test_remembered_html_is_what_would_have_been_drawn(referee, host, monkeypatch, game):
     judged = records.judge((STORED / "1" / f"{game}.jsonl").read_text(encoding="utf-8"))

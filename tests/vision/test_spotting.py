@@ -79,6 +79,7 @@ def test_a_tap_off_the_middle_boxes_the_piece_whatever_size_was_expected(expecte
     assert np.abs(np.subtract(box, COWS[1].box)).max() <= 9
 
 
+@pytest.mark.slow
 @needs_photos
 def test_real_playing_cards_on_a_grainy_table():
     image = json.loads((PHOTOS / "cards-teach" / "labels.json").read_text())["images"][0]

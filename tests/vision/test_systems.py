@@ -159,6 +159,7 @@ def test_without_pi_heif_only_heic_photos_are_refused(monkeypatch):
         read_photo(Path(__file__).with_name("turned.heic"))
 
 
+@pytest.mark.slow
 def test_without_either_library_every_module_loads_and_dice_names_the_cure(tmp_path):
     (photo := tmp_path / "a.jpg").write_bytes(to_jpeg(PICTURE))
     program = """import sys

@@ -48,6 +48,7 @@ def dice():
     return teach([table([*SIGNS], 0)], pixels=QUICK_PRACTICE)
 
 
+@pytest.mark.slow
 def test_symbol_dice_taught_by_day_are_read_on_another_cloth_under_a_warm_lamp(dice):
     picture = table(["miss", "hit"], 1, cloth=(60, 120, 50)).picture * (0.5, 0.75, 0.95)
     assert read(dice, picture.astype(np.uint8)) == [("miss", True), ("hit", True)] * 2
@@ -94,6 +95,7 @@ def test_a_thin_box_is_widened_and_a_speck_is_left_out_with_a_warning(tmp_path):
     assert "[70, 70, 3, 3]" in str(*warnings)
 
 
+@pytest.mark.slow
 def test_cards_and_the_tokens_on_them_are_found_together_and_followed():
     def scene(seed, kinds):
         lesson, rng = table(kinds, seed), np.random.default_rng(seed)

@@ -25,6 +25,7 @@ def laid(request):
     return farms_table.laid(layout, ("a", "b", "c", "d")), Film(request.param)
 
 
+@pytest.mark.slow
 def test_every_tile_is_found_and_those_of_one_terrain_look_alike(laid):
     scene, film = laid
     found = tiles.read_tiles(filmed(scene, film), tuple(film.zones(scene)["tiles"]))

@@ -14,7 +14,8 @@ from tests.web.routes import answer, pages, routes
 from web.guesses import ALLOWED, WINDOW, Guesses
 
 # A new route belongs in one of these only if it shows no picture and changes no game.
-OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join", "lobby.join", "rules.look_up"}
+OPEN_TO_ALL = {"static", "api.health", "taps.touches.time", "pages.join", "lobby.join"}
+OPEN_TO_ALL |= {"rules.look_up"}
 OPEN_TO_ALL |= {"tv.page", "tv.scene", "tv.stream", "lobby.stream"}  # test_tv.py: what they show
 OPEN_TO_THE_EVENING = {"lobby.page", "lobby.say_who"}
 OPEN_TO_SPECTATORS = {"pages.game_page", "pages.follow", "pages.voice.speech", "live.live"}
@@ -72,6 +73,7 @@ def test_without_a_seat_one_can_watch_and_do_no_more(app, referee, host, game, s
     assert "Scan to watch" in html and "Scan to join" in invited.get(f"{page}/tv").text
 
 
+@pytest.mark.slow
 def test_another_site_can_do_nothing_with_the_hosts_browser(app, host, game, stored):
     browser = app.test_client()
     cookie = browser.get(f"/?key={KEY}").headers["Set-Cookie"]
@@ -114,6 +116,7 @@ def test_a_stale_cookie_is_one_guess_and_a_lock_out_ends():
     assert guesses.allows("a", KEY, True)
 
 
+@pytest.mark.slow
 def test_names_stay_text_on_every_page(app, host):
     names = ["<i id=x>'\"{n}%(a)s", "{{ 7 * 7 }}", "=1+1", "Zoë 🐄"]
     for kind in ("ufo-farmer", "ovni", "farms-race", "reflex-capture"):

@@ -52,6 +52,7 @@ def test_a_foul_has_a_ringed_before_and_after_until_it_is_put_right(host, refere
     assert host.get(f"/games/{top.table.id}/evidence/after.jpg").status_code == 404
 
 
+@pytest.mark.slow
 def test_what_a_ship_covers_changes_no_picture_page_question_or_log(host, referee, caplog):
     caplog.set_level("DEBUG")
     views = []

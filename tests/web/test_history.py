@@ -57,6 +57,7 @@ def steps_for(referee, host, *paths):
     return len(steps)
 
 
+@pytest.mark.slow
 def test_the_first_page_and_the_history_read_no_more_with_ten_times_the_games(referee, host):
     work, oldest = [], begin(referee).id
     referee.journal._db.execute("PRAGMA synchronous = OFF")
@@ -75,6 +76,7 @@ def test_house_rules_are_in_the_record_the_history_and_the_exports(referee, host
     assert "With buzzers" not in host.get(f"/history/{usual}").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture", "ovni", "farms-race"])
 def test_an_imported_record_replays_and_is_exported_as_it_came(host, game):
     text = (STORED / "1" / f"{game}.jsonl").read_text(encoding="utf-8")

@@ -33,6 +33,7 @@ def changed(line, keys, rng):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_each_is_refused_or_applied_and_the_game_resumes_as_it_was(host, referee, tmp_path, name):
     (header, actions, _), rng = GAMES[name](), random.Random(0)

@@ -91,6 +91,7 @@ def too_new(path, text):
     return [*too_new_in_rules(tinycss2.parse_stylesheet(text, True, True))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_tv_view_loads_nothing_that_chrome_76_lacks(referee, host, game):
     table = referee.new_game(parse_header({"game": game, "players": ["red", "blue", "green"]}))

@@ -165,6 +165,7 @@ def waiting(tmp_path_factory):
         yield served
 
 
+@pytest.mark.slow
 def test_the_port_serves_nothing_else_even_to_the_host(waiting):
     port, game = Port(printed_link(waiting)), waiting.new_game("ufo-farmer")
     own = port.link.path

@@ -22,6 +22,7 @@ def titles(client, game, words, language="en"):
     return [entry["title"] for entry in found.json["entries"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(
     ("words", "title"),
@@ -84,6 +85,7 @@ def test_every_foul_has_its_rule(game):
     assert len(cited) > 2 and not cited - explained
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_picture_in_a_rule_exists(host, game):
     page = host.get(new_game(host, game, ("a", "b", "c")).removeprefix("/api")).text
@@ -114,6 +116,7 @@ def test_a_first_round_is_taught_aloud_rule_by_rule_and_a_second_is_not(app, ref
     assert watcher.post(f"{page}/lesson", json={"page": 0}, headers=FROM_PAGE).status_code == 403
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_playing_on_ends_the_introduction(host, game):
     api = host.post("/api/games", json={"game": game, "players": [*"abc"], "depth": "guide"})

@@ -4,6 +4,7 @@ import json
 import random
 import re
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,7 @@ from tests.support import capture, draw, roll
 from tests.web.clients import outside
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=6)
 @given(st.integers(0, 10**6), st.integers(2, 4))
 def test_covered_animals_reach_no_page_record_or_refusal(host, seed, count):

@@ -12,6 +12,7 @@ import pytest
 from tests.support import KEY, REFEREE, ROOT, Served, until
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
@@ -40,11 +41,13 @@ def test_serve_prints_its_address_and_a_code_and_says_that_it_has_no_camera(serv
     assert f"{served.url}/?key={KEY}" in printed and "No camera" in printed and "█" in printed
 
 
+@pytest.mark.slow
 def test_listing_the_commands_loads_no_opencv():
     probe = "import sys, web.cli, web.server; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_everything_and_serves_from_outside_the_checkout(tmp_path):
     pip = [sys.executable, "-m", "pip", "-q"]
     subprocess.run(
@@ -69,6 +72,7 @@ def test_the_wheel_holds_everything_and_serves_from_outside_the_checkout(tmp_pat
         assert b"art-wolf" in page.read()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("told_by", ["the unit", "systemd"])
 def test_a_service_logs_no_secret_and_link_shows_the_key(tmp_path, monkeypatch, run, told_by):
     served = Served(tmp_path, "--camera", "phone", *["--no-secrets"] * (told_by == "the unit"))
@@ -86,6 +90,7 @@ def test_a_service_logs_no_secret_and_link_shows_the_key(tmp_path, monkeypatch, 
         assert f":{served.port}/?key={KEY}" in shown.stdout
 
 
+@pytest.mark.slow
 def test_on_a_desktop_serve_opens_the_hosts_page(tmp_path, terminal):
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
     browser.chmod(0o755)

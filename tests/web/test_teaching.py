@@ -96,6 +96,7 @@ def test_an_owner_who_ignores_the_rows_names_splits_drops_and_adds(tmp_path, scr
         expect(page.locator("#boxes rect")).to_have_count(17)
 
 
+@pytest.mark.slow
 def test_a_photo_is_named_learned_with_progress_and_then_known(host, referee, monkeypatch):
     shares, quick = [], partial(piece_set.teach, pixels=1_500_000)
 
@@ -116,6 +117,7 @@ def test_a_photo_is_named_learned_with_progress_and_then_known(host, referee, mo
     assert "knows this game’s pieces" in host.get(f"{game}/camera/pieces").text
 
 
+@pytest.mark.slow
 def test_kinds_that_look_alike_are_named_and_the_rest_may_come_later(host, monkeypatch):
     monkeypatch.setattr(piece_set, "teach", partial(piece_set.teach, pixels=1_500_000))
     game, script = new(host), CASTS["ufo-farmer"].script()
@@ -130,6 +132,7 @@ def test_kinds_that_look_alike_are_named_and_the_rest_may_come_later(host, monke
     assert listed(host, game, "lot") == ["horse", "sheep", "rabbit", "ship"]
 
 
+@pytest.mark.slow
 def test_teaching_survives_another_game_and_a_restart_and_is_erased_with_the_pictures(tmp_path):
     def client(referee):
         host = create_app(referee, KEY).test_client()
@@ -169,6 +172,7 @@ def test_it_asks_only_for_what_the_purpose_and_the_colours_need(host):
     assert ufos == ["ufo eris", "ufo magnon"]
 
 
+@pytest.mark.slow
 def test_a_picture_of_the_field_is_withheld_once_an_animal_is_covered(host):
     earlier, game = new(host), new(host)
     for ship, wizard in enumerate((game, earlier)):

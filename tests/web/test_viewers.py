@@ -124,6 +124,7 @@ def twins(app, host, referee):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_pages_streams_speech_and_exports_are_the_same_even_after_a_final_count(twins, game):
     one, other = twins(game)
@@ -157,6 +158,7 @@ def test_nobody_else_can_spend_or_probe_a_hand_on_a_screen(twins):
     assert both[0].table.match is match
 
 
+@pytest.mark.slow
 def test_only_its_owner_hears_a_refusal_that_rests_on_a_hand(twins):
     twin, _ = twins(farms_race)
     before = twin.seen()
@@ -212,6 +214,7 @@ def test_a_backup_cannot_be_hidden_behind_an_end_that_is_then_undone(app, host, 
     assert "A backup was made" in twin.tv()
 
 
+@pytest.mark.slow
 def test_the_table_is_told_if_a_game_goes_on_after_its_whole_record_was_saved(app, host):
     header, rng = {"game": "ovni", "players": PLAYERS}, random.Random(1)
     twin = Twin(app, host, header, [])

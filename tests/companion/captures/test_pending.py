@@ -249,6 +249,7 @@ def state(race):
     return records.write(race.table.header, lines), race.table.questions, finish.claims
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("judge", ["grab-first", "buzz-first"])
 @pytest.mark.parametrize(("seed", "pads"), [(1, True), (2, True), (3, False)])
 def test_random_play_ends_the_same_with_a_restart_or_a_retry_at_every_step(

@@ -7,12 +7,14 @@ from tests.companion.captures.race import Race
 from tests.support import roll
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("network", NETWORKS.values(), ids=NETWORKS)
 def test_slow_wifi_loses_nobody_a_card(network):
     outcomes = measure(network, 100)
     assert outcomes["wrong"] == 0 and outcomes["right"] >= 97 > outcomes["first to arrive is right"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("network", NETWORKS.values(), ids=NETWORKS)
 def test_a_margin_inside_the_uncertainty_is_a_dead_heat(network):
     outcomes = measure(network, 100, gap=0.001)

@@ -77,6 +77,7 @@ SLOTS = st.lists(
 READINGS = st.lists(st.tuples(KINDS, ZONES, st.booleans(), st.none() | ZONES), max_size=5)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(SLOTS, SLOTS, SLOTS, READINGS)
 def test_the_cost_of_a_move_is_the_change_in_the_whole_tables_cost(kept, removed, added, readings):

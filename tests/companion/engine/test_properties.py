@@ -42,6 +42,7 @@ def every_move(match):
             yield {"do": "forfeit", "player": player, "card": card(animal, white)}
 
 
+@pytest.mark.slow
 @given(seeds)
 def test_ufo_animals_and_ships_are_conserved(seed):
     for match in random_game("ufo-farmer", seed)[2]:
@@ -54,6 +55,7 @@ def test_ufo_animals_and_ships_are_conserved(seed):
         assert view.ships_on_table + held + lifted == view.fleet
 
 
+@pytest.mark.slow
 @given(seeds)
 def test_cards_are_conserved(seed):
     for match in random_game("reflex-capture", seed)[2]:
@@ -61,6 +63,7 @@ def test_cards_are_conserved(seed):
         assert position.deck + len(position.circle) + sum(map(len, position.piles.values())) == 24
 
 
+@pytest.mark.slow
 @games
 @given(seeds)
 def test_what_is_offered_is_accepted_and_all_else_is_refused(game, seed):
@@ -76,6 +79,7 @@ def test_what_is_offered_is_accepted_and_all_else_is_refused(game, seed):
                 assert in_tie_break or refusal(match, line), line
 
 
+@pytest.mark.slow
 @games
 @given(seeds)
 def test_replay_equals_live_play(game, seed):
@@ -83,6 +87,7 @@ def test_replay_equals_live_play(game, seed):
     assert records.replay(records.write(header, actions)) == (states[-1], [])
 
 
+@pytest.mark.slow
 @games
 @given(seeds)
 def test_whatever_the_host_lets_stand_or_corrects_the_game_goes_on(game, seed):

@@ -47,6 +47,7 @@ def first_moves(script, mess=None):
     return trial.run(lambda _: len(trial.table.entries) >= moves, before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mess", "players"), [(untidy.leftovers, 3), (untidy.tipped_out, 4), (last_game, 2)]
 )

@@ -54,6 +54,7 @@ def test_watch_names_what_is_wrong(run, taught, tmp_path, monkeypatch, changes, 
     assert done.exit_code == 2 and cause in done.stderr and not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_the_demo_plays_through_camera_and_board_up_to_its_foul(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "teach", partial(teach, pixels=4_000_000))
     monkeypatch.setattr(runner, "PATIENCE", 120)

@@ -126,7 +126,8 @@ def process(ufo, monkeypatch):
 
     def watcher(zones, pieces, readers):
         started.append(SimpleNamespace(zones=zones, relearned=(relearned := [])))
-        return SimpleNamespace(zones=zones, relearn=relearned.append, see=lambda *frame: ())
+        idle = dict.fromkeys(("see", "look_again"), lambda *anything: ())
+        return SimpleNamespace(zones=zones, relearn=relearned.append, **idle)
 
     monkeypatch.setattr(worker, "Watcher", watcher)
     monkeypatch.setattr(worker, "opened", lambda file: "pieces")
@@ -192,6 +193,7 @@ def test_an_answer_improves_the_set_only_from_pieces_that_are_still_in_sight(ufo
     assert [(label.kind, label.box) for label in lessons] == [("cow", (180, 280, 40, 40))]
 
 
+@pytest.mark.slow
 def test_an_answer_reaches_the_saved_set_and_the_watcher(ufo, process, monkeypatch):
     (feed, table), cow = ufo, Token(1, "cow", "field", *seen_at([(400, 200)])[0] * SIZE, 44, False)
     monkeypatch.setattr(worker, "opened", kept.opened)
@@ -208,6 +210,7 @@ def test_an_answer_reaches_the_saved_set_and_the_watcher(ufo, process, monkeypat
     ]
 
 
+@pytest.mark.slow
 def test_an_earlier_versions_set_is_taught_again_only_once(tmp_path, monkeypatch):
     pieces, lessons = ready_taught("ufo-farmer"), []
     storage.save(pieces, file := tmp_path / "set")

@@ -46,6 +46,7 @@ def on_the_table(sheets):
     return under_a_warm_lamp(table, size=FULL_HD)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("Letter", (612, 792))])
 def test_every_game_has_a_kit_on_both_papers(run, tmp_path, game, paper, size):
@@ -72,6 +73,7 @@ def test_the_printed_corner_tags_are_found_and_are_of_their_stated_size(paper):
     assert plane.width == pytest.approx(76, rel=0.04)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_printed_sticker_is_read_as_its_kind(game):
     kinds, table = GAMES[game].camera_model.kinds, on_the_table(pages(game, "Stickers"))
@@ -101,6 +103,7 @@ def test_stand_ins_hold_every_kind_that_the_camera_needs(game):
     assert taught >= set(game.camera_model.kinds if game.camera_model else ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ufo-farmer", "reflex-capture"])
 def test_the_printed_stand_ins_are_known_without_being_shown(game):
     kinds, pictures = zip(*dict(cut_out(game)).items(), strict=True)
@@ -110,11 +113,13 @@ def test_the_printed_stand_ins_are_known_without_being_shown(game):
     assert counts["sure"] >= 0.75 * len(places)
 
 
+@pytest.mark.slow
 def test_the_live_camera_reads_the_printed_cards():
     printed, read = cards_read(ready_taught("reflex-capture"), seed=1, every=3)
     assert read == printed
 
 
+@pytest.mark.slow
 def test_the_kit_saves_its_stand_ins_as_a_set(run, tmp_path, monkeypatch):
     pieces, files = ready_taught("ufo-farmer"), ("--out", tmp_path / "kit.pdf", "--pieces")
     monkeypatch.setattr("vision.pieces.piece_set.teach", lambda lessons: pieces)
@@ -127,6 +132,7 @@ def test_the_kit_saves_its_stand_ins_as_a_set(run, tmp_path, monkeypatch):
         assert cause in run("kit", game, *files, tmp_path / name).stderr
 
 
+@pytest.mark.slow
 def test_a_sticker_overrules_a_pieces_looks_in_a_photo_and_live(run, tmp_path):
     def stuck(looks, kind, at):
         sticker = Shape(oblong(0, 0, 22, 22), WHITE), *tag(sticker_numbers([kind])[kind], 16)
@@ -150,6 +156,7 @@ def test_a_sticker_overrules_a_pieces_looks_in_a_photo_and_live(run, tmp_path):
     assert sorted((token.kind, token.sure) for token in seen.tokens) == expected
 
 
+@pytest.mark.slow
 @needs_photos
 def test_nothing_in_the_real_photos_passes_for_a_sticker():
     every_tag = dict.fromkeys(sticker_numbers(map(str, range(900))), 50)

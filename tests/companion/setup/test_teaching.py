@@ -47,12 +47,14 @@ def kinds(draft):
     return [piece.kind for piece in draft.pieces]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", CASTS)
 def test_an_owner_who_follows_the_plan_teaches_every_kind_in_a_few_taps(game):
     owner, match, draft = taught(game)
     assert draft.kinds == set(kinds_of(match)) and owner.taps <= MOST_TAPS[game]
 
 
+@pytest.mark.slow
 def test_the_aliens_that_are_printed_on_ovnis_cards_are_taught():
     _, match, draft = taught("ovni")
     for lesson in lessons_of(draft, match, (), 0):
@@ -61,6 +63,7 @@ def test_the_aliens_that_are_printed_on_ovnis_cards_are_taught():
         assert printed == set(lots_of(match)["trio"].printed)
 
 
+@pytest.mark.slow
 def test_an_earlier_sets_cards_with_no_aliens_marked_are_not_learned_again():
     _, match, draft = taught("ovni")
     old = Lesson(np.zeros((200, 200, 3), np.uint8), (Label("trio", (9, 9, 99, 62)),))
@@ -76,12 +79,14 @@ def test_no_picture_asks_for_more_than_the_box_holds():
             assert all(lot.copies == 1 for lot in lots if lot.kind.startswith("command"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("copies", [1, 2, 5])
 def test_more_or_fewer_copies_than_the_plan_has_are_named_all_the_same(copies):
     draft, truth = laid([[replace(lot, copies=copies) for lot in row] for row in ROWS])
     assert kinds(draft) == truth
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns", [1, 2, 3])
 def test_the_camera_may_look_from_any_side(turns):
     draft, _ = laid(ROWS, turns)

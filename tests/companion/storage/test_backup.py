@@ -137,6 +137,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_bad_backup_is_refused_before_anything_is_written(other, referee, host, name):
     (spoil, cause), before = REFUSED[name], files_of(referee.folder).keys()
@@ -154,6 +155,7 @@ DAMAGED_GAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DAMAGED_GAMES)
 @pytest.mark.parametrize("folder", ["2", "3"])
 def test_a_damaged_game_is_named_and_the_others_are_restored(referee, host, folder, name):
@@ -241,6 +243,7 @@ def test_a_backup_that_unpacks_to_too_much_is_refused(other, referee, monkeypatc
         referee.restore(BytesIO(backup))
 
 
+@pytest.mark.slow
 def test_a_changed_byte_brings_in_no_false_game_and_loses_none_unnamed(other):
     backup, rng, games = backup_of(other), random.Random(0), everything(other.journal)
     for _ in range(80):

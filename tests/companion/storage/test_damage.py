@@ -22,6 +22,7 @@ HARMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("harm", HARMS)
 def test_a_damaged_database_is_set_aside_and_play_goes_on(tmp_path, harm):
     folder = old_folder(tmp_path / "data")
@@ -74,6 +75,7 @@ def test_a_game_whose_numbers_cannot_be_is_found_and_mended(tmp_path, change):
         assert referee.damage is None and referee.journal.players(9)[0].won == 1
 
 
+@pytest.mark.slow
 def test_damage_twice_in_a_day_overwrites_nothing(tmp_path):
     for text in ("first", "second"):
         (tmp_path / FILE_NAME).write_text(text)
@@ -92,6 +94,7 @@ def test_the_log_of_a_ruined_database_is_kept(referee, tmp_path, left):
         assert kept == [log] or everything(resumed.journal) == everything(referee.journal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_noise_anywhere_never_keeps_the_referee_from_starting(tmp_path, seed):
     folder, rng = old_folder(tmp_path / "data", 2), random.Random(seed)

@@ -41,6 +41,7 @@ def stands_as_it_did(referee):
         assert [*table.match.prompt.players] == then["turn"], then["name"]
 
 
+@pytest.mark.slow
 def test_every_game_has_its_result_or_resumes_at_its_prompt(upgraded):
     assert upgraded.damage is None
     stands_as_it_did(upgraded)

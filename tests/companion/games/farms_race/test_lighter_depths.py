@@ -151,6 +151,7 @@ def test_the_buying_helper_names_what_the_referee_offers(mutation):
         assert {thing for thing, name in THINGS.items() if str(name) in answer} == offered
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_score_file_and_a_final_count_agree_with_the_referee(seed):
     match = random_game(seed, 300)[2][-2]

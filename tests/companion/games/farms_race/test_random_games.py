@@ -46,6 +46,7 @@ def assert_nothing_was_conquered(before, after, place):
     assert not (was.building and now.building) or was.owner == now.owner
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "correcting"), [(n, 0) for n in range(12)] + [(n, 0.25) for n in range(12, 30)]
 )
@@ -62,6 +63,7 @@ def test_a_game_is_never_stuck_stays_possible_and_replays(seed, correcting):
     assert (blind.result, blind.prompt, fouls) == (states[-1].result, states[-1].prompt, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 5, 9])
 def test_what_the_app_dealt_changes_nothing_that_others_see(seed):
     header, actions, states = random_game(seed, 500)
@@ -77,6 +79,7 @@ def test_what_the_app_dealt_changes_nothing_that_others_see(seed):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [2, 3, 4])
 def test_any_action_at_any_moment_is_judged_and_what_stands_leaves_a_legal_move(seed):
     (_, actions, states), rng = random_game(seed, 400), random.Random(seed)

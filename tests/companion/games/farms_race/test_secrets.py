@@ -39,6 +39,7 @@ def redealt(match, player, rng):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 5, 9, 11])
 def test_nothing_that_others_are_shown_offered_or_refused_depends_on_a_hand(seed):
     (_, actions, states), rng = random_game(seed, 250, correcting=0.05), random.Random(seed)

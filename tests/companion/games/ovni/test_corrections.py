@@ -108,6 +108,7 @@ def a_correction(match, rng):
     return filled(forms[0] if rng.random() < 0.4 else rng.choice(forms), rng)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(9))
 def test_random_games_with_random_corrections_keep_every_invariant(seed):
     rng = random.Random(seed)

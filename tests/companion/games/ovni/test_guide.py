@@ -37,6 +37,7 @@ def guide_step(position):
     return 1 + (position.round.number - 1) * (5 + players) + step
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_guide_that_is_told_the_aliens_names_the_referees_players_and_ends_with_it(players, seed):

@@ -11,6 +11,7 @@ from companion.storage import records
 from tests.companion.games.ovni.random_play import random_game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_a_game_ends_conserves_every_piece_and_replays(count, seed):
@@ -30,6 +31,7 @@ def test_a_game_ends_conserves_every_piece_and_replays(count, seed):
     assert records.replay(records.write(header, actions)) == (states[-1], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_any_action_at_any_moment_is_judged_and_what_stands_leaves_a_legal_move(count):
     _, actions, states = random_game(count, 10)

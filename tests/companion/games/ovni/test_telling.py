@@ -90,6 +90,7 @@ def test_a_count_of_nothing_is_asked_about():
     assert "Nothing has been counted" in doubt_of(start("ovni"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_face_down_token_changes_nothing_for_anyone_but_its_owner(players):
     header, actions, _ = random_game(players, 4)

@@ -208,6 +208,7 @@ def test_the_guide_takes_over_in_mid_round_and_stops_after_the_last_card(match):
     assert play(match, {"do": "next"}).forms() == ()
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6))
 def test_random_games_with_random_corrections_keep_every_invariant(seed):
     rng = random.Random(seed)

@@ -86,6 +86,7 @@ def test_a_base_cannot_be_given_the_animals_that_lie_revealed():
     assert [foul_of(match, base("blue", "cow", n)) for n in (4, 5)] == [None, "supply"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_random_games_with_random_corrections_keep_every_invariant(seed):
     rng = random.Random(seed)
