@@ -2,15 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 
-from basics.text import Text, t, tn
+from msgspec.structs import replace
+
+from basics.text import Text, t
 from basics.typed import fold
+from companion.engine import costs
 from companion.engine.actions import Action
+from companion.engine.differences import described
+from companion.engine.matcher import Slot
 from companion.engine.senses import Difference
 from companion.games.ovni.camera import names
-from companion.games.ovni.camera.look import Look
-from companion.games.ovni.camera.names import CITY_ZONES, HUMAN_KINDS
-from companion.games.ovni.camera.stock import Slot, zone_of
+from companion.games.ovni.camera.comparison import Comparison
+from companion.games.ovni.camera.names import AREA_ZONES, CITY_ZONES, HUMAN_KINDS, family, zone_of
 from companion.games.ovni.rules import moves
 from companion.games.ovni.rules.actions import Count, SetHuman
 from companion.games.ovni.rules.pieces import called
@@ -22,43 +27,35 @@ GRACE = 15.0  # the record is often ahead, as when aliens are yet to be handed o
 AT_THE_TAP = 0.5
 
 
-def differences(look: Look) -> Iterator[Difference]:
-    """No word is said of the commands on a player's board, which are secret."""
-    missing, extra = _unmatched(look)
-    turn = look.position.round.turn
-    for (zone, kind), n in missing.items():
-        if look.clear(zone) and not (
-            kind.startswith("mapping") and CITY_ZONES[zone] in turn.mapping
-        ):
-            words = {"place": place_name(look.position, zone), "piece": piece_name(kind)}
-            what = tn(
-                "{place}: I miss {n} piece ({piece}).",
-                "{place}: I miss {n} pieces ({piece}).",
-                n,
-                **words,
-            )
-            gone = bool(look.stock.gone[zone, kind])
-            holds_up = (
-                kind.startswith("alien") and look.turn and look.memory.unfinished == look.turn
-            )
-            grace = AT_THE_TAP if (gone and look.told) or holds_up else GRACE
-            yield Difference(what, (), grace, undoes=gone and not look.turn)
-    for token in extra:
-        if look.clear(zone_of(token)):
-            words = {
-                "place": place_name(look.position, zone_of(token)),
-                "piece": piece_name(token.kind),
-            }
-            what = t("{place}: I see a piece that the record lacks ({piece}).", **words)
-            yield Difference(what, (token,), undoes=False)
+def differences(table: Comparison, urgent: bool) -> Iterator[Difference]:
+    """No word is said of the commands on a player's board, which are secret.
+
+    With `urgent`, the turn's end waits for a piece that has gone, so it is named at once.
+    """
+    position, place = table.position, partial(place_name, table.position)
+    missing, extra = _unmatched(table)
+    gone = [slot for slot in missing if slot.missed >= costs.MISSED]
+    for each in described(gone, (), place, piece_name):
+        yield replace(_taught(each), grace=AT_THE_TAP if urgent else GRACE, undoes=not table.turn)
+    mapping = {f"city {city}" for city in position.round.turn.mapping}  # those get a reminder
+    owed = (
+        s for s in missing if s not in gone and (family(s) != "mapping" or s.zone not in mapping)
+    )
+    for each in described(owed, extra, place, piece_name):
+        yield replace(_taught(each), grace=GRACE if each.missing else each.grace, undoes=False)
 
 
-def corrections(look: Look) -> Iterator[Action]:
-    missing, extra = _unmatched(look)
+def _taught(difference: Difference) -> Difference:
+    """A revision tries the missing kinds as readings, and a human of unknown colour is none."""
+    return replace(difference, missing=tuple(k for k in difference.missing if k in names.KINDS))
+
+
+def corrections(table: Comparison) -> Iterator[Action]:
+    missing, extra = _unmatched(table)
     changes = Counter((zone_of(token), token.kind) for token in extra)
-    changes.subtract(missing)
-    actions = (_correction(look, slot, by) for slot, by in changes.items() if by)
-    return possible(look.position, filter(None, actions))
+    changes.subtract(slot[:2] for slot in missing)
+    actions = (_correction(table, *piece, by) for piece, by in changes.items() if by)
+    return possible(table.position, filter(None, actions))
 
 
 def possible(position: Position, actions: Iterable[Action]) -> Iterator[Action]:
@@ -82,39 +79,31 @@ def counter(zone: str, kind: str) -> str:
     return f"{first}s.{rest}"
 
 
-def _correction(look: Look, slot: Slot, by: int) -> Action | None:
-    zone, kind = slot
+def _correction(table: Comparison, zone: str, kind: str, by: int) -> Action | None:
     if zone in CITY_ZONES and kind.startswith("human"):
         return SetHuman(CITY_ZONES[zone], HUMAN_KINDS[kind] if by > 0 else None)
-    for colour, planet in look.planets.items():
+    for colour, planet in table.planets.items():
         if zone == fold(colour) or (zone in CITY_ZONES and kind.endswith(planet)):
             return Count(colour, counter(zone, kind), by)
     return None
 
 
-def _unmatched(look: Look) -> tuple[Counter[Slot], list[Token]]:
-    """A piece that a doubtful one may be is not missing."""
-    stock = look.stock
-    links = [link for link in look.at_rest.links if not look.disputes(link)]
-    doubtful = Counter(zone_of(token) for token in stock.stale if not token.sure)
-    missing = Counter[Slot]()
-    for zone, kind in (look.missing - Counter(link.slot for link in links)).elements():
-        if doubtful[zone] > 0 and not stock.gone[zone, kind]:
-            doubtful[zone] -= 1
-        elif _matters(look, zone, kind):
-            missing[zone, kind] += 1
-    used = {link.token for link in links}
-    extra = (token for token in (*stock.come, *stock.stale) if token.sure and token not in used)
-    return missing, [token for token in extra if _matters(look, zone_of(token), token.kind, True)]
+def _unmatched(table: Comparison) -> tuple[list[Slot], list[Token]]:
+    """The missing pieces and the sure extra ones, as far as they bear on the game."""
+    matching, laying = table.matching, table.position.phase == "lay-out"
 
+    def matters(piece: Slot | Token) -> bool:
+        if piece.zone in CITY_ZONES:
+            return family(piece) in ("ufo", "mapping", "human")
+        if piece.zone in AREA_ZONES:
+            return family(piece) in ("back", "command") and isinstance(piece, Slot)
+        return family(piece) in ("alien", "human") and piece.zone is not None
 
-def _matters(look: Look, zone: str, kind: str, extra: bool = False) -> bool:
-    first, phase = kind.partition(" ")[0], look.position.phase
-    if zone in CITY_ZONES:
-        return first in ("ufo", "mapping", "human") and (extra or phase != "lay-out")
-    if zone in map(fold, look.position.held):
-        return first in ("alien", "human")
-    return first in ("back", "command") and phase in ("command", "show") and not extra
+    missing = [*matching.empty, *(slot for slot, _ in matching.disputed)]
+    return (
+        [slot for slot in missing if matters(slot) and table.clear(slot.zone) and not laying],
+        [t for t in table.surplus if matters(t) and table.clear(zone_of(t))],
+    )
 
 
 def place_name(position: Position, zone: str) -> Text | str:

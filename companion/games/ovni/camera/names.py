@@ -6,6 +6,7 @@ from itertools import permutations
 
 from basics.text import Text, t
 from basics.typed import fold
+from companion.engine.matcher import Slot
 from companion.games.ovni.rules.pieces import (
     ALIENS,
     AREAS,
@@ -24,6 +25,7 @@ from vision.sighting import Token
 ENERGY = "energy"
 MARKER = "captured"
 CARD = "trio"
+CARDS = ENERGY, CARD
 
 ALIEN_KINDS: dict[str, Alien] = {f"alien {kind}": kind for kind in ALIENS}
 HUMAN_KINDS: dict[str, Human] = {f"human {kind}": kind for kind in HUMANS}
@@ -79,8 +81,13 @@ def bonus_zone(player: str) -> str:
     return f"{fold(player)}/bonus 2"
 
 
-def family(token: Token) -> str:
-    return token.kind.partition(" ")[0]
+def zone_of(token: Token) -> str:
+    return token.zone or token.beside or ""
+
+
+def family(piece: Token | Slot) -> str:
+    """The first word of the kind, such as `alien` or `ufo`."""
+    return piece.kind.partition(" ")[0]
 
 
 def planet_of(token: Token) -> str | None:

@@ -8,8 +8,7 @@ from basics.typed import fold
 from companion.engine.photo_counts import ON_A_BORDER, UNSURE, Counted, Doubt, PhotoCount
 from companion.engine.places import apart
 from companion.games.ovni.camera import mismatches, names
-from companion.games.ovni.camera.names import CITY_ZONES, family
-from companion.games.ovni.camera.stock import zone_of
+from companion.games.ovni.camera.names import CITY_ZONES, family, zone_of
 from companion.games.ovni.rules.actions import Count
 from companion.games.ovni.rules.holdings import COUNTERS
 from companion.games.ovni.rules.pieces import UFOS, aliens_in_play, called

@@ -1,111 +1,84 @@
 """Aliens that players choose for themselves or the dummy, and the energy card."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
 
 from msgspec.structs import replace
 
 from basics.typed import fold
+from companion.engine import costs
 from companion.engine.actions import Action
+from companion.engine.matcher import Slot
 from companion.games.ovni.camera import names
-from companion.games.ovni.camera.choosing import Fit, fit, judged, likeliest, step
-from companion.games.ovni.camera.look import Look, Step
-from companion.games.ovni.camera.names import ALIEN_KINDS, CITY_ZONES
+from companion.games.ovni.camera.comparison import Comparison, Step
+from companion.games.ovni.camera.names import ALIEN_KINDS
 from companion.games.ovni.rules import actions as do
 from companion.games.ovni.rules import moves, recruiting
-from companion.games.ovni.rules.pieces import ALIENS, DUMMY, Alien
-from vision.sighting import Token
+from companion.games.ovni.rules.pieces import ALIENS, DUMMY
+
+STARTING_ALIENS = 2
+_DAMPED = 0.01  # a factor that keeps costs in their order, but brings them all within the margin
 
 
-def starting_aliens(look: Look) -> list[Step]:
-    position = look.position
-    return _picked(look, 2 + position.has(position.mover, "three-aliens"), do.StartingAliens)
+def starting_aliens(table: Comparison) -> Iterator[Step]:
+    """Sure readings are taken at their word, since a wrong set is only pointed out, not called."""
+    who = table.position.mover
+    count = STARTING_ALIENS + table.position.has(who, "three-aliens")
+    sets = combinations_with_replacement(sorted(ALIENS), count)
+    sure = Counter(t.kind for t in table.new_in(fold(who)) if t.sure and t.kind in ALIEN_KINDS)
+    fitting = (kinds for kinds in sets if sure <= Counter(f"alien {kind}" for kind in kinds))
+    return _picked(table, who, (do.StartingAliens(who, kinds) for kinds in fitting))
 
 
-def recruit(look: Look) -> list[Step]:
-    """With none of the offered kinds in stock, there is nothing to see and nothing to choose."""
-    position = look.position
-    offer = sorted(recruiting.on_offer(position, position.mover).elements())
-    if not any(position.stock[kind] for kind in offer):
-        return [look.step(do.Recruit(position.mover, tuple(offer[:3])))]
-    return _picked(look, 3, do.Recruit)
+def dummy_alien(table: Comparison) -> Iterator[Step]:
+    return _picked(table, DUMMY, (do.DummyAlien(table.position.mover, kind) for kind in ALIENS))
 
 
-def dummy_alien(look: Look) -> list[Step]:
-    """Both players may choose at once. The order makes no difference."""
-    fits = _fits(look, DUMMY, (do.DummyAlien(look.position.mover, kind) for kind in ALIENS))
-    plain = [each for each in fits if each.plain]
-    both = look.position.phase == "dummy-start" and len(plain) == len(look.position.queue)
-    return [step(look, plain[0])] if both else likeliest(look, fits)
+def recruit(table: Comparison) -> Iterator[Step]:
+    position, who = table.position, table.position.mover
+    offer = recruiting.on_offer(position, who)
+    most = min(3, (offer & Counter(position.stock)).total())
+    if not most:  # the stock has none of them, so there is nothing to see and nothing to choose
+        yield table.step(do.Recruit(who, tuple(sorted(offer.elements())[:3])), costs.EVIDENT)
+        return
+    trios = combinations_with_replacement(sorted(ALIENS), 3)
+    for step in _picked(table, who, (do.Recruit(who, trio) for trio in trios)):
+        # A pick that the stock cuts short looks like one half made, so it is asked about.
+        short = len(_gain(table, who, step.action)) < most
+        yield replace(step, cost=max(step.nats, step.nats * _DAMPED)) if short else step
 
 
-def energy(look: Look) -> list[Step]:
-    position = look.position
-    who, zone = position.mover, names.bonus_zone(position.mover)
-    if position.queue[0] == DUMMY:
-        return dummy_alien(look)
-    box = {(token.x, token.y) for token in look.seen.tokens if token.zone == zone}
-    new = (token for token in look.new(fold(who)) if (token.x, token.y) in box)
-    cards = [token for token in new if look.is_card(token) or not token.kind]
-    if not cards:
-        return likeliest(look, _fits(look, who, (do.Energy(who, 1, kind) for kind in ALIENS)))
-    sure = any(map(look.is_card, cards))
-    return (
-        [look.step(do.Energy(who, 2), [(token, None) for token in cards], sure)]
-        if look.clear(fold(who))
-        else []
-    )
+def energy(table: Comparison) -> Iterator[Step]:
+    who = table.position.mover
+    if table.position.queue[0] == DUMMY:
+        yield from dummy_alien(table)
+    elif table.clear(fold(who)):
+        yield from table.weigh(do.Energy(who, 2), [Slot(names.bonus_zone(who), names.ENERGY)])
+        card = Slot(fold(who), names.ENERGY, costs.COVERED)
+        yield from _picked(table, who, (do.Energy(who, 1, kind) for kind in ALIENS), card)
 
 
-def _cards(look: Look, colour: str) -> list[Token]:
-    new = look.new(fold(colour))
-    return [token for token in new if look.is_card(token)]
-
-
-def _picked(look: Look, count: int, move: Callable[[str, tuple[Alien, ...]], Action]) -> list[Step]:
+def _picked(table: Comparison, colour: str, picks: Iterable[Action], *also: Slot) -> Iterator[Step]:
     """One pick for each set of aliens that may have come: a legal one, where there is one."""
-    position, who = look.position, look.position.mover
-    tokens, picks = _arrived(look, who), dict[tuple[str, ...], Action]()
-    for kinds in combinations_with_replacement(sorted(ALIENS), count) if tokens else ():
-        gain = _gain(look, who, action := move(who, kinds))
-        if gain and (moves.check(position, action) is None or len(gain) == count):
-            picks[gain] = action
-    steps = judged(look, (fit(look, action, gain, tokens) for gain, action in picks.items()))
-    return [s if len(_gain(look, who, s.action)) == count else _asked(look, s, who) for s in steps]
-
-
-def _asked(look: Look, found: Step, who: str) -> Step:
-    """A pick that the stock cuts short looks like a longer one that is half done."""
-    gain, stock = Counter(_gain(look, who, found.action)), look.position.stock
-    offer = recruiting.on_offer(look.position, who)
-    more = any(min(n, stock[kind]) > gain[f"alien {kind}"] for kind, n in offer.items())
-    return replace(found, sure=found.sure and not more)
-
-
-def _fits(look: Look, colour: str, choices: Iterable[Action]) -> list[Fit]:
-    """Of the legal choices whose aliens may have come to that colour's board."""
-    tokens = _arrived(look, colour)
-    legal = (action for action in choices if tokens and not moves.check(look.position, action))
-    gains = {action: _gain(look, colour, action) for action in legal}
-    return [fit(look, action, kinds, tokens) for action, kinds in gains.items() if kinds]
-
-
-def _arrived(look: Look, colour: str) -> list[Token]:
-    """Commands come home too: it takes an alien, an energy card or later moves to show a pick."""
     home = fold(colour)
-    new = look.new(home) if look.clear(home) else []
-    shown = _cards(look, colour) or any(token.kind in ALIEN_KINDS for token in new)
-    played_on = any(kind.startswith("ufo") or zone in CITY_ZONES for zone, kind in look.stock.gone)
-    played_on |= look.position.phase == "recruit" and any(map(partial(_cards, look), look.planets))
-    if look.position.round.number and not (shown or played_on):
-        return []
-    return [token for token in new if not (look.is_card(token) or token.kind == names.MARKER)]
+    if not table.clear(home):
+        return
+    if not (table.new_in(home) or any(slot.zone == home for slot, _ in table.doubtful)):
+        return
+    by_gain: dict[tuple[str, ...], Action] = {}
+    for pick in picks:
+        gain = _gain(table, colour, pick)
+        if moves.check(table.position, pick) is None:
+            by_gain[gain] = pick
+        elif len(gain) == len(getattr(pick, "kinds", ())):
+            by_gain.setdefault(gain, pick)
+    for gain, pick in by_gain.items():
+        if gain:
+            yield from table.weigh(pick, [*(Slot(home, kind) for kind in gain), *also])
 
 
-def _gain(look: Look, colour: str, action: Action) -> tuple[str, ...]:
-    position = look.position
-    after = moves.RULES[type(action)].apply(position, action)
-    gain = Counter(after.held[colour].aliens) - Counter(position.held[colour].aliens)
+def _gain(table: Comparison, colour: str, pick: Action) -> tuple[str, ...]:
+    after = moves.RULES[type(pick)].apply(table.position, pick)
+    gain = Counter(after.held[colour].aliens) - Counter(table.position.held[colour].aliens)
     return tuple(sorted(f"alien {kind}" for kind in gain.elements()))

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import chain, combinations, islice, permutations, product
 
 from msgspec import Struct
 
-from companion.engine.actions import Action
+from basics.typed import fold
 from companion.engine.fouls import Foul
-from companion.games.ovni.camera.nets import Net
+from companion.engine.matcher import assign
+from companion.games.ovni.camera.accounts import Link
+from companion.games.ovni.camera.names import ALIEN_KINDS, CITY_ZONES, HUMAN_KINDS, family
 from companion.games.ovni.rules import acting
 from companion.games.ovni.rules.acting import Deed
-from companion.games.ovni.rules.actions import Abduct, Capture, Fly, Launch
+from companion.games.ovni.rules.actions import Abduct, Capture, Destroy, Fly, Launch
 from companion.games.ovni.rules.box import Box
 from companion.games.ovni.rules.pieces import CITIES
 from companion.games.ovni.rules.position import Position
@@ -27,12 +28,36 @@ class Plan(Struct, frozen=True):
     after: Position
     exhaustive: bool = True
 
-    @property
-    def standing(self) -> Iterator[tuple[Deed, Foul | None]]:
-        """The deeds that are legal or may be let stand, each with its foul."""
-        for number, deed in enumerate(self.deeds):
-            if (foul := self.fouls.get(number)) is None or foul.may_stand:
-                yield deed, foul
+
+class Net(Struct, frozen=True):
+    """The net change of the player on turn."""
+
+    left: tuple[int, ...]
+    reached: tuple[int, ...]
+    """Cities, once for each UFO. Any beyond those that left a city were launched."""
+    deeds: tuple[Abduct | Capture | Destroy, ...]
+
+
+def net_of(position: Position, links: list[Link]) -> Net:
+    """`links` are the mover's."""
+    who, residents = position.mover, {fold(colour): colour for colour in position.held}
+    arrivals = [link for link in links if link.slot.zone in CITY_ZONES]
+    flights = [link for link in arrivals if family(link.slot) == "ufo"]
+    left = Counter(CITY_ZONES[k.source.zone] for k in flights if k.source.zone in CITY_ZONES)
+    reached = Counter(CITY_ZONES[link.slot.zone] for link in flights)
+    swaps = {k.slot.zone: CITY_ZONES[k.source.zone] for k in arrivals if k not in flights}
+    deeds: list[Abduct | Capture | Destroy] = []
+    for source, slot in sorted(link[:2] for link in links if link not in arrivals):
+        if slot.kind in ALIEN_KINDS:
+            deeds.append(Capture(who, residents[source.zone], ALIEN_KINDS[slot.kind]))
+        elif slot.kind in HUMAN_KINDS:
+            city, swapped = CITY_ZONES[source.zone], swaps.get(source.zone)
+            named = HUMAN_KINDS[slot.kind] if source.kind != slot.kind else None
+            deeds.append(Abduct(who, swapped or city, named, city if swapped else None))
+        else:
+            deeds.append(Destroy(who, residents[slot.zone], CITY_ZONES[source.zone]))
+    starts, ends = (tuple(sorted(c.elements())) for c in (left - reached, reached - left))
+    return Net(starts, ends, tuple(deeds))
 
 
 def plan(position: Position, net: Net) -> Plan:
@@ -47,12 +72,6 @@ def plan(position: Position, net: Net) -> Plan:
     return Plan(best.deeds, best.fouls, best.after, next(orders, None) is None)
 
 
-def may_begin(position: Position, chosen: Plan, action: Action) -> bool:
-    """Whether the plan has this deed, and stays legal with it put first."""
-    order = sorted(chosen.deeds, key=lambda deed: deed != action)
-    return action in order and (order[0] == chosen.deeds[0] or not _tried(position, order).fouls)
-
-
 def _tried(position: Position, order: Sequence[Deed]) -> Plan:
     fouls = {}
     for number, deed in enumerate(order):
@@ -65,18 +84,21 @@ def _tried(position: Position, order: Sequence[Deed]) -> Plan:
 
 def _orders(position: Position, net: Net) -> Iterator[list[Deed]]:
     abductions: list[Deed] = [deed for deed in net.deeds if isinstance(deed, Abduct)]
-    attacks: list[Deed] = [deed for deed in net.deeds if not isinstance(deed, Abduct)]
-    for (flights, launches), attacking in product(_journeys(position, net), _turns(attacks)):
-        groups = [group for group in (flights, launches, attacking, abductions) if group]
+    attacks = _alternating(position, [deed for deed in net.deeds if not isinstance(deed, Abduct)])
+    for flights, launches in _journeys(position, net):
+        groups = [group for group in (flights, launches, attacks, abductions) if group]
         yield from ([*chain(*order)] for order in permutations(groups))
 
 
-def _turns(attacks: list[Deed]) -> list[list[Deed]]:
-    """One order for each sequence of targets, since only that bears on the rules."""
-    orders: dict[tuple[str, ...], list[Deed]] = {}
-    for order in permutations(attacks) if len(attacks) <= 6 else [tuple(attacks)]:
-        orders.setdefault(tuple(getattr(deed, "target", "") for deed in order), list(order))
-    return [*orders.values()]
+def _alternating(position: Position, attacks: list[Capture | Destroy]) -> list[Deed]:
+    """Nobody may be attacked twice in a row, so the commonest other target always comes next."""
+    order, last = list[Deed](), position.round.turn.attacked
+    while attacks:
+        left = Counter(attack.target for attack in attacks if attack.target != last)
+        order.append(chosen := max(attacks, key=lambda attack: left[attack.target]))
+        attacks.remove(chosen)
+        last = chosen.target
+    return order
 
 
 def _journeys(position: Position, net: Net) -> Iterator[tuple[list[Deed], list[Deed]]]:
@@ -91,23 +113,17 @@ def _journeys(position: Position, net: Net) -> Iterator[tuple[list[Deed], list[D
         yield [Fly(who, path) for path in paths], [Launch(who, city) for city in cities]
 
 
-def _paired(box: Box, starts: list[int], ends: list[int]) -> tuple[tuple[int, ...], ...]:
+def _paired(box: Box, starts: list[int], ends: list[int]) -> list[tuple[int, ...]]:
     """A path to each end, with the fewest moves in all, and by known links where that is open."""
     ways = {start: box.paths_from(start) for start in starts}
 
-    def cost(path: tuple[int, ...]) -> float:
-        if path[-1] not in ways[path[0]]:
+    def moves(start: int, end: int) -> float:
+        if end not in ways[start]:
             return len(CITIES)
-        return len(path) - (path[-1] in box.neighbours(path[0])) / 100
+        return len(ways[start][end]) - (end in box.neighbours(start)) / 100
 
-    @cache
-    def best(free: tuple[int, ...]) -> tuple[float, tuple[tuple[int, ...], ...]]:
-        options = []
-        for index, start in enumerate(free):
-            end = ends[len(ends) - len(free)]
-            path = ways[start].get(end, (start, end))
-            rest, paths = best(free[:index] + free[index + 1 :])
-            options.append((cost(path) + rest, (path, *paths)))
-        return min(options, default=(0, ()))
-
-    return best(tuple(sorted(starts)))[1]
+    pairs = product(enumerate(starts), enumerate(ends))
+    unpaired = 2 * len(CITIES)  # moves: dearer than any path, so that every UFO is paired
+    chosen = assign({(a, b): moves(a[1], b[1]) - unpaired for a, b in pairs})
+    by_end = sorted(chosen.items(), key=lambda pair: pair[1])
+    return [ways[start].get(end, (start, end)) for (_, start), (_, end) in by_end]

@@ -18,16 +18,16 @@ from companion.engine.opening import (
     take_inventory,
 )
 from companion.games.ovni.camera import names
-from companion.games.ovni.camera.look import Look
+from companion.games.ovni.camera.areas import ON_A_CARD
+from companion.games.ovni.camera.comparison import Comparison
 from companion.games.ovni.camera.mismatches import piece_name, place_name
 from companion.games.ovni.camera.names import AREA_ZONES, CITY_ZONES, family, homes
+from companion.games.ovni.camera.picks import STARTING_ALIENS
 from companion.games.ovni.rules.pieces import DUMMY
 from companion.games.ovni.rules.position import Position
 from vision.sighting import Token
 
-STARTING_ALIENS = 2
 HALF_LAID = 4  # pieces that the cities lack
-ON_A_CARD = 3  # aliens
 
 
 def stage(position: Position) -> Stage:
@@ -36,20 +36,20 @@ def stage(position: Position) -> Stage:
     return "opening" if position.phase == "deal" else "choosing"
 
 
-def opening(look: Look, last: Opening) -> Opening:
-    position = look.position
-    tokens = [token for token in look.tokens if not token.sure or _counts(token.zone, token.kind)]
-    found = take_inventory(_any_colours(look), tokens)
+def opening(table: Comparison, last: Opening) -> Opening:
+    position = table.position
+    tokens = [token for token in table.tokens if not token.sure or _counts(token.zone, token.kind)]
+    found = take_inventory(_any_colours(table), tokens)
     # Which colour goes where is guessed from the board, so it is no use while that is half laid.
-    if look.planets and not (position.phase == "lay-out" and found.missing.total() > HALF_LAID):
-        wanted = Counter({slot: n for slot, n in look.expected.items() if _counts(*slot)})
+    if table.planets and not (position.phase == "lay-out" and found.missing.total() > HALF_LAID):
+        wanted = Counter(slot[:2] for slot in table.expected.elements() if _counts(*slot[:2]))
         found = take_inventory(wanted, tokens)
     dealt = [token for token in found.surplus if token.zone in AREA_ZONES]
     rest = _less_choices(position, [token for token in found.surplus if token not in dealt])
     found = replace(found, surplus=rest)
     lacks = [*lacks_of(found, partial(place_name, position), piece_name), *_areas(position, dealt)]
-    lacks += _aliens(look)
-    if not (look.planets or found.missing):
+    lacks += _aliens(table)
+    if not (table.planets or found.missing):
         lacks.append(Lack(t("I cannot tell whose UFOs are whose. Put yours on your board.")))
     aliens = (tok for tok in tokens if tok.zone in homes(position) and family(tok) == "alien")
     if old := still_lying(aliens, last.left_over) if stage(position) == "choosing" else ():
@@ -63,10 +63,10 @@ def opening(look: Look, last: Opening) -> Opening:
     return Opening(tuple(lacks), found.off + len(dealt), found.spare, tidy, left_over=old)
 
 
-def _any_colours(look: Look) -> Counter[Slot]:
+def _any_colours(table: Comparison) -> Counter[Slot]:
     """What the cities should hold, whoever plays which planet."""
     wanted = Counter((zone, "human") for zone in CITY_ZONES)
-    for held in look.laid.held.values():
+    for held in table.laid.held.values():
         wanted.update({(f"city {city}", "ufo"): n for city, n in held.ufos.items()})
         wanted.update((f"city {city}", "mapping") for city in held.mapped)
     return wanted
@@ -92,11 +92,11 @@ def _less_choices(position: Position, surplus: list[Token]) -> list[Token]:
     return surplus
 
 
-def _aliens(look: Look) -> Iterator[Lack]:
-    position, who = look.position, look.position.mover
+def _aliens(table: Comparison) -> Iterator[Lack]:
+    position, who = table.position, table.position.mover
     if position.phase == "aliens":
         due = STARTING_ALIENS + position.has(who, "three-aliens")
-        n = sum(token.zone == fold(who) and family(token) == "alien" for token in look.tokens)
+        n = sum(token.zone == fold(who) and family(token) == "alien" for token in table.tokens)
         if n < due:
             what = t(
                 "Starting aliens on the board of {name}: I see {n} of {due}", name=who, n=n, due=due

@@ -1,195 +1,193 @@
 """A turn of the action phase. Its deeds are recorded when it ends, so that none is taken back."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
+from itertools import chain
 
 from msgspec.structs import replace
 
+from basics.text import t
 from basics.typed import fold
+from companion.engine import costs
 from companion.engine.actions import Action, Overrule
-from companion.games.ovni.camera import areas, names, nets, odds
-from companion.games.ovni.camera.look import Look, Memory, Step
-from companion.games.ovni.camera.names import CITY_ZONES
-from companion.games.ovni.camera.odds import Account, Link
-from companion.games.ovni.camera.plans import Plan, may_begin, plan
-from companion.games.ovni.camera.stock import zone_of
-from companion.games.ovni.rules import acting
-from companion.games.ovni.rules.actions import Abduct, Capture, Destroy, EndTurn, Fly, Launch
+from companion.engine.matcher import Pair, Slot
+from companion.engine.senses import Lapse
+from companion.engine.turns import turn_ended
+from companion.games.ovni.camera import areas, reminders
+from companion.games.ovni.camera.accounts import WITHIN, Account, Link, accounts
+from companion.games.ovni.camera.comparison import Comparison, Memory, Step
+from companion.games.ovni.camera.names import AREA_ZONES, CITY_ZONES, family, zone_of
+from companion.games.ovni.camera.plans import Net, Plan, net_of, plan
+from companion.games.ovni.rules import acting, moves
+from companion.games.ovni.rules.actions import Destroy, EndTurn
+from vision.sighting import Token
+
+# Seconds for which a foul must have been seen.
+MID_TURN = 1.5
+AT_THE_END = 0.5
 
 
 class Turn:
-    def __init__(self, look: Look) -> None:
-        self.look, self._position = look, look.position
-        self.accounts = nets.accounts(look)
+    """For a sighting with nothing hidden."""
+
+    def __init__(self, table: Comparison) -> None:
+        self.table, self.position, self.mover = table, table.position, table.position.mover
+        self.ended = turn_ended(table.seen, self.mover)
+        self.accounts = accounts(table, bool(self.ended))
         self.likeliest = self.accounts[0]
-        self._plans: dict[nets.Net, Plan] = {}
+        self._plans: dict[Net, Plan] = {}
 
-    def plan(self, account: Account) -> Plan:
-        """The mover's part of it, less any shots that only make sense as a later player's."""
-        net = nets.net_of(self.look, account)
-        if net not in self._plans:
-            open_ = [deed for deed in net.deeds if self._anybodys(deed)]
-            parts = (part for n in range(len(open_) + 1) for part in combinations(open_, n))
-            rests = (tuple((Counter(net.deeds) - Counter(part)).elements()) for part in parts)
-            plans = [plan(self._position, replace(net, deeds=rest)) for rest in rests]
-            self._plans[net] = min(plans, key=lambda each: len(each.fouls))
-        return self._plans[net]
-
-    def moves_by(self, player: str | None, account: Account | None = None) -> list[Link]:
-        links = (account or self.likeliest).moves
-        return [link for link in links if nets.author(self.look, link) == player]
-
-    def surely_moved(self, player: str) -> bool:
-        """Whether every account has that player move a piece from where it was seen."""
-        gone = self.look.stock.gone
-        return all(any(gone[k.source] for k in self.moves_by(player, a)) for a in self.accounts)
-
-    @cached_property
-    def next_round(self) -> bool:
-        return areas.dealt(self.look)
+    def opened(self) -> Memory:
+        """The memory with which the turn begins: only moves of players to come are still new."""
+        table, links = self.table, self.likeliest.links
+        ahead = [link for link in self.likeliest.moves if link.player in self.position.queue]
+        used = {link.token for link in links if link in ahead or link.source == link.slot}
+        strays = (t for t in table.matching.extra if t not in used and zone_of(t) not in AREA_ZONES)
+        memory = table.settle(_pairs([k for k in links if k.source == k.slot]), strays)
+        absent = Counter(table.matching.gone) - Counter(link.source for link in links)
+        early = frozenset((link.token.x, link.token.y) for link in ahead if link.token)
+        return replace(memory, shown=Counter(memory.shown) - absent, turn=table.turn, early=early)
 
     @cached_property
     def overtaken(self) -> bool:
-        return self.next_round or any(map(self.surely_moved, self._position.queue[1:]))
-
-    @property
-    def early(self) -> str | None:
-        """A later player who has moved, though the mover has not and says that they still will."""
-        position, look = self._position, self.look
-        if look.memory.unfinished != look.turn or self.moves_by(position.mover):
-            return None
-        return next(filter(self.surely_moved, position.queue[1:]), None)
+        """True if a later player has surely moved, or the next round's first card is out."""
+        return areas.dealt(self.table) or any(map(self._surely_moved, self.position.queue[1:]))
 
     @cached_property
-    def steps(self) -> list[Step]:
-        """The next deed or the turn's end, or else the answers to a question about it."""
-        look = self.look
-        going_on = self.overtaken and look.memory.unfinished != look.turn
-        if look.seen.hidden or not (look.told or going_on):
-            return []
-        if not self._rivals:
-            return [self._as_seen()] if going_on else []
-        plans = [each for _, each in self._rivals]
-        firsts: dict[Action, Account] = {}
-        for account, each in self._rivals:
-            firsts.setdefault(self._first(each), account)
-        for action, account in firsts.items():
-            if isinstance(action, EndTurn) and len(plans) == 1:
-                end = self._step(account, action, look.told is not False)
-                return [] if self._amiss(account) and not self.overtaken else [end]
-            if all(may_begin(self._position, each, action) for each in plans):
-                return [self._step(account, action, True)]
-        asked = [action for action in firsts if any(action not in each.deeds for each in plans)]
-        return [self._step(firsts[action], action, False) for action in asked or firsts]
+    def ahead(self) -> Comparison:
+        """The sighting against the record as it will be once the turn's deeds are in it."""
+        own = self.likeliest.moves_by(self.mover)
+        if not own:
+            return self.table
+        after = self._plan(self.likeliest).after
+        return Comparison(after, self.table.settle(_pairs(own)), self.table.seen)
+
+    def deeds(self) -> list[Action]:
+        """Those of the likeliest account that are legal, or that the host may let stand."""
+        best = self._plan(self.likeliest)
+        judged = ((deed, best.fouls.get(n)) for n, deed in enumerate(best.deeds))
+        return [Overrule(d) if foul else d for d, foul in judged if not foul or foul.may_stand]
+
+    def steps(self) -> Iterator[Step]:
+        """Once the turn is over, each legal way in which it may have gone, with its end."""
+        going_on = self.overtaken and self.table.memory.unfinished != self.table.turn
+        if not (self.ended or going_on) or self.lapse or (self.ended and self._ufos_amiss()):
+            return
+        legal = [account for account in self.accounts if not self._plan(account).fouls]
+        if not legal and going_on:  # play has gone on from a turn that was too doubtful to call
+            yield self._step(self.likeliest, self.deeds(), costs.DOUBTFUL)
+        # Where an illegal account is the likeliest, a legal one has to be better than that foul.
+        base = costs.EVIDENT if self.likeliest in legal else -costs.FOUL
+        if self.ended is False:  # nobody has tapped, so the end is asked about
+            base = max(base, -costs.MARGIN / 2)
+        for account in legal:
+            cost = base + account.cost - self.likeliest.cost
+            yield self._step(account, [*self._plan(account).deeds], cost)
 
     @cached_property
-    def kept(self) -> Memory:
-        """While nothing has moved, a doubtful piece that stands in for none cannot be a deed's."""
-        look, stock, near = self.look, self.look.stock, self.likeliest.cost + odds.BEYOND_DOUBT
-        if any(account.moves for account in self.accounts if account.cost < near):
-            return look.kept
-        used = {link.token for link in self.likeliest.links}
-        awaited = {names.MARKER, *(kind for _, kind in stock.owed)}
-        loose = (token for token in stock.come if not token.sure and token not in used)
-        strays = [t for t in loose if t.kind not in awaited and zone_of(t) not in names.AREA_ZONES]
-        readings = *look.evident(), *((token, None) for token in strays)
-        return replace(look.kept, ledger=look.kept.ledger.pinned(readings))
+    def lapse(self) -> Lapse | None:
+        found = [*self._overstepped(), *self._out_of_turn()]
+        if self.ended and not (self.overtaken or self._plan(self.likeliest).fouls):
+            found += (Lapse(foul, AT_THE_END, at) for foul, at in reminders.due(self.ahead))
+        excused = self.table.memory.excused
+        dismissed = {what for when, what in excused if when in (None, self.table.turn)}
+        return next((lapse for lapse in found if lapse.foul.what not in dismissed), None)
 
-    def declined(self) -> Memory:
-        """What was asked about is no deed; or if it was the turn's end, the turn goes on."""
-        look, ledger = self.look, self.look.kept.ledger
-        asked = [step.action for step in self.steps if not step.sure]
-        if asked == [EndTurn(self._position.mover)]:
-            return replace(look.kept, unfinished=look.turn)
-        links = {k for a, _ in self._rivals for deed in asked for k in self.traces(a, deed)}
-        stayed = {link.token: link.slot for link in look.at_rest.links}
-        ledger = ledger.pinned((link.token, stayed.get(link.token)) for link in links if link.token)
-        sources = Counter({k.source for k in links if stayed.get(k.token) != k.source})
-        return replace(look.kept, ledger=ledger.written_off(sources))
+    def _step(self, account: Account, deeds: list[Action], cost: float) -> Step:
+        first, *rest = *deeds, EndTurn(self.mover)
+        step = self.table.step(first, cost, _pairs(account.moves_by(self.mover)))
+        return replace(step, then=tuple(rest))
 
-    def traces(self, account: Account, deed: Action) -> list[Link]:
-        """The moves that show a deed."""
-        look, who = self.look, self._position.mover
-        match deed:
-            case Fly(path=(*_, city)) | Launch(city=city):
-                return [k for k in account.moves if k.slot == (f"city {city}", look.ufo(who))][:1]
-            case Capture(target=target, kind=kind):
-                sources = [(fold(target), f"alien {kind}")]
-            case Destroy(target=target, city=city):
-                sources = [(f"city {city}", look.ufo(target))]
-            case Abduct(city=city, swap=swap):
-                zones = f"city {city}", f"city {swap}"
-                sources = [s for s in look.missing if s[0] in zones and s[1].startswith("human")]
-            case _:
-                return []
-        own = self.moves_by(who, account)
-        return [link for s in sources for link in [k for k in own if k.source == s][:1]]
+    def _plan(self, account: Account) -> Plan:
+        """The mover's part of an account. Once play goes on, a shot may be the next player's."""
+        net = net_of(self.position, account.moves_by(self.mover))
+        if net not in self._plans:
+            self._plans[net] = whole = plan(self.position, net)
+            if whole.fouls and self.overtaken:
+                own = tuple(deed for deed in net.deeds if not self._next_could_fire(deed))
+                self._plans[net] = plan(self.position, replace(net, deeds=own))
+        return self._plans[net]
 
-    def settled(self, account: Account | None = None) -> Memory:
-        """The memory once the turn is over. What later players have done remains news."""
-        account, look = account or self.likeliest, self.look
-        later = [link for link in account.moves if nets.author(look, link) in look.position.queue]
-        spared = [*later, *self.moves_by(None, account)]
-        early = look.kept.early.union(link.token for link in spared if link.token)
-        return replace(look.kept, ledger=look.settled(account, spared), turn=None, early=early)
-
-    @cached_property
-    def _rivals(self) -> list[tuple[Account, Plan]]:
-        """The legal accounts that are about as likely as any, one for each outcome."""
-        found: list[tuple[Account, Plan]] = []
-        plain = next((a for a in self.accounts if all(k.token for k in a.links)), self.likeliest)
-        if self.plan(plain).fouls and self.plan(self.likeliest).fouls:
-            return found  # too doubtful to call, perhaps, but no turn to let pass
-        for account in self.accounts:
-            lead = found[0][0] if found else self.likeliest
-            if account.cost < lead.cost + odds.BEYOND_DOUBT:
-                each = self.plan(account)
-                if not each.fouls and all(each.after.held != o.after.held for _, o in found):
-                    found.append((account, each))
-        return found
-
-    def _as_seen(self) -> Step:
-        """Play has gone on from a turn too doubtful to call. It stands on people's word."""
-        account = self.likeliest
-        for deed, foul in self.plan(account).standing:
-            step = self._step(account, deed, foul is None)
-            return replace(step, action=Overrule(deed)) if foul else step
-        return self._step(account, EndTurn(self._position.mover), True)
-
-    def _first(self, chosen: Plan) -> Action:
-        return chosen.deeds[0] if chosen.deeds else EndTurn(self._position.mover)
-
-    def _step(self, account: Account, action: Action, sure: bool) -> Step:
-        look = self.look
-        if not isinstance(action, EndTurn):
-            links = [k for k in self.traces(account, action) if not look.disputes(k)]
-            return look.step(action, [(k.token, k.slot) for k in links if k.token], sure)
-        memory = self.settled(account)
-        lost = Counter({slot: n for slot, n in look.stock.owed.items() if "ufo " in slot[1]})
-        accounted = look.stock.gone + lost <= Counter(link.source for link in account.links)
-        clean = accounted and not any(self.plan(other).fouls for other in self.accounts)
-        if look.told and look.turn and clean and not self.overtaken:
-            memory = replace(memory, checked=memory.checked | {look.turn})
-        return Step(action, memory, sure)
-
-    def _amiss(self, account: Account) -> bool:
-        """Whether a piece has gone against the rules, or the mover's UFOs do not add up."""
-        look, found = self.look, Counter(link.source for link in account.links)
-        kind = look.ufo(self._position.mover)
-        lost = any(z in CITY_ZONES and k == kind for z, k in look.stock.gone - found)
-        used = {link.token for link in account.links}
-        new = (token for token in look.stock.come if token.sure and token not in used)
-        lost = lost or any(token.kind == kind and token.zone in CITY_ZONES for token in new)
-        return (lost or bool(self.plan(self.likeliest).fouls)) and look.told is not None
-
-    def _anybodys(self, deed: Action) -> bool:
-        """Whether it is a shot that a later player, who did not wait for the tap, could fire."""
-        if not isinstance(deed, Destroy):
-            return False
-        position = self._position
-        return any(
-            acting.check(acting.end_turn(position), replace(deed, player=player)) is None
-            or self.surely_moved(player)
-            for player in position.queue[1:2]
+    def _next_could_fire(self, deed: Action) -> bool:
+        return isinstance(deed, Destroy) and any(
+            self._surely_moved(player)
+            or acting.check(acting.end_turn(self.position), replace(deed, player=player)) is None
+            for player in self.position.queue[1:2]
         )
+
+    def _surely_moved(self, player: str) -> bool:
+        """True if every close account has the player move a piece from where it had been seen."""
+        close = (a for a in self.accounts if a.cost < self.likeliest.cost + costs.MARGIN)
+        return all(any(k.source.missed >= costs.MISSED for k in a.moves_by(player)) for a in close)
+
+    def _overstepped(self) -> Iterator[Lapse]:
+        """No single deed is illegal in itself, so the host may only accept the table as a whole."""
+        best, own = self._plan(self.likeliest), self.likeliest.moves_by(self.mover)
+        if not best.fouls or self.overtaken or self.likeliest.moves_by(None):
+            return  # a later player may have undone what made the deeds legal
+        if not self._proves(own) or self._record_in_doubt(own):
+            return
+        number, foul = min(best.fouls.items())
+        foul = replace(foul, fix=t("Put the pieces back, and choose again."), may_stand=False)
+        if self._next_could_fire(best.deeds[number]):
+            if not self.ended:
+                return
+            what = t("A UFO was shot down that {name} could not attack.", name=self.mover)
+            foul = replace(foul, players=(), what=what)  # the next player may have been too quick
+        plans = ((account.cost, self._plan(account)) for account in self.accounts)
+        legal = (cost for cost, other in plans if not (other.fouls and other.exhaustive))
+        lead = next((cost - self.likeliest.cost for cost in legal), -costs.EVIDENT)
+        if lead >= WITHIN:
+            pieces = tuple(token for _, token in _pairs(own))
+            yield Lapse(foul, AT_THE_END if self.ended else MID_TURN, pieces, -lead)
+
+    def _out_of_turn(self) -> Iterator[Lapse]:
+        """A player whose turn is over, or a later one while the mover says that theirs is not."""
+        table, queue = self.table, self.position.queue
+        order_stands = not any(family(slot) == "alien" for slot in table.owed)
+        barred = [player for player in self.position.players if player not in queue]
+        barred += queue[1:] if table.memory.unfinished == table.turn and order_stands else ()
+        for player in barred if self.ended is False and not areas.dealt(table) else ():
+            links = self.likeliest.moves_by(player)
+            foul = moves.check(self.position, EndTurn(player))
+            if foul and links and self._surely_moved(player) and self._proves(links):
+                yield Lapse(foul, MID_TURN, tuple(token for _, token in _pairs(links)))
+
+    def _proves(self, links: list[Link]) -> bool:
+        """True if each piece was seen in its old place and, during this turn, in its new one."""
+        return all(
+            link.source.missed >= costs.MISSED
+            and (token := link.token)
+            and (token.x, token.y) not in self.table.memory.early
+            and not link.disputed
+            for link in links
+        )
+
+    def _unexplained(self, tokens: list[Token], links: list[Link]) -> tuple[list[Slot], list[Slot]]:
+        """The pieces that these links leave missing, and those of the sure tokens that are over."""
+        missing = Counter(self.table.matching.gone) - Counter(link.source for link in links)
+        used = {link.token for link in links}
+        return [*missing], [Slot(t.zone or "", t.kind) for t in tokens if t.sure and t not in used]
+
+    def _record_in_doubt(self, own: list[Link]) -> bool:
+        """True if the deeds might be legal, were the record or the camera wrong about a piece."""
+        table, touched = self.table, {slot.zone for link in own for slot in link[:2]}
+        links = [link for link in self.likeliest.links if not link.disputed]
+        missing, extra = self._unexplained(table.surplus, links)
+        ufos = (slot for slot in (*missing, *extra, *table.owed) if family(slot) == "ufo")
+        return (
+            any(family(s) == "alien" or s.kind == table.ufo(self.mover) for s in missing)
+            or any(family(s) == "alien" and s.zone in (fold(self.mover), *touched) for s in extra)
+            or any(slot.zone in touched and slot.zone in CITY_ZONES for slot in ufos)
+        )
+
+    def _ufos_amiss(self) -> bool:
+        """True if one of the mover's UFOs has left a city, or come to one, by no move."""
+        pieces = chain(*self._unexplained([*self.table.matching.extra], self.likeliest.links))
+        ufo = self.table.ufo(self.mover)
+        return any(s.kind == ufo and s.zone in CITY_ZONES for s in pieces) and not self.overtaken
+
+
+def _pairs(links: list[Link]) -> list[Pair]:
+    return [(link.slot, link.token) for link in links if link.token]

@@ -85,16 +85,7 @@ class OvniScript(Script):
     def answer(self, question: Question, match: Match) -> int:
         """Players go by what a turn came to, in whatever order the referee puts its deeds."""
         answers, now = question.rows[0].answers, self.progress(match)
-        recounts = {
-            pick: match.apply(action).position
-            for pick, answer in enumerate(answers)
-            for action in answer.actions
-            if isinstance(action, do.Recount)
-        }
-        for pick, mended in recounts.items():
-            if self._had_aliens(mended, match.position):
-                return pick
-        if match.position.phase == "act" and not recounts:
+        if match.position.phase == "act":
             truth = next((m for m in self.history if self.progress(m) > now), self.match)
             off = _apart(match.position, truth.position)
             for pick, answer in enumerate(answers):
@@ -110,12 +101,6 @@ class OvniScript(Script):
         )
         true = next(said, None) if match.position.phase != "act" else None
         return super().answer(question, match) if true is None else true
-
-    def _had_aliens(self, mended: Position, record: Position) -> bool:
-        """Whether the colour that is mended has held just these aliens in that round."""
-        changed = [c for c, held in mended.held.items() if held != record.held[c]]
-        then = (m.position for m in self.history if m.position.round.number == record.round.number)
-        return any(at.held[c].aliens == mended.held[c].aliens for at in then for c in changed)
 
     def _upshot(self, match: Match) -> object:
         now = match.position.round

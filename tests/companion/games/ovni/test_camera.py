@@ -1,7 +1,7 @@
 """Ovni's simulated table, through a perfect camera that is made to misread one thing."""
 
 from companion.games.ovni.camera.names import CITY_ZONES
-from companion.games.ovni.rules.actions import Recount
+from companion.games.ovni.rules.actions import Deal
 from companion.games.ovni.simulator.script import OvniScript
 from tests.companion.following.noisy import Misreading, Overlooking
 from tests.companion.following.trial import Trial
@@ -9,6 +9,10 @@ from tests.companion.following.trial import Trial
 
 def in_a_city(kind):
     return lambda token: token.kind == kind and token.zone in CITY_ZONES
+
+
+def deals(actions):
+    return [action.card for action in actions if isinstance(action, Deal)]
 
 
 def test_the_count_names_humans_that_are_misread_at_set_up():
@@ -34,13 +38,13 @@ def test_a_starting_alien_that_is_never_seen_is_asked_for_once_the_cards_are_out
     assert trial.table.match.position.held == script.match.position.held
 
 
-def test_an_alien_that_is_surely_misread_on_a_card_is_asked_about_when_it_is_handed_out():
+def test_an_alien_that_is_surely_misread_on_a_card_is_mended_when_it_is_handed_out():
     script = OvniScript(fouls=(), seed=2)
     camera = Misreading(
         script, lambda t: t.kind == "alien pilot" and t.zone.startswith("area"), "alien abductor"
     )
     trial = Trial(script, camera).run(until=lambda match: match.position.round.number == 2)
-    assert any(isinstance(entry.action, Recount) for entry in trial.table.entries)
+    assert deals(entry.action for entry in trial.table.entries)[:3] == deals(script.actions)[:3]
     assert trial.table.match.position.held == script.match.position.held
     assert not trial.counts["false"]
 
