@@ -13,7 +13,7 @@ from vision.sighting import Token
 
 Stage: TypeAlias = Literal["choosing", "opening", "playing"]
 """Set-up choices are still to be made; or the first move is awaited; or it has been made."""
-Slot: TypeAlias = tuple[str, str]
+ZoneAndKind: TypeAlias = tuple[str, str]
 """A zone and a kind. The first word of a kind, such as `human`, stands for any that has it."""
 Name: TypeAlias = Callable[[str], Text | str]
 
@@ -49,7 +49,7 @@ class Opening(Struct, frozen=True):
 
 
 class Inventory(Struct, frozen=True):
-    missing: Counter[Slot]
+    missing: Counter[ZoneAndKind]
     surplus: list[Token]
     """Read for sure, and inside a zone that should not hold them."""
     spare: tuple[Token, ...] = ()
@@ -73,7 +73,7 @@ def still_lying(tokens: Iterable[Token], earlier: Sequence[Token]) -> tuple[Toke
     return tuple(tok for tok in tokens if any(alike(tok, was) for was in near(tok, earlier)))
 
 
-def take_inventory(wanted: Counter[Slot], tokens: Iterable[Token]) -> Inventory:
+def take_inventory(wanted: Counter[ZoneAndKind], tokens: Iterable[Token]) -> Inventory:
     """A piece on or beside a border, or a doubtful one, counts only where one is missing."""
     tokens = [*tokens]
     found = matcher.match((matcher.Slot(*slot) for slot in wanted.elements()), tokens)
@@ -114,13 +114,13 @@ def unread(inventory: Inventory) -> Iterator[Lack]:
         yield Lack(what, slight=True)
 
 
-def _order(slot: Slot) -> tuple[int, str]:
+def _order(slot: ZoneAndKind) -> tuple[int, str]:
     """Shorter names first, so that `city 9` comes before `city 10`."""
     return len(slot[0]), slot[0]
 
 
 def _by_kind(
-    slots: Counter[Slot], place: Name
+    slots: Counter[ZoneAndKind], place: Name
 ) -> Iterator[tuple[str, int, tuple[Text | str, ...]]]:
     for kind in dict.fromkeys(kind for _, kind in slots):
         own = sorted((slot for slot in slots if slot[1] == kind), key=_order)

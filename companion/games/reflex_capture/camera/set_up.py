@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from basics.text import t, tn
 from basics.typed import fold
-from companion.engine.opening import Lack, Opening, Slot, Stage, take_inventory, unread
+from companion.engine.opening import Lack, Opening, Stage, ZoneAndKind, take_inventory, unread
 from companion.games.reflex_capture.camera.cards import CARD_ZONE, CIRCLE, card_kind
 from companion.games.reflex_capture.camera.picture import Picture
 from companion.games.reflex_capture.rules.actions import animal_name
@@ -28,7 +28,7 @@ def heaped(picture: Picture) -> bool:
 def opening(picture: Picture) -> Opening:
     position = picture.position
     names, held = position.options.animals, position.held
-    wanted = Counter[Slot]((fold(held[a]) if a in held else CARD_ZONE, a) for a in names)
+    wanted = Counter[ZoneAndKind]((fold(held[a]) if a in held else CARD_ZONE, a) for a in names)
     animals = (replace(a, zone=CARD_ZONE) if a.zone in CIRCLE else a for a in picture.things)
     found = take_inventory(wanted, animals)
     lacks = [*_cards(picture)]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from basics.text import Text, t, tn
 from basics.typed import fold
-from companion.engine.opening import Inventory, Lack, Opening, Slot, take_inventory, unread
+from companion.engine.opening import Inventory, Lack, Opening, ZoneAndKind, take_inventory, unread
 from companion.engine.places import near
 from companion.games.ufo_farmer.camera.picture import FIELD, SHIP, SPECIES, base_zone
 from companion.games.ufo_farmer.rules.pieces import ANIMALS, NAMES, Animal, starting_animals
@@ -30,7 +30,7 @@ def opening(position: Position, seen: Sighting, last: Opening) -> Opening:
 
 def _inventory(position: Position, seen: Sighting) -> Inventory:
     animals = starting_animals(len(position.players))
-    wanted = Counter[Slot]({(FIELD, animal): n for animal, n in animals.items()})
+    wanted = Counter[ZoneAndKind]({(FIELD, animal): n for animal, n in animals.items()})
     wanted[FIELD, SHIP] = len(position.ships_on_table)
     for player, turn in position.turns.items():
         wanted[fold(player), SHIP] = position.ships_each - turn.covered + turn.captured
