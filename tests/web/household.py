@@ -68,6 +68,8 @@ class Household:
             if value and not choice.is_checked():
                 page.locator("label", has=choice).click()
         chosen = page.locator("[data-player][aria-pressed=true]")
+        for _ in range(chosen.count() - len(header["players"])):
+            chosen.last.click()
         while (count := chosen.count()) < len(header["players"]):
             tap(page, "New player")
             tap(page, "Add")
