@@ -11,8 +11,8 @@ from basics.typed import fold
 from companion.engine.opening import (
     Lack,
     Opening,
-    Slot,
     Stage,
+    ZoneAndKind,
     lacks_of,
     still_lying,
     take_inventory,
@@ -63,7 +63,7 @@ def opening(table: Comparison, last: Opening) -> Opening:
     return Opening(tuple(lacks), found.off + len(dealt), found.spare, tidy, left_over=old)
 
 
-def _any_colours(table: Comparison) -> Counter[Slot]:
+def _any_colours(table: Comparison) -> Counter[ZoneAndKind]:
     """What the cities should hold, whoever plays which planet."""
     wanted = Counter((zone, "human") for zone in CITY_ZONES)
     for held in table.laid.held.values():
