@@ -38,7 +38,7 @@ class Ovni(Game[Position]):
     order = 3
     title = t("Ovni")
     blurb = t("Recruit aliens, map cities, abduct humans.")
-    icons = ("pilot", "city", "scientist")
+    icons = ("alien", "city", "scientist")
     player_counts = PLAYER_COUNTS
     options_type = do.Options
     option_fields = (
