@@ -24,11 +24,10 @@ MOST_CORRECTIONS = 100  # at once: more than a map has regions
 def at_the_turns_end(table: Comparison) -> Step | None:
     """One zone at a time. Nobody is asked about herds that are only the other way up."""
     for zone, action in _as_seen(table, believe_all=False):
-        turned = _only_turned_over(table, zone)
-        # The moves that gave this turn's chores are in doubt now, so none of them is called.
-        chores = (replace(c, player="") for c in table.memory.chores if c.zone != zone)
-        memory = table.memory if turned else replace(table.memory, chores=tuple(chores))
-        return Step(action, memory, cost=costs.EVIDENT if turned else costs.DOUBTFUL)
+        if _only_turned_over(table, zone):
+            return table.step(action)
+        chores = (chore for chore in _not_to_be_called(table) if chore.zone != zone)
+        return Step(action, replace(table.memory, chores=tuple(chores)), cost=costs.DOUBTFUL)
     return None
 
 
@@ -56,13 +55,19 @@ def excused(table: Comparison, zone: str | None = None) -> Memory:
     memory, matching = table.memory, table.matching
     unseen = [Chore(slot.zone, slot.kind) for slot in matching.gone if zone in (None, slot.zone)]
     ignored = [token for token in matching.come if zone in (None, token.zone)]
-    return replace(memory, chores=(*memory.chores, *unseen), ignored=(*memory.ignored, *ignored))
+    chores = _not_to_be_called(table) if zone else memory.chores
+    return replace(memory, chores=(*chores, *unseen), ignored=(*memory.ignored, *ignored))
 
 
 def zone_of(action: Action) -> str | None:
     if isinstance(action, do.SeenTokens):
         return kinds.purse(action.player)
     return action.region if isinstance(action, do.SeenRegion) else None
+
+
+def _not_to_be_called(table: Comparison) -> tuple[Chore, ...]:
+    """Once a zone has been in question, so are the moves that gave this turn's chores."""
+    return tuple(replace(chore, player="") for chore in table.memory.chores)
 
 
 def _only_turned_over(table: Comparison, zone: str) -> bool:
@@ -93,6 +98,10 @@ def _as_seen(table: Comparison, believe_all: bool) -> Iterator[tuple[str, Action
             found[slot.zone, token.kind if believed else slot.kind] += 1
     for zone in dict.fromkeys(zone for zone, _ in (*(found - recorded), *(recorded - found))):
         here = Counter({kind: n for (there, kind), n in found.items() if there == zone})
+        if table.ended and any(slot.zone == zone for slot in table.missing):
+            # What a mistaken record still awaits there is not coming.
+            owed = (c for c in table.memory.chores if c.zone == zone and c.rule and not c.removal)
+            here -= Counter(chore.kind for chore in owed if table.undone(chore))
         action: Action
         if zone in position.regions:
             action = _region(position, zone, here)

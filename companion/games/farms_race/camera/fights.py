@@ -155,6 +155,7 @@ class Fight:
         """True if one side is gone, and no more of the damage is still to be shown."""
         table, fled = self.table, {**self.attackers.fled, **self.defenders.fled}
         come = [t for t in table.matching.come if t.sure and table.touched(t) and t not in fled]
+        come = [t for t in come if (t.x, t.y) not in table.memory.before_combat]
         elsewhere = (t for t in come if t.zone != self.zone or not kinds.is_herd(t.kind))
         played_on = any(not t.kind.startswith("humans") for t in elsewhere)
         called_off = self.position.task.kind == "declare" and table.taken_back

@@ -50,6 +50,8 @@ class Memory(Struct, frozen=True):
     """Both are of the last picture's matching."""
     explained: frozenset[Place] = frozenset()
     """Tokens that have not been touched since they were accounted for."""
+    before_combat: frozenset[Place] = frozenset()
+    """Tokens that lay there as this combat began. They are no sign of play having gone on."""
     ignored: tuple[Token, ...] = ()
     """Tokens that people have said are no pieces."""
     dice: dict[str, tuple[Token, ...]] = {}
@@ -67,6 +69,8 @@ def caught_up(memory: Memory, position: Position, seen: Sighting) -> Memory:
             memory = replace(memory, earlier=(*memory.earlier[-2:], last), throws=throws)
         else:
             memory = _for_a_new_turn(memory, position, seen)
+        if position.combat and not (last and last.combat):
+            memory = replace(memory, before_combat=frozenset((t.x, t.y) for t in seen.tokens))
         recorded = kinds.recorded(position)
         chores = (*memory.chores, *_token_chores(memory, recorded, position.turn.player))
         memory = replace(memory, position=position, recorded=recorded, chores=chores)

@@ -44,7 +44,10 @@ class Tabletop:
 
     def move(self, kind, source, target):
         self.put(kind, target)
-        del self.lying[next(t for t, at in self.lying.items() if (t.kind, at) == (kind, source))]
+        self.take(kind, source)
+
+    def take(self, kind, place):
+        del self.lying[next(t for t, at in self.lying.items() if (t.kind, at) == (kind, place))]
 
     def roll(self):
         self.put("weapons die", "dice")
@@ -123,3 +126,34 @@ def test_one_tap_ends_one_turn_of_a_player_who_is_next_again():
     assert top.look(ended="red") == ()
     top.look()
     assert top.look(ended="red") == (do.EndTurn("red"),)
+
+
+def test_a_heal_that_is_seen_with_an_attack_does_not_end_the_combat_early():
+    top = Tabletop(land(a1="red 1", b1="blue 0 1", e1="red 0 1"))
+    top.take("cow injured", "e1")
+    top.put("cow herd", "e1")
+    top.move("cow herd", "a1", "b1")
+    assert top.look() == (do.March("red", "a1", "b1", 1),)
+    top.take("sheep injured", "b1")
+    top.look()
+    assert top.match.position.combat
+    top.take("cow herd", "b1")
+    top.look(lasting=2)
+    position = top.match.position
+    assert not (position.combat or position.regions["b1"].herds or top.verdict.differences)
+    assert position.count("red", "conquests") == 0
+
+
+def test_no_chore_of_a_conquest_is_called_once_its_region_has_been_in_question():
+    top = Tabletop(land(a1="red 2", b1="blue barn", c5="blue barn"))
+    top.move("cow herd", "a1", "b1")
+    top.take("sheep barn", "b1")
+    top.look()
+    top.roll()
+    top.look(ended="red")
+    assert top.foul == "farms-race.new-turmoil"
+    top.take("cow herd", "b1")
+    top.look(ended="red")
+    assert [rival.actions for rival in top.verdict.rivals] == [(do.SeenRegion("b1"),)]
+    top.memory = top.model.declined(top.match.position, top.memory, top.seen)
+    assert top.look(ended="red") == (do.EndTurn("red"),) and not top.foul
