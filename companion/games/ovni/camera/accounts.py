@@ -82,7 +82,7 @@ def accounts(table: Comparison, ended: bool) -> list[Account]:
 
 
 def _claims(pair: tuple[int, object], link: Link) -> tuple[object, ...]:
-    """What a link says has happened. Accounts that claim the same differ in nothing that counts."""
+    """The link's arrival and, for a move, its source. Accounts with equal claims are the same."""
     arrival = link.slot[:2], link.token and (link.token.x, link.token.y)
     return (arrival,) if link.source.zone == link.slot.zone else (arrival, pair[0])
 

@@ -81,7 +81,7 @@ def show(table: Comparison) -> Iterator[Step]:
     faces = {do.Show(n): Slot(zone, table.command(colour, n)) for n in COMMANDS}
     steps = (step for move, face in faces.items() for step in table.weigh(move, [face], [back]))
     judged = _judged(table, (replace(step, cost=step.nats - handled) for step in steps))
-    # Of two of one colour that have been turned over, either may be taken first.
+    # If two tokens of one colour have been turned over, their order makes no difference.
     turned = {token.kind for _, token in table.matching.disputed if token.zone == zone}
     plain = (s for s in judged if s.evident and s.pieces and s.pieces[0].kind in turned)
     legal = [step for step in plain if moves.check(position, step.action) is None]
@@ -112,7 +112,7 @@ def remarks(table: Comparison) -> Iterator[Difference]:
 
 
 def _judged(table: Comparison, steps: Iterable[Step]) -> list[Step]:
-    """A number that shows twice is asked about and never called, since either may be misread."""
+    """A colour's second token of one number is asked about, since either may be misread."""
     ranked = sorted(steps, key=lambda step: step.nats)
     fouls = (moves.check(table.position, step.action) for step in ranked)
     twice = [foul is not None and foul.rule == "ovni.token-twice" for foul in fouls]
@@ -136,7 +136,7 @@ def _laid(table: Comparison, area: int, colour: str, value: int | None) -> Itera
     who = table.position.mover if colour == DUMMY else colour
     action = do.Command(who, do.LETTERS[area], value, dummy=colour == DUMMY)
     slot = Slot(names.area_zone(AREAS[area]), table.command(colour, value))
-    for step in table.weigh(action, [slot]):
+    for step in table.weigh(action, [slot]):  # a command missing from the board bears it out
         yield replace(step, cost=step.nats - costs.MISSED * _has_laid(table, colour))
 
 
@@ -147,7 +147,7 @@ def _wrong_face(table: Comparison, area: int, token: Token) -> bool:
 
 
 def _early(table: Comparison, token: Token) -> str | None:
-    """A player who is not on turn, if this is their command and one has left their board."""
+    """The command's owner, if it is not their turn and their board is a command short."""
     colour = table.colour(token) if token.sure and family(token) in _FACES else None
     waiting = colour not in (DUMMY, table.position.queue[0])
     return colour if colour and waiting and _has_laid(table, colour) else None

@@ -83,7 +83,7 @@ class Comparison:
 
     @cached_property
     def matching(self) -> Matching:
-        """Sure strays and commands on the boards get slots that may as well be empty."""
+        """Known strays, and the commands that players may keep on their boards, are optional."""
         owed = (s._replace(missed=costs.OWED) for s in (self.expected - self._shown).elements())
         spare = [Slot(fold(colour), self.command(colour), costs.COVERED) for colour in self.planets]
         spare *= len(COMMANDS)
@@ -157,7 +157,11 @@ class Comparison:
             yield self.step(action, AWAITED + after.cost - before.cost, brought)
 
     def step(self, action: Action, cost: float, brought: Sequence[Pair] = ()) -> Step:
-        """The camera learns from an answer, unless it leaves open which doubtful piece is which."""
+        """`brought` are the pieces that the action put down, each with its token.
+
+        Once people confirm the step, the camera learns those tokens. So they are left out if two
+        doubtful ones could be either way round.
+        """
         pieces = tuple(replace(token, kind=slot.kind) for slot, token in brought)
         guessed = {slot.kind for slot, token in brought if not token.sure}
         if len(guessed) > 1 and any(token.kind != slot.kind for slot, token in brought):
@@ -198,7 +202,7 @@ class Comparison:
 
     @cached_property
     def _settled(self) -> dict[Token, Slot | None]:
-        """The memory's, for the tokens of this sighting. Cards that have been used are strays."""
+        """`Memory.settled`, for the tokens of this sighting. Used cards count as strays."""
         known = self.memory.settled
         if self.position.phase not in CARDS_OUT or not self.position.round.cards:
             used = (token for slot, token in self.memory.pairs if slot.zone in AREA_ZONES)

@@ -122,7 +122,7 @@ class Turn:
         return all(any(k.source.missed >= costs.MISSED for k in a.moves_by(player)) for a in close)
 
     def _overstepped(self) -> Iterator[Lapse]:
-        """No single deed is illegal in itself, so the host may only accept the table as a whole."""
+        """A turn that no order of deeds allows. The host can accept only the table as a whole."""
         best, own = self._plan(self.likeliest), self.likeliest.moves_by(self.mover)
         if not best.fouls or self.overtaken or self.likeliest.moves_by(None):
             return  # a later player may have undone what made the deeds legal

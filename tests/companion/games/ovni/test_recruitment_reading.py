@@ -1,0 +1,52 @@
+"""Ovni's cards and commands, read from sightings that are made by hand."""
+
+from msgspec.structs import replace
+
+from companion.games.ovni.camera.comparison import Comparison, Memory
+from companion.games.ovni.camera.model import OvniCameraModel
+from companion.games.ovni.camera.names import KINDS
+from companion.games.ovni.rules.actions import Deal
+from companion.games.ovni.rules.pieces import PLANETS
+from tests.companion.games.ovni.tables import FOUR, dealt, table
+from vision.sighting import Sighting, Token
+
+MODEL = OvniCameraModel()
+PLANET_OF = dict(zip(FOUR, PLANETS, strict=True))
+
+
+def with_new(match, *pieces):
+    """The table as the record has it, and then with these pieces too, each a zone and a kind."""
+    position, memory = match.position, Memory(PLANET_OF)
+    slots = Comparison(position, memory, Sighting(0, 0, ())).expected.elements()
+    known = [(slot.zone, slot.kind.replace("human", "human artist")) for slot in slots]
+    tokens = [
+        Token(n, kind, zone, 100 * n, 0, 30, sure=bool(kind) and not kind.startswith("human"))
+        for n, (zone, kind) in enumerate((*known, *pieces))
+    ]
+    memory = MODEL.remember(position, memory, Sighting(0, 0, (*tokens[: len(known)],)))
+    return position, memory, Sighting(1, 1, (*tokens,))
+
+
+def test_a_card_is_read_by_its_three_aliens():
+    (step,) = MODEL.propose(*with_new(table(), *[("area a", "alien pilot")] * 3))
+    assert step.action == Deal(("pilot",) * 3) and step.evident
+
+
+def test_a_card_with_one_alien_unread_is_a_question_and_nothing_is_built_on_it():
+    steps = MODEL.propose(*with_new(table(), *[("area a", "alien pilot")] * 2, ("area a", "")))
+    assert len(steps) == 4 and not any(step.evident for step in steps)
+    assert all(step.nats <= 0 for step in steps)
+
+
+def test_more_commands_than_can_be_put_in_order_are_left_to_be_tapped_in():
+    backs = [(f"area {a}", f"back {PLANET_OF[c]}") for a, c in zip("abcd", FOUR, strict=True)]
+    faces = [(zone, kind.replace("back", "command") + " 3") for zone, kind in backs]
+    assert MODEL.propose(*with_new(dealt(table()), *backs, *faces[:2]))
+    assert not MODEL.propose(*with_new(dealt(table()), *backs, *faces[:3]))
+
+
+def test_a_missing_human_of_unknown_colour_gives_a_revision_no_kind_to_try():
+    position, memory, seen = with_new(table())
+    tokens = tuple(token for token in seen.tokens if token.zone != "city 1")
+    *_, difference = MODEL.differences(position, memory, replace(seen, tokens=tokens))
+    assert "human" in str(difference.what) and set(difference.missing) <= KINDS.keys()
