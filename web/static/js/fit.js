@@ -1,6 +1,6 @@
 // Makes type smaller where it would not fit: a name in its card, and all of a TV, which cannot scroll.
 
-const NAMES = ".seat h2 bdi, .lane bdi";
+const NAMES = ".seat h2 bdi, .lane bdi, .choices.words bdi";
 const SMALLEST_NAME = 0.55; // of its size. A word that is longer still may break
 /** Sizes to try in turn, of the alerts and of the whole TV. */
 const TV_SIZES = [[1, 1], [0.85, 1], [0.85, 0.9], [0.75, 0.9], [0.75, 0.8], [0.7, 0.7], [0.6, 0.6]];
