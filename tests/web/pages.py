@@ -1,33 +1,17 @@
 """Taps and looks, for the tests in Chromium."""
 
 import json
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
 
 PHONE, TV = {"width": 390, "height": 800}, {"width": 1920, "height": 1080}
+SMALL_PHONE, SIDEWAYS = {"width": 360, "height": 640}, {"width": 640, "height": 360}
+SMALL_TV = {"width": 1280, "height": 720}
 
-_BADLY_SET = """() => {
-    const found = [], main = document.querySelector("main");
-    const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
-    const foot = document.body.matches(".tv") ? innerHeight : Infinity;
-    while (texts.nextNode()) {
-        const text = texts.currentNode, holder = text.parentElement;
-        if (!holder.checkVisibility()) continue;
-        const box = holder.closest("button, .button, .option, li, th, main");
-        const edge = Math.min(box.getBoundingClientRect().right, innerWidth) + 1;
-        for (const word of text.data.matchAll(/[\\p{L}\\p{N}]+/gu)) {
-            const range = new Range();
-            range.setStart(text, word.index);
-            range.setEnd(text, word.index + word[0].length);
-            const [part, ...more] = range.getClientRects();
-            const cut = part && (part.right > edge || part.bottom > foot);
-            if (more.length || cut) found.push(word[0]);
-        }
-    }
-    return found;
-}"""
+_BADLY_SET = Path(__file__).with_name("typesetting.js").read_text("utf-8")
 
 
 def tap(page, name):
@@ -61,7 +45,7 @@ def says(page, text):
 
 
 def badly_set(page):
-    """Words that are broken across lines, cut off, or off the side or the foot of a TV."""
+    """Words that are broken across lines, cut off or covered, each with its fault."""
     return page.evaluate(_BADLY_SET)
 
 

@@ -6,21 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.audit import audit
-from tests.web.pages import TV, add_player, badly_set, says, tap
+from tests.web.pages import SMALL_PHONE, SMALL_TV, TV, add_player, badly_set, says, tap
+from tests.web.scenes import LONG_NAMES
 
 pytestmark = pytest.mark.slow
-
-SMALL_PHONE, SMALL_TV = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
-LONG_NAMES = (
-    "Maria Eduarda Albuquerque",
-    "Bartolomeu dos Santos Figueiredo Júnior",
-    "Maximiliano",
-    "Vovó Conceição",
-    "Wellington",
-    "João Pedro",
-    "Cristóvão",
-    "Zé",
-)
 
 
 def path_of(link):
@@ -101,7 +90,7 @@ def test_long_names_in_portuguese_are_never_broken_or_cut(served, screen):
             page.set_viewport_size(size)
             assert badly_set(page) == [], (scene, size)
         if scene == "#lobby":
-            served.new_game("reflex-capture", LONG_NAMES, depth="guide")
+            served.new_game("reflex-capture", LONG_NAMES, depth="score")
 
 
 def test_renaming_and_merging_by_taps(served, screen):
