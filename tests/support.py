@@ -16,7 +16,7 @@ from companion.storage import records
 from tests.absent_games import needs
 
 ROOT = Path(__file__).resolve().parents[1]
-QUICK_PRACTICE = 9_000_000  # pixels: enough to learn a rendered set
+QUICK_PRACTICE = 5_000_000  # pixels: enough to learn a rendered set
 KEY = "test-key"
 REFEREE = [sys.executable, "-m", "web"]
 

@@ -2,7 +2,7 @@
 
     python -m training.backbone vision/pieces/features.onnx
 
-The weights are timm's `resnet18.a1_in1k` (Apache-2.0), up to the first block of the third stage.
+The weights are timm's `resnet18.a1_in1k` (Apache-2.0), up to the end of the second stage.
 """
 
 import sys
@@ -19,7 +19,7 @@ MEAN, DEVIATION = (0.406, 0.456, 0.485), (0.225, 0.224, 0.229)  # blue, green, r
 
 
 class Features(nn.Module):
-    """A BGR picture from 0 to 1 in; features at strides 4, 8 and 16 out."""
+    """A BGR picture from 0 to 1 in; features at strides 4 and 8 out."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,12 +27,11 @@ class Features(nn.Module):
         self.weights["conv1.weight"] = self.weights["conv1.weight"].flip(1)  # from RGB
         self.folded: dict[str, tuple[Tensor, Tensor]] = {}
 
-    def forward(self, picture: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, picture: Tensor) -> tuple[Tensor, Tensor]:
         mean, deviation = (torch.tensor(v).view(1, 3, 1, 1) for v in (MEAN, DEVIATION))
         stem = self._layer((picture - mean) / deviation, "conv1", "bn1", 2).relu()
         fine = self._block(self._block(max_pool2d(stem, 3, 2, 1), "layer1.0"), "layer1.1")
-        middle = self._block(self._block(fine, "layer2.0", 2), "layer2.1")
-        return fine, middle, self._block(middle, "layer3.0", 2)
+        return fine, self._block(self._block(fine, "layer2.0", 2), "layer2.1")
 
     def _block(self, x: Tensor, name: str, stride: int = 1) -> Tensor:
         y = self._layer(x, f"{name}.conv1", f"{name}.bn1", stride).relu()
@@ -61,7 +60,7 @@ def main(path: str) -> None:
         (example,),
         saved,
         input_names=["picture"],
-        output_names=["fine", "middle", "coarse"],
+        output_names=["fine", "middle"],
         dynamic_axes={"picture": {0: "pictures", 2: "rows", 3: "columns"}},
         opset_version=13,
         dynamo=False,

@@ -20,7 +20,8 @@ from vision.networks import Floats
 from vision.odds import in_doubt, pooled, with_odds
 from vision.pictures import Picture
 from vision.pieces.piece_set import PieceSet
-from vision.pieces.scale import find_at_any_size
+from vision.pieces.scale import CONVINCING, find_at_any_size
+from vision.pieces.white_balance import balanced
 from vision.sighting import Box, Piece, Token, chance
 
 CELLS = 6  # of the thumbnail, across one piece
@@ -44,6 +45,7 @@ LARGE = 25  # of any change
 UNCHANGED = 0.85
 STILL_THERE = 0.55
 
+PART = 0.85  # times: two pieces of one kind, side by side, differ less in size
 MISJUDGED = 1.3  # times: a piece may be this much larger than it was found to be
 PLAINLY = 1.5  # times as sharp a border
 
@@ -164,10 +166,11 @@ class Settled:
         here = [t for t in self.tokens if dist((t.x, t.y), place) <= reach * t.size]
         any_size = self.pieces.finders[-1].size * self.size / self.pieces.size
         largest = max(self.size, MISJUDGED * max((t.size for t in here), default=any_size))
-        number = next(self._fresh_looks)
+        number, picture = next(self._fresh_looks), self._in_taught_light(picture)
         found = [*map(_token, fresh_look(self.pieces, picture, self.size, place, largest, number))]
         found = [like_its_peers(token, self.tokens, self.small, self.cell) for token in found]
         tokens = [token for token in self.tokens if token not in here]
+        found = [new for new in found if not any(_one_piece(new, other) for other in tokens)]
         for old in here:
             same = [new for new in found if _beside(new.x, new.y, new.size, [old], NUDGE)]
             tokens += self._revised(old, min(same, key=lambda t: _between(t, old), default=None))
@@ -245,18 +248,27 @@ class Settled:
             return self.within(x, y, patch) and not _beside(x, y, size, kept, CORE)
 
         found: list[Token] = []
-        pieces = self.pieces.find(picture, self.size, wanted, self._box(patch), most)
+        pieces = self.pieces.find(
+            self._in_taught_light(picture), self.size, wanted, self._box(patch), most
+        )
         for new in sorted(map(_token, pieces), key=lambda token: not token.sure):
             alike = [token for token in (*kept, *found) if token.kind == new.kind]
             # A plain face has two centres, and a standing piece shows its foot beside its head.
             surer = [] if new.sure else [token for token in alike if token.sure]
-            place = new.x, new.y, new.size
-            if not (_beside(*place, alike, CORE) or _beside(*place, surer, OVERLAPPING)):
+            same = any(_one_piece(new, old) for old in alike)
+            if not (same or _beside(new.x, new.y, new.size, surer, OVERLAPPING)):
                 found.append(new)
         # A doubtful piece where the table looks bare is something that is printed on it.
         return [
             t for t in found if t.sure or not looks_the_same(picture, self._bare, t.x, t.y, t.size)
         ]
+
+    def _in_taught_light(self, picture: Picture) -> Picture:
+        """The sure pieces show how the light differs from that of the lessons."""
+        boxes = [_square(token) for token in self.tokens if token.sure]
+        if len(boxes) < CONVINCING:
+            return picture
+        return balanced(picture, self.pieces.white_balance.gains(picture, boxes))
 
     def _box(self, shape: Mask) -> Box:
         x, y, w, h = (value * self.cell for value in cv2.boundingRect(shape.astype(np.uint8)))
@@ -302,9 +314,20 @@ def _token(piece: Piece) -> Token:
     )
 
 
+def _square(token: Token) -> Box:
+    side = round(token.size)
+    return round(token.x - side / 2), round(token.y - side / 2), side, side
+
+
 def _unconfirmed(token: Token) -> Token:
     """A token that was not found again, although its face looks much as it did."""
     return in_doubt(token) if token.kind else token
+
+
+def _one_piece(a: Token, b: Token) -> bool:
+    """Of one kind and in one place, or the smaller is a part of the other, such as its head."""
+    small, large = sorted((a.size, b.size))
+    return a.kind == b.kind and _between(a, b) <= (BODY if small < PART * large else CORE) * large
 
 
 def _between(a: Token, b: Token) -> float:

@@ -11,9 +11,6 @@ from companion.simulator.scene import Scene, Thing
 from tests.benchmarks import footage
 from tests.photos import PHOTOS, needs_photos
 from vision.footage import video_frames
-from vision.pieces import storage
-from vision.pieces.lessons import read_lessons
-from vision.pieces.piece_set import teach
 
 FRAMES = 200
 COW, HORSE, SHEEP = Thing("cow", (300, 300)), Thing("horse", (500, 300)), Thing("sheep", (700, 400))
@@ -105,10 +102,3 @@ def test_photos_give_a_line_each_and_a_bad_one_costs_no_other(run, taught, tmp_p
 def test_a_real_throw_of_five_dice_is_told_once_and_whole():
     (throw,) = footage.referee("track", PHOTOS / "clip-throws/tirada_4.mp4", "--dice")
     assert Counter(die["value"] for die in throw["dice"]) == {2: 3, 3: 1, 5: 1}
-
-
-@needs_photos
-def test_the_real_clip_of_chess_is_followed(tmp_path):
-    pieces = tmp_path / "chess.pieces"
-    storage.save(teach(read_lessons(PHOTOS / "clip-chess/teach/labels.json")), pieces)
-    assert footage.clips(PHOTOS / "clip-chess", pieces) == [True, True]

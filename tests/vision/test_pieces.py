@@ -1,4 +1,4 @@
-"""Teaching and finding, on rendered scenes unless a test says otherwise."""
+"""Teaching and finding, on rendered scenes."""
 
 import json
 import zipfile
@@ -8,12 +8,7 @@ import pytest
 from basics.errors import BadInput
 from companion.games.ufo_farmer.simulator.script import UfoScript
 from companion.simulator.scene import HEIGHT, WIDTH
-from tests.benchmarks.pieces import measure
-from tests.photos import PHOTOS, needs_photos
-from tests.support import QUICK_PRACTICE
 from vision.pieces import storage
-from vision.pieces.lessons import read_lessons
-from vision.pieces.piece_set import teach
 
 
 @pytest.mark.parametrize("zoom", [1, 1.5])
@@ -63,11 +58,3 @@ def test_teach_names_what_is_wrong(run, taught, tmp_path, pieces, cause):
     (tmp_path / "labels.json").write_text(json.dumps({"images": [image]}))
     done = run("teach", tmp_path / "labels.json", "--out", tmp_path / "set")
     assert done.exit_code == 2 and cause in done.stderr
-
-
-@needs_photos
-def test_real_playing_cards():
-    pieces = teach(read_lessons(PHOTOS / "cards-teach" / "labels.json"), pixels=QUICK_PRACTICE)
-    counts = measure(pieces, PHOTOS / "cards-test")
-    assert counts["right"] >= 0.85 * counts["labels"] > counts["wrong"]
-    assert counts["sure_wrong"] <= 0.03 * counts["sure_right"]

@@ -20,7 +20,7 @@ class CutOut(Struct, frozen=True, eq=False):
     picture: Picture
     cover: Floats
     outline: Floats
-    """Around its own centre."""
+    """Its convex hull, around its own centre."""
 
 
 def cut_outs(lessons: Sequence[Lesson]) -> list[CutOut]:
@@ -52,14 +52,14 @@ def _cut_out(lesson: Lesson, label: Label) -> CutOut:
     oval = mask == cv2.GC_PR_FGD
     cv2.ellipse(mask, middle, (w // 6, h // 6), 0, 0, 360, cv2.GC_FGD, -1)
     models = np.zeros((2, 1, 65))
-    cv2.grabCut(patch, mask, (0, 0, 1, 1), models[0], models[1], 2, cv2.GC_INIT_WITH_MASK)
+    cv2.grabCut(patch, mask, (0, 0, 1, 1), models[0], models[1], 1, cv2.GC_INIT_WITH_MASK)
     outline = _largest_outline(mask % 2 == 1)
     _, _, found_w, found_h = cv2.boundingRect(outline)
     if found_w < 0.65 * w or found_h < 0.75 * h:
         outline = _largest_outline(oval)
     cover = np.zeros(mask.shape, np.float32)
     cv2.fillPoly(cover, [outline], 1)
-    around = (outline[:, 0] - np.array(size) / 2).astype(np.float32)
+    around = (cv2.convexHull(outline)[:, 0] - np.array(size) / 2).astype(np.float32)
     return CutOut(lesson, label, patch, np.asarray(cv2.GaussianBlur(cover, (3, 3), 0.6)), around)
 
 

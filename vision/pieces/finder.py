@@ -4,46 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
+from statistics import median
 
-import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from vision.networks import Floats, boxed, resized, softmax
-from vision.odds import in_doubt, likeliest, with_odds
+from vision.networks import boxed, resized
+from vision.odds import likeliest, with_odds
 from vision.pictures import Picture
 from vision.pieces.cut_outs import cut_outs
+from vision.pieces.evidence import TELLING_FIT, Evidence
 from vision.pieces.head import Head, learn
-from vision.pieces.lessons import Lesson
-from vision.pieces.likeness import Portraits
+from vision.pieces.lessons import Lesson, usual_sizes
+from vision.pieces.likeness import SAME_PRINT, Portraits
 from vision.pieces.looks import turned_looks
-from vision.pieces.rehearsal import rehearse
+from vision.pieces.rehearsal import as_shown, practice_side, rehearse
 from vision.pieces.votes import Place, Survey, survey
-from vision.sighting import Piece
+from vision.sighting import Piece, chance
 
-WORKING_SIZES = (48, 60)  # pixels: pictures are scaled until a piece is within this range
-SURE_VOTES = 0.5
+WORKING_SIZES = (32, 40)  # pixels: pictures are scaled until a piece is within this range
+FEWEST_PICTURES = 8  # of practice
+AS_SHOWN = 8  # at most one of this many is an unchanged part of a lesson
 PRACTICE_TIME = 0.85  # the share of teaching that goes on the practice pictures
 
-# Of a piece's width or height, beyond the picture's edge.
-AT_THE_EDGE = 0.06
-CUT_OFF = 0.25
-
-# Probabilities.
-FOUND = 0.5
-SURELY_FOUND = 0.85
-FOUND_ANYHOW = 0.95  # even with another print than its kind always has
-SURELY_KNOWN = 0.98
-CONFUSED = 0.1
-
-# The head's scores and the portraits' fits are added as evidence, in natural logs.
-RIVAL = 9.0  # a kind this far behind the best is not laid over the piece
-CLEAR_LEAD = 6.0
-MAX_RIVALS = 5
-TELLING_FITS = 0.45, 0.75  # from where a fit says nothing to where it counts in full
-GOOD_FIT = 0.7
-FIT_WEIGHT = 9.0
-BEST_FIT = 1.08  # a little over perfect, so that noise cannot part two kinds with one print
-OTHER_PRINT = 0.6
+CUT_OFF = 0.25  # of a piece's width or height: with more beyond the picture's edge, it is left out
+CONFUSED = 0.1  # the share of a kind's odds that go to another, from which the two look alike
 LEGIBLE = 24  # pixels: on smaller pieces with no one print, what fits is their edge and the table
 
 
@@ -75,6 +60,7 @@ class Finder(Struct, frozen=True, eq=False):
         working = _working(self.size)
         scaled, scale = resized(picture, working / size), working / size
         kept: dict[Place, Piece] = {}
+        recurring = set[int]()  # kinds of one example, whose print a piece here has too
         for place, upright in (
             self.survey(picture, size) if surveyed is None else surveyed
         ).items():
@@ -84,15 +70,17 @@ class Finder(Struct, frozen=True, eq=False):
             looks = turned_looks(
                 self.head, scaled, working, place.x * scale, place.y * scale, upright
             )
-            if (found := 1 - softmax(looks)[:, 0].mean()) >= FOUND:
-                kinds, known, misprint = self._kind(picture, place, size, looks[:, 1:].mean(0))
-                whole = lost <= AT_THE_EDGE and place.votes >= SURE_VOTES
-                if found >= FOUND_ANYHOW or not misprint:
-                    sure = known and whole and found >= SURELY_FOUND
-                    there = float(max(found, 0.98) if sure else found)
-                    odds = likeliest({None: 1 - there, **{k: p * there for k, p in kinds.items()}})
-                    piece = with_odds(Piece("", box, False), odds)
-                    kept[place] = piece if sure else in_doubt(piece)
+            covered = max(map(place.covered_by, kept), default=0.0)
+            evidence = Evidence(place.votes, lost, covered, min(size, self.size), looks)
+            if evidence.hopeless:
+                continue
+            evidence = self._with_print(evidence, picture, place, size, recurring)
+            odds = likeliest(dict(zip((None, *self.kinds), evidence.probabilities(), strict=True)))
+            if chance(odds, None) <= 1 / 2:
+                kept[place] = piece = with_odds(Piece("", box, False), odds)
+                kind = self.kinds.index(piece.kind)
+                if kind in evidence.one_example and evidence.fits[kind] >= SAME_PRINT:
+                    recurring.add(kind)
         return list(kept.values())
 
     def survey(self, picture: Picture, size: float) -> Survey:
@@ -104,27 +92,26 @@ class Finder(Struct, frozen=True, eq=False):
             for place, scores in survey(self.head, resized(picture, scale), working).items()
         }
 
-    def _kind(
-        self, picture: Picture, at: Place, size: float, scores: Floats
-    ) -> tuple[dict[str, float], bool, bool]:
-        """The likeliest kind, whether it is beyond doubt, and whether the print is not its own."""
-        rivals = [int(k) for k in np.argsort(-scores) if scores[k] > scores.max() - RIVAL]
-        if len(rivals := rivals[:MAX_RIVALS]) == 1 and not self.portraits.uniform(rivals[0]):
-            return {self.kinds[rivals[0]]: 1.0}, True, False
-        lead = scores[rivals[0]] - scores[rivals[1:]].max(initial=-np.inf)
-        if self.size < LEGIBLE and all(map(self.portraits.varied, rivals)):
-            return self._named(rivals, softmax(scores[rivals])), bool(lead >= CLEAR_LEAD), False
-        fits = self.portraits.likeness(picture, at.x, at.y, size, rivals)
-        weight = np.interp(fits.max(), TELLING_FITS, (0, FIT_WEIGHT))
-        odds = softmax(scores[rivals] - weight * np.log(BEST_FIT - fits))
-        best = odds.argmax()
-        plain = fits[best] >= GOOD_FIT or lead >= CLEAR_LEAD
-        misprint = bool(fits[best] < OTHER_PRINT and self.portraits.uniform(rivals[best]))
-        known = bool(plain and not misprint and odds[best] >= SURELY_KNOWN)
-        return self._named(rivals, odds), known, misprint
-
-    def _named(self, rivals: list[int], odds: Floats) -> dict[str, float]:
-        return {self.kinds[k]: float(p) for k, p in zip(rivals, odds, strict=True)}
+    def _with_print(
+        self, evidence: Evidence, picture: Picture, at: Place, size: float, recurring: set[int]
+    ) -> Evidence:
+        """With how well the likeliest kinds' portraits fit there, if that can tell anything."""
+        rivals, portraits = evidence.rivals, self.portraits
+        if all(map(portraits.plain, rivals)):
+            return evidence
+        if all(map(portraits.varied, rivals)) and (len(rivals) == 1 or self.size < LEGIBLE):
+            return evidence
+        own = dict(zip(rivals, portraits.likeness(picture, at.x, at.y, size, rivals), strict=True))
+        fits = {kind: float(fit) for kind, fit in own.items()}
+        for worse, better in combinations(sorted(rivals, key=own.__getitem__), 2):
+            if own[better] > TELLING_FIT and portraits.twins(worse, better):
+                fits[worse] = float(own[better])
+        return replace(
+            evidence,
+            fits=fits,
+            one_print=frozenset(k for k in rivals if k in recurring or portraits.uniform(k)),
+            one_example=frozenset(kind for kind in rivals if portraits.examples(kind) == 1),
+        )
 
 
 def trained(
@@ -136,24 +123,34 @@ def trained(
     progress: Callable[[float], None],
 ) -> Finder:
     """Pieces of other kinds count as table here."""
-    working, scaled = _working(size), {}
-    for lesson in lessons:
+    working, scaled = _working(size), dict[Lesson, Picture]()
+    for lesson, nearness in zip(lessons, _nearness(lessons, kinds), strict=True):
         own = tuple(label for label in lesson.labels if label.kind in ("", *kinds))
-        scaled[Lesson(lesson.picture, own).scaled(working / size)] = lesson.picture
+        scaled[Lesson(lesson.picture, own).scaled(working / size / nearness)] = lesson.picture
     pieces = cut_outs([*scaled])
-    practice = rehearse([*scaled], pieces, working, pixels)
-    head = learn(_reported(practice, pixels, progress), kinds, working, start)
+    count = max(FEWEST_PICTURES, pixels // practice_side(working) ** 2)
+    shown = as_shown([*scaled], working, count // AS_SHOWN)
+    count -= len(shown)
+    practice = _reported(rehearse([*scaled], pieces, working, count), count, progress)
+    head = learn(practice, count, shown, kinds, working, start)
     originals = [scaled[piece.lesson] for piece in pieces]
     return Finder(kinds, size, head, Portraits.of(pieces, originals, kinds, working))
 
 
+def _nearness(lessons: Sequence[Lesson], kinds: Sequence[str]) -> list[float]:
+    """For each lesson, how many times their usual size its pieces are."""
+    usual = usual_sizes(lessons)
+    return [
+        median([x.size / usual[x.kind] for x in lesson.labels if x.kind in kinds] or [1.0])
+        for lesson in lessons
+    ]
+
+
 def _reported(
-    practice: Iterable[Lesson], pixels: int, progress: Callable[[float], None]
+    practice: Iterable[Lesson], count: int, progress: Callable[[float], None]
 ) -> Iterator[Lesson]:
-    done = 0
-    for lesson in practice:
-        done += lesson.picture.shape[0] * lesson.picture.shape[1]
-        progress(PRACTICE_TIME * done / pixels)
+    for done, lesson in enumerate(practice, 1):
+        progress(PRACTICE_TIME * done / count)
         yield lesson
 
 

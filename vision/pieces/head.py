@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -18,12 +19,15 @@ from vision.pieces.lessons import Lesson
 AHEAD = 4  # practice pictures
 HIDDEN = 128
 BATCH = 256
-PASSES = 5  # over the practice, on average
-RATE = 3e-3
-DECAY = 0.05
+PASSES = 8  # over the practice, on average
+RATE = 6e-3
+DECAY = 0.5
 DROPOUT = 0.12
-TABLE_CELLS = 110  # sampled from each practice picture
+TABLE_CELLS = 90  # sampled from each practice picture
 PIECE_CELLS = 5  # and from each piece in it
+ROUGH = 4  # a rough head is fitted to one practice picture in this many
+ROUGH_PASSES = 3
+DRILL = 3
 EXAM = 10  # one practice picture in this many is kept back, to see what is confused
 BOX_WEIGHTS = np.array([1, 1, 6, 6], np.float32)
 
@@ -54,14 +58,46 @@ class Head(Struct, frozen=True, eq=False):
 
 
 def learn(
-    practice: Iterable[Lesson], kinds: Sequence[str], size: float, start: Head | None = None
+    practice: Iterable[Lesson],
+    count: int,
+    shown: Iterable[Lesson],
+    kinds: Sequence[str],
+    size: float,
+    start: Head | None,
 ) -> Head:
-    """From nothing, or gently onward from a head for the same kinds."""
-    rng = np.random.default_rng(0)
-    samples = [_samples(lesson, kinds, size, rng) for lesson in _ahead(practice)]
-    exam = _joined([samples.pop() for _ in range(len(samples) // EXAM)])
-    features, classes, boxes = _joined(samples)
+    """From `count` pictures: from nothing, or gently onward from a head for the same kinds.
+
+    The table in the `shown` pictures is the one that will be played on. What passes for a piece
+    there is learned several times over.
+    """
+    rng, pictures = np.random.default_rng(0), _ahead(practice)
+    if start is None:  # a rough head shows which cells of the table are worth learning from
+        samples = [_samples(x, kinds, size, None, rng) for x in islice(pictures, count // ROUGH)]
+        start, rate = _fitted(_joined(samples), len(kinds), None, RATE, ROUGH_PASSES, rng), RATE
+    else:
+        samples, rate = [], RATE / 4
+    samples += [_samples(lesson, kinds, size, start, rng, DRILL) for lesson in shown]
+    samples += [_samples(lesson, kinds, size, start, rng) for lesson in pictures]
+    exam = _joined([samples.pop() for _ in range(max(1, len(samples) // EXAM))])
+    joined = _joined(samples)
     del samples
+    head = _fitted(joined, len(kinds), start, rate, PASSES, rng)
+    odds = softmax(head.judge(exam[0])[0][:, 1:])
+    for kind in np.unique(exam[1][exam[1] > 0]):
+        head.confusion[kind - 1] = odds[exam[1] == kind].mean(0)
+    return head
+
+
+def _fitted(
+    samples: _Samples,
+    kinds: int,
+    start: Head | None,
+    rate: float,
+    passes: float,
+    rng: np.random.Generator,
+) -> Head:
+    """The samples' features are normalised in place."""
+    features = samples[0]
     mean, spread = features[::3].mean(0), features[::7].std(0) + np.float32(0.02)
     features -= mean
     features /= spread
@@ -69,15 +105,10 @@ def learn(
         weights = [start.first * spread[:, None], start.first_bias + mean @ start.first]
         weights += [start.second.copy(), start.second_bias.copy()]
     else:
-        weights = [*_layer(features.shape[1], HIDDEN, rng), *_layer(HIDDEN, len(kinds) + 5, rng)]
-    _fit(weights, (features, classes, boxes), RATE / 4 if start else RATE, rng)
-    first = weights[0] / spread[:, None]
-    confusion = np.zeros((len(kinds),) * 2, np.float32)
-    head = Head(first, weights[1] - mean @ first, weights[2], weights[3], confusion)
-    odds = softmax(head.judge(exam[0])[0][:, 1:])
-    for kind in np.unique(exam[1][exam[1] > 0]):
-        confusion[kind - 1] = odds[exam[1] == kind].mean(0)
-    return head
+        weights = [*_layer(features.shape[1], HIDDEN, rng), *_layer(HIDDEN, kinds + 5, rng)]
+    _fit(weights, samples, rate, max(100, round(passes * len(features) / BATCH)), rng)
+    first, confusion = weights[0] / spread[:, None], np.zeros((kinds, kinds), np.float32)
+    return Head(first, weights[1] - mean @ first, weights[2], weights[3], confusion)
 
 
 def _ahead(practice: Iterable[Lesson]) -> Iterator[Lesson]:
@@ -96,7 +127,12 @@ def _joined(samples: Sequence[_Samples]) -> _Samples:
 
 
 def _samples(
-    lesson: Lesson, kinds: Sequence[str], size: float, rng: np.random.Generator
+    lesson: Lesson,
+    kinds: Sequence[str],
+    size: float,
+    rough: Head | None,
+    rng: np.random.Generator,
+    repeats: int = 1,
 ) -> _Samples:
     features = describe(lesson.picture, size)
     cells = np.indices(features.shape[:2]).reshape(2, -1)[::-1].T * STRIDE + ORIGIN
@@ -114,10 +150,13 @@ def _samples(
             boxes[middle, 2:] = (centre - cells[middle]) / size
     table = np.flatnonzero((nearest > OFF_CENTRE) & (classes == 0))
     flat = features.reshape(len(cells), -1)
-    # Bare table is soon learned: favour the cells that stand out from it.
-    unusual = np.abs(flat[table, ::8] - np.median(flat[::5, ::8], axis=0)).sum(1) + 1e-6
-    table = table[np.argsort(rng.exponential(size=len(table)) / unusual**2)[:TABLE_CELLS]]
-    chosen = np.concatenate([np.flatnonzero(classes), table])
+    # Bare table is soon learned: favour the cells that stand out from it, or pass for pieces.
+    unusual = np.abs(flat[table, ::16] - flat[::5, ::16].mean(0)).sum(1) ** 2 + 1e-6
+    worth = unusual / unusual.sum()
+    if rough:
+        worth += 1 - softmax(rough.judge(flat[table])[0])[:, 0]
+    table = table[np.argsort(rng.exponential(size=len(table)) / worth)[: TABLE_CELLS // repeats]]
+    chosen = np.concatenate([np.flatnonzero(classes), table.repeat(repeats)])
     return flat[chosen], classes[chosen], boxes[chosen]
 
 
@@ -126,12 +165,13 @@ def _layer(inputs: int, outputs: int, rng: np.random.Generator) -> list[Floats]:
     return [weights, np.zeros(outputs, np.float32)]
 
 
-def _fit(weights: list[Floats], samples: _Samples, top: float, rng: np.random.Generator) -> None:
+def _fit(
+    weights: list[Floats], samples: _Samples, top: float, steps: int, rng: np.random.Generator
+) -> None:
     """Adam on cross-entropy and the box's squared error."""
     features, classes, boxes = samples
     momenta, powers = ([np.zeros_like(w) for w in weights] for _ in "mp")
     kept = (rng.random((8 * BATCH, features.shape[1])) > DROPOUT) / np.float32(1 - DROPOUT)
-    steps = max(100, PASSES * len(features) // BATCH)
     for step in range(1, steps + 1):
         batch = rng.integers(len(features), size=BATCH)
         x = features.take(batch, 0)

@@ -1,8 +1,9 @@
 """What a set is taught from: pictures in which every piece is boxed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import sqrt
 from pathlib import Path
+from statistics import median
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -51,6 +52,14 @@ class Lesson(Struct, frozen=True, eq=False):
             x, y, w, h = (round(value * scale) for value in label.box)
             labels.append(Label(label.kind, (x, y, max(6, w), max(6, h))))
         return Lesson(resized(self.picture, scale), tuple(labels))
+
+
+def usual_sizes(lessons: Sequence[Lesson]) -> dict[str, float]:
+    """Each kind's median size, in pixels."""
+    sizes: dict[str, list[float]] = {}
+    for label in (label for lesson in lessons for label in lesson.labels if label.kind):
+        sizes.setdefault(label.kind, []).append(label.size)
+    return {kind: median(own) for kind, own in sizes.items()}
 
 
 class _Piece(Struct, forbid_unknown_fields=True):

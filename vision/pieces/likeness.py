@@ -24,9 +24,11 @@ SHIFT = 2  # rough pixels, each way
 FITS = 3  # poses that are fitted, for each kind
 MAX_SLIDE = 0.13  # portrait widths
 SAME_PRINT = 0.8
+OTHER_COLOUR = 0.3  # in the log of any one channel
 MAX_COMPARED = 4
 PRINT = 0.09  # portrait widths: slower changes than this are light and shade
 GRAIN = 0.04  # of the brightness: less contrast than this is no print
+RIM = 19  # pixels: a print is what lies half of this inside a portrait's edge
 
 _VIEW = HALF + 4 * SHIFT  # pixels across what the windows of one zoom are cut from
 _STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 15, 0.002)
@@ -47,7 +49,19 @@ class Portraits:
     def __init__(self, faces: Picture, kinds: NDArray[np.intp]) -> None:
         self.faces, self.kinds = faces, kinds
         self._uniform: dict[int, bool] = {}
+        self._plain: dict[int, bool] = {}
+        self._twins: dict[tuple[int, int], bool] = {}
         self._ready: dict[int, _Face] = {}
+
+    def examples(self, kind: int) -> int:
+        return int((self.kinds == kind).sum())
+
+    def plain(self, kind: int) -> bool:
+        """Whether this kind has no print, so that only its edge and the table would be fitted."""
+        if kind not in self._plain:
+            contrasts = [*map(_contrast, self.faces[self.kinds == kind][:MAX_COMPARED])]
+            self._plain[kind] = bool(np.median(contrasts) < GRAIN)
+        return self._plain[kind]
 
     def uniform(self, kind: int) -> bool:
         """Whether the pieces of this kind all bear one print, as tokens do."""
@@ -60,7 +74,18 @@ class Portraits:
 
     def varied(self, kind: int) -> bool:
         """Whether several pieces of this kind were shown, and they bear no one print."""
-        return bool((self.kinds == kind).sum() > 1) and not self.uniform(kind)
+        return self.examples(kind) > 1 and not self.uniform(kind)
+
+    def twins(self, a: int, b: int) -> bool:
+        """Whether two kinds have one print in two colours, so that its fit cannot part them."""
+        pair = min(a, b), max(a, b)
+        if pair not in self._twins:
+            first, second = (self.faces[np.argmax(self.kinds == kind)] for kind in pair)
+            colours = [cv2.mean(face[..., :3], face[..., 3].copy())[:3] for face in (first, second)]
+            fits = (self.likeness_of(f, [k])[0] for f, k in ((first, pair[1]), (second, pair[0])))
+            coloured = np.ptp(np.log(np.add(colours, 20)), axis=0).max() > OTHER_COLOUR
+            self._twins[pair] = bool(coloured and any(fit >= SAME_PRINT for fit in fits))
+        return self._twins[pair]
 
     def parts(self, a: int, b: int) -> bool:
         """Whether the print tells these two kinds apart."""
@@ -164,6 +189,17 @@ class _Face(Struct, frozen=True):
         colours, cover = face[..., :3].astype(np.float32), face[..., 3].astype(np.float32)
         half, full = _Cover((_smaller(cover, HALF) > 0.7).astype(np.float32), 1), _Cover(cover, 3)
         return _Face(half, half.print_of(_grey(colours, HALF)), full, _soft(full.print_of(colours)))
+
+
+def _contrast(face: Picture) -> float:
+    """The strength of a portrait's print, well inside its edge."""
+    inside = cv2.erode(
+        face[..., 3].copy(), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (RIM, RIM))
+    )
+    cover = _Cover(inside.astype(np.float32), 3)
+    return float(
+        np.sqrt((_soft(cover.print_of(face[..., :3])) ** 2).sum() / (cover.cover.sum() + 1))
+    )
 
 
 def _windows(half: Floats) -> Floats:

@@ -12,7 +12,7 @@ LOOK = 2.0  # piece sizes across a look
 ANGLES = 100, 190, 280
 
 # Probabilities, at every angle so far, after which the other angles are not tried.
-PLAIN = 0.999  # of one kind
+PLAIN = 0.995  # of one kind
 BARE = 0.7  # of table
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from math import dist, inf, sqrt
 from statistics import median
 
@@ -13,12 +14,14 @@ from msgspec.structs import replace
 from vision.odds import in_doubt
 from vision.pictures import Picture
 from vision.pieces.finder import Finder, trained
-from vision.pieces.lessons import Lesson
+from vision.pieces.lessons import Lesson, usual_sizes
 from vision.pieces.votes import Survey
+from vision.pieces.white_balance import WhiteBalance
 from vision.sighting import Box, Piece
 from vision.stickers import with_stickers
 
-PRACTICE_PIXELS = 20_000_000
+PRACTICE_PIXELS = 8_000_000
+MANY_KINDS = 14  # of one size: more than this get more practice
 ONE_FINDER = 2.0  # times, from its smallest kind to its largest
 CONTEXT = 0.9  # piece sizes round a part of a picture, for the finder to see
 SAME_PLACE = 0.3  # of the smaller piece's size
@@ -27,7 +30,7 @@ Wanted = Callable[[float, float, float], bool]
 """Whether to look at a piece with this centre and about this size."""
 
 
-class PieceSet(Struct, frozen=True, eq=False):
+class PieceSet(Struct, frozen=True, eq=False, dict=True):
     lessons: tuple[Lesson, ...]
     finders: tuple[Finder, ...]
     """One for each size of piece, such as cubes and cards. The smallest is first."""
@@ -44,6 +47,15 @@ class PieceSet(Struct, frozen=True, eq=False):
     @property
     def look_alikes(self) -> tuple[tuple[str, str], ...]:
         return tuple(pair for finder in self.finders for pair in finder.look_alikes)
+
+    @cached_property
+    def white_balance(self) -> WhiteBalance:
+        return WhiteBalance(self.lessons)
+
+    @cached_property
+    def sizes(self) -> dict[str, float]:
+        """Each kind's usual size in the lessons, in pixels."""
+        return usual_sizes(self.lessons)
 
     def smallest(self, finder: Finder) -> float:
         """The size of its smallest piece, which may be half of its usual one."""
@@ -94,12 +106,10 @@ def teach(
 
     `progress` is told the share of the work that is done, which rises to 1.
     """
-    sizes: dict[str, list[float]] = {}
-    for label in (label for lesson in lessons for label in lesson.labels if label.kind):
-        sizes.setdefault(label.kind, []).append(label.size)
-    groups = _by_size({kind: median(own) for kind, own in sizes.items()})
+    labels = [label for lesson in lessons for label in lesson.labels]
+    groups = _by_size(usual_sizes(lessons))
     plans = [(f.kinds, f.size, f.head) for f in start.finders] if start else []
-    fresh = [(kinds, median(x for kind in kinds for x in sizes[kind]), None) for kinds in groups]
+    fresh = [(kinds, median(x.size for x in labels if x.kind in kinds), None) for kinds in groups]
     count = len(plans or fresh)
     share, finders = round(pixels / count**0.7), list[Finder]()
 
@@ -107,7 +117,8 @@ def teach(
         progress((len(finders) + done) / count)
 
     for kinds, size, head in plans or fresh:
-        finders.append(trained(lessons, kinds, size, share, head, report))
+        more = min(max(1, sqrt(len(kinds) / MANY_KINDS)), 2)
+        finders.append(trained(lessons, kinds, size, round(share * more), head, report))
     progress(1.0)
     return PieceSet(tuple(lessons), tuple(finders))
 

@@ -1,8 +1,9 @@
 """Makes many practice pictures from a few lessons: turned, crowded, relit, and on other tables."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
-from typing import TypeAlias
+from itertools import compress, product
+from math import ceil, cos, exp, hypot, radians, sin
+from typing import TypeAlias, TypeVar
 
 import cv2
 import numpy as np
@@ -13,23 +14,34 @@ from vision.networks import resized
 from vision.pictures import Picture
 from vision.pieces.cut_outs import CutOut
 from vision.pieces.lessons import Label, Lesson
-from vision.pieces.surroundings import other_table, relit, stray_thing
+from vision.pieces.surroundings import other_table, own_light, relit, strew
 
-TILE = 5  # piece sizes across one practice picture
+TILE = 6  # piece sizes across one practice picture
 LURE_CELLS = 4  # across a piece
+CROWD = 50  # pieces that are tried on a made-up table
+PASTED = 0, 10, 25, 40  # and on a part of a lesson
+REAL = 0.6  # the share of pictures that show a part of a lesson
+ZOOM = 0.12  # the usual change of a piece's size
 UPRIGHT = 0.5  # the share of pictures whose pieces are left nearly as they were shown
 # Between two centres, in the pieces' widths and heights.
 APART = 0.92
 OVERLAPPING = 0.5
 
+T = TypeVar("T")
 _Move: TypeAlias = NDArray[np.float64]
 _DIAMOND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)], np.float32) * 0.55
 
 
+def practice_side(size: float) -> int:
+    """Pixels across a practice picture, for pieces of this size."""
+    return 16 * round(TILE * size / 16)
+
+
 def rehearse(
-    lessons: Sequence[Lesson], pieces: Sequence[CutOut], size: float, pixels: int
+    lessons: Sequence[Lesson], pieces: Sequence[CutOut], size: float, count: int
 ) -> Iterator[Lesson]:
-    rng, side = np.random.default_rng(len(lessons)), 16 * round(TILE * size / 16)
+    """`count` practice pictures, in which the usual piece is `size` pixels."""
+    rng, side = np.random.default_rng(len(lessons)), practice_side(size)
     by_kind: dict[str, list[CutOut]] = {}
     for piece in pieces:
         by_kind.setdefault(piece.label.kind, []).append(piece)
@@ -37,33 +49,66 @@ def rehearse(
     areas = np.array([lesson.picture.size for lesson in lessons])
     lures = {lesson: _lures(lesson, size) for lesson in lessons}
     tables = {x: np.median(x.picture[::8, ::8], axis=(0, 1)).tolist() for x in lessons}
-    for index in range(pixels // side**2):
+    shown: dict[str, list[tuple[Lesson, Label]]] = {}
+    for lesson in lessons:
+        for label in (label for label in lesson.labels if label.kind):
+            shown.setdefault(label.kind, []).append((lesson, label))
+    examples = [*shown.values()]
+    # The more pieces the lessons have, the more there is to learn from them where they lie.
+    at_a_piece = np.interp(sum(map(len, examples)), (10, 200), (0.25, 0.7))
+    for index in range(count):
         upright = rng.random() < UPRIGHT
-        if index % 2:
-            lesson = lessons[rng.choice(len(lessons), p=areas / areas.sum())]
-            move = _move(
-                _aim(lesson, lures[lesson], rng),
-                rng.uniform(0.3 * side, 0.7 * side, 2),
-                upright,
-                rng,
-            )
+        if real := int((index + 1) * REAL) > int(index * REAL):
+            if rng.random() < at_a_piece:
+                lesson, label = _one_of(_one_of(examples, rng), rng)
+                aim = _centre(label)
+            else:
+                lesson = lessons[rng.choice(len(lessons), p=areas / areas.sum())]
+                aim = _aim(lesson, lures[lesson], rng)
+            move = _move(aim, rng.uniform(0.3 * side, 0.7 * side, 2), upright, rng)
             picture, labels = _window(lesson, move, pieces, side, tables[lesson])
         else:
             picture, labels = other_table(side, size, rng), []
-        for _ in range(rng.choice([0, 1, 4])):
-            layer, shows = stray_thing(side, size, rng)
-            if not any(_part(shows, label).any() for label in labels):
-                cv2.copyTo(layer, shows.view(np.uint8), picture)
+        things = _one_of((0, 0, 1, 3) if real else (0, 2, 4, 6), rng)
+        strew(picture, things, size, [label.box for label in labels], rng)
         nearest = OVERLAPPING if rng.random() < 0.5 else APART
-        places = _places(side, size, rng.choice([0, 0, 6, 18]) if index % 2 else 22, rng)
-        kind = kinds[rng.integers(len(kinds))]
-        for place in places:
+        pasted = _one_of(PASTED, rng) if real else CROWD - 5 * things
+        kind = _one_of(kinds, rng)
+        for place in _places(side, size, pasted, rng):
             if rng.random() < 0.6:  # like pieces often stand together
-                kind = kinds[rng.integers(len(kinds))]
-            piece = kind[rng.integers(len(kind))]
+                kind = _one_of(kinds, rng)
+            piece = _one_of(kind, rng)
             move = _move(np.array(piece.cover.shape[::-1]) / 2, place, upright, rng)
             _put_down(picture, labels, piece, move, nearest, rng)
         yield Lesson(relit(picture, rng), tuple(labels))
+
+
+def as_shown(lessons: Sequence[Lesson], size: float, most: int) -> list[Lesson]:
+    """The lessons cut up like practice pictures, and otherwise unchanged: at `most` so many."""
+    side = practice_side(size)
+    corners = [
+        (lesson, left, top)
+        for lesson in lessons
+        if min(lesson.picture.shape[:2]) >= side
+        for top, left in product(*(_starts(length, side) for length in lesson.picture.shape[:2]))
+    ]
+    parts = []
+    for index in np.random.default_rng(0).permutation(len(corners))[:most]:
+        lesson, left, top = corners[index]
+        labels = (
+            Label(x.kind, (x.box[0] - left, x.box[1] - top, *x.box[2:])) for x in lesson.labels
+        )
+        picture = lesson.picture[top : top + side, left : left + side].copy()
+        parts.append(Lesson(picture, tuple(labels)))
+    return parts
+
+
+def _starts(length: int, side: int) -> list[int]:
+    return [round(start) for start in np.linspace(0, length - side, ceil(length / side))]
+
+
+def _one_of(things: Sequence[T], rng: Generator) -> T:
+    return things[int(rng.random() * len(things))]
 
 
 def _places(side: int, size: float, count: int, rng: Generator) -> NDArray[np.float64]:
@@ -77,25 +122,27 @@ def _places(side: int, size: float, count: int, rng: Generator) -> NDArray[np.fl
 def _move(
     source: NDArray[np.floating], target: NDArray[np.floating], upright: bool, rng: Generator
 ) -> _Move:
-    angle = rng.normal(0, 6) if upright else rng.uniform(0, 360)
-    turn = cv2.getRotationMatrix2D((0, 0), angle, float(np.exp(rng.normal(0, 0.14))))[:, :2]
-    turn = turn @ (np.eye(2) + rng.normal(0, 0.04, (2, 2)))
-    return np.column_stack([turn, target - turn @ source])
+    angle = radians(rng.normal(0, 6) if upright else rng.uniform(0, 360))
+    zoom = exp(rng.normal(0, ZOOM))
+    along, across = zoom * cos(angle), zoom * sin(angle)
+    move = np.array([[along, across, 0], [-across, along, 0]]) + rng.normal(0, 0.04, (2, 3))
+    move[:, 2] = target - move[:, :2] @ source
+    return np.asarray(move)
 
 
 def _moved(label: Label, piece: CutOut | None, centre: NDArray[np.floating], move: _Move) -> Label:
     """The box keeps the room that its teacher left around the piece."""
     outline = _DIAMOND * label.box[2:] if piece is None else piece.outline
-    across, down = move[:, :2] @ outline.T
-    room = (label.box[2] / _span(outline[:, 0]) + label.box[3] / _span(outline[:, 1])) / 2
-    width, height = _span(across) * room, _span(down) * room
+    was, now = _spans(outline), _spans(outline @ move[:, :2].T)
+    room = (label.box[2] / was[0] + label.box[3] / was[1]) / 2
+    width, height = now[0] * room, now[1] * room
     x, y = (move @ (*centre, 1)).tolist()
-    box = round(x - width / 2), round(y - height / 2), round(width) + 1, round(height) + 1
+    box = round(x - width / 2), round(y - height / 2), max(1, round(width)), max(1, round(height))
     return Label(label.kind, box)
 
 
-def _span(values: NDArray[np.floating]) -> float:
-    return float(values.max() - values.min())
+def _spans(points: NDArray[np.floating]) -> list[float]:
+    return [max(values) - min(values) for values in points.T.tolist()]
 
 
 def _lures(lesson: Lesson, size: float) -> NDArray[np.float64]:
@@ -108,11 +155,9 @@ def _lures(lesson: Lesson, size: float) -> NDArray[np.float64]:
 
 
 def _aim(lesson: Lesson, lures: NDArray[np.float64], rng: Generator) -> NDArray[np.float64]:
-    """At a piece, at something that might be taken for one, or anywhere."""
-    size, chance = np.array(lesson.picture.shape[1::-1]), rng.random()
-    if lesson.labels and chance < 0.35:
-        return _centre(lesson.labels[rng.integers(len(lesson.labels))])
-    if chance < 0.85:
+    """At something that might be taken for a piece, or anywhere."""
+    size = np.array(lesson.picture.shape[1::-1])
+    if rng.random() < 0.75:
         odds = lures.ravel()
         row, column = divmod(int(odds.searchsorted(rng.random() * odds[-1])), lures.shape[1])
         return np.asarray(size * (column, row) / lures.shape[::-1])
@@ -137,11 +182,6 @@ def _centre(label: Label) -> NDArray[np.float64]:
     return np.array([x + w / 2, y + h / 2])
 
 
-def _part(mask: NDArray[np.bool_], label: Label) -> NDArray[np.bool_]:
-    x, y, w, h = label.box
-    return mask[max(0, y) : max(0, y + h), max(0, x) : max(0, x + w)]
-
-
 def _put_down(
     picture: Picture,
     labels: list[Label],
@@ -152,10 +192,10 @@ def _put_down(
 ) -> None:
     label = _moved(piece.label, piece, np.array(piece.cover.shape[::-1]) / 2, move)
     centre = _centre(label)
-    if labels:
-        boxes = np.array([other.box for other in labels])
-        room = (boxes[:, 2:] + label.box[2:]) / 2
-        if np.hypot(*((boxes[:, :2] + boxes[:, 2:] / 2 - centre) / room).T).min() < nearest:
+    x, y, w, h = label.box
+    for left, top, across, down in (other.box for other in labels):
+        sideways = (2 * (left - x) + across - w) / (across + w)
+        if hypot(sideways, (2 * (top - y) + down - h) / (down + h)) < nearest:
             return
     reach = 0.7 * max(label.box[2:])
     left, top = (max(0, int(value - reach)) for value in centre)
@@ -166,7 +206,7 @@ def _put_down(
     move[:, 2] -= left, top
     size = under.shape[1], under.shape[0]
     cover = cv2.warpAffine(piece.cover, move, size)
-    face = cv2.convertScaleAbs(cv2.warpAffine(piece.picture, move, size), None, rng.normal(1, 0.06))
+    face = cv2.transform(cv2.warpAffine(piece.picture, move, size), own_light(rng))
     move[:, 2] += rng.normal(0, 0.05 * label.box[2], 2)
     shadow = cv2.blur(cv2.warpAffine(piece.cover, move, size), (5, 5)) * rng.uniform(0, 0.4)
     shaded = cv2.blendLinear(under, np.zeros_like(under), 1 - shadow, shadow)

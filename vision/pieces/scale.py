@@ -1,6 +1,7 @@
-"""Finds pieces in a picture that may have been taken nearer or further than the lessons were."""
+"""Finds pieces in a picture that may be from another distance, and in another light."""
 
-from math import isclose
+from math import isclose, sqrt
+from statistics import median
 
 import numpy as np
 from msgspec import Struct
@@ -9,11 +10,14 @@ from vision.pictures import Picture
 from vision.pieces.finder import WORKING_SIZES, Finder
 from vision.pieces.piece_set import PieceSet
 from vision.pieces.votes import Place, Survey
+from vision.pieces.white_balance import balanced, slight
 from vision.sighting import Piece
 
 OTHER_SIZES = (1.5, 0.65, 2.3, 0.42)  # times the taught size
 SMALLEST = 16  # pixels: smaller pieces cannot be told apart, and cost the most to look for
 SAME_SIZE = 1.2  # times: the recogniser has practised with this much variation
+UNDERSTATED = 1.3  # the power that corrects a zoom, as boxes lean towards the size that is tried
+EXACT = 1.08  # times: a size that is further off is put right, and the picture searched again
 SAME_SHAPE = 0.02  # between two pictures' proportions
 MAX_SEARCHED = 12_000_000  # pixels, once the picture is scaled for the search
 PLAIN = 0.65  # votes. At a wrong size, parts of pieces get fewer
@@ -50,7 +54,25 @@ class _Trial(Struct, frozen=True):
 def find_at_any_size(pieces: PieceSet, picture: Picture) -> tuple[list[Piece], float]:
     """The pieces, and the size in pixels at which they were found."""
     best = _best(pieces, picture)
-    return pieces.find(picture, best.size, surveys=best.surveys), best.size
+    boxes = [place.box for each in best.surveys.values() for place in each]
+    gains, zoom = pieces.white_balance.gains(picture, boxes), _zoom(pieces, best)
+    picture = balanced(picture, gains)
+    if slight(gains) and 1 / EXACT < zoom < EXACT:
+        return pieces.find(picture, best.size, surveys=best.surveys), best.size
+    return pieces.find(picture, best.size * zoom), best.size * zoom
+
+
+def _zoom(pieces: PieceSet, trial: _Trial) -> float:
+    """How many times larger than the size that was tried its plain pieces are."""
+    ratios = [
+        sqrt(place.width * place.height) / pieces.sizes[finder.kinds[scores[1:].argmax()]]
+        for finder, each in trial.surveys.items()
+        for place, scores in each.items()
+        if place.votes >= PLAIN
+    ]
+    if len(ratios) < CONVINCING:
+        return 1.0
+    return float((median(ratios) * pieces.size / trial.size) ** UNDERSTATED)
 
 
 def _best(pieces: PieceSet, picture: Picture) -> _Trial:

@@ -23,7 +23,7 @@ from vision.pieces.likeness import Portraits
 from vision.pieces.piece_set import PieceSet, teach
 
 FORMAT = 1
-METHOD = 3
+METHOD = 4
 """Raise this when features or head change: sets are then taught again from their lessons."""
 MAX_SET_BYTES = 256 * 2**20
 LESSON_QUALITY = 97

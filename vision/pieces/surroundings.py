@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 
 from vision.networks import Floats
 from vision.pictures import Picture
+from vision.sighting import Box
 
+PRINTED = 0.35  # the share of stray things that are printed cards
+DULL = 0.16  # the usual share of a piece's saturation that comes or goes
+GLOSS = 7  # of 255
 SKIN = np.array([150, 175, 225])
 
 
@@ -18,10 +22,8 @@ def other_table(side: int, size: float, rng: Generator) -> Picture:
     shapes = (2 ** rng.uniform(1, 7.5, (3, 2))).astype(int)
     if rng.random() < 0.4:
         shapes[:, 1] = shapes[:, 0]
-    grain = np.sum([_noise(side, cells.tolist(), rng) for cells in shapes], axis=0)
-    colour = np.array(_colour(rng), np.float32)
-    grain = grain * int(rng.choice([0, 3, 8, 16, 28]))
-    table = _bytes([grain + value for value in colour])
+    grain = np.add.reduce([_noise(side, cells.tolist(), rng) for cells in shapes])
+    table = _painted(grain * np.float32(rng.choice([0, 3, 8, 16, 28])), _colour(rng))
     for _ in range(rng.choice([0, 0, 2, 8])):
         corners = cv2.boxPoints(
             (rng.uniform(0, side, 2).tolist(), rng.uniform(size, side, 2).tolist(), _angle(rng))
@@ -31,9 +33,48 @@ def other_table(side: int, size: float, rng: Generator) -> Picture:
     return table
 
 
-def stray_thing(side: int, size: float, rng: Generator) -> tuple[Picture, NDArray[np.bool_]]:
-    """An arm, a mug, a phone, a pen or some writing: a layer, and where it shows."""
-    mask, layer = np.zeros((side, side), np.uint8), other_table(side, size, rng)
+def strew(picture: Picture, count: int, size: float, avoid: Sequence[Box], rng: Generator) -> None:
+    """Lay things on a picture, except where they would touch one of these boxes."""
+    paint = other_table(len(picture), size, rng) if count else picture
+    for _ in range(count):
+        if rng.random() < PRINTED:
+            layer, mask = _printed_card(len(picture), size, rng)
+        else:
+            layer, mask = _stray_thing(paint, size, rng)
+        parts = (mask[max(0, y) : max(0, y + h), max(0, x) : max(0, x + w)] for x, y, w, h in avoid)
+        if not any(part.any() for part in parts):
+            cv2.copyTo(layer, mask, picture)
+
+
+def _printed_card(side: int, size: float, rng: Generator) -> tuple[Picture, Picture]:
+    """A card, a note or a box lid, with marks smaller than a piece: a layer, and its mask."""
+    width, height = (size * rng.uniform(1.3, 3.2, 2)).astype(int).tolist()
+    paper = (rng.uniform(190, 255) + rng.normal(0, 6, 3)).tolist()
+    card = np.empty((height, width, 3), np.uint8)
+    cv2.rectangle(card, (0, 0), (width, height), paper if rng.random() < 0.7 else _colour(rng), -1)
+    inks = [_colour(rng), _colour(rng), rng.uniform(0, 70, 3).tolist()]
+    if rng.random() < 0.5:
+        inks = [inks[rng.integers(3)]]
+    radius, corners = size * rng.uniform(0.06, 0.2), int(rng.integers(3, 9))
+    step = radius * rng.uniform(1.5, 5)
+    places = np.mgrid[step / 2 : width : step, step / 2 : height : step].reshape(2, -1).T
+    places = places[rng.random(len(places)) < 0.75]
+    places += rng.normal(0, step * rng.uniform(0, 0.25), places.shape)
+    rays = np.exp(2j * np.pi * np.arange(corners) / corners) * rng.uniform(0.5, 1.3, corners)
+    marks = (places[:, None] + radius * np.column_stack([rays.real, rays.imag])).astype(np.int32)
+    for number, ink in enumerate(inks):
+        cv2.fillPoly(card, [*marks[number :: len(inks)]], ink, cv2.LINE_AA)
+    move = cv2.getRotationMatrix2D((width / 2, height / 2), 2 * _angle(rng), 1)
+    move[:, 2] += rng.uniform(0, side, 2) - (width / 2, height / 2)
+    layer = cv2.warpAffine(card, move, (side, side), borderMode=cv2.BORDER_REPLICATE)
+    mask = cv2.warpAffine(np.ones((height, width), np.uint8), move, (side, side))
+    return np.asarray(layer, np.uint8), np.asarray(mask, np.uint8)
+
+
+def _stray_thing(paint: Picture, size: float, rng: Generator) -> tuple[Picture, Picture]:
+    """An arm, a mug, a phone, a pen or some writing: a layer, and its mask."""
+    side = len(paint)
+    mask, layer = np.zeros((side, side), np.uint8), paint[..., rng.permutation(3)].copy()
     at, kind = rng.integers(0, side, 2), rng.integers(6)
     reach = int(size * rng.uniform(0.7, 1.5))
     if kind == 0:
@@ -41,8 +82,7 @@ def stray_thing(side: int, size: float, rng: Generator) -> tuple[Picture, NDArra
         for tip in at + rng.normal(0, size * 0.7, (rng.integers(6), 2)).astype(int):
             cv2.line(mask, at.tolist(), tip.tolist(), 1, max(2, reach // 4))
         skin = SKIN * rng.uniform(0.35, 1.1) + rng.normal(0, 10, 3)
-        shade = 1 + 0.07 * _noise(side, (8, 8), rng)
-        layer = _bytes([shade * value for value in skin])
+        layer = _painted(0.07 * skin.mean() * _noise(side, (8, 8), rng), skin.tolist())
     elif kind == 1:
         cv2.circle(mask, at.tolist(), reach, 1, -1)
         cv2.circle(layer, at.tolist(), int(reach * rng.uniform(0.5, 0.9)), _colour(rng), -1)
@@ -58,7 +98,15 @@ def stray_thing(side: int, size: float, rng: Generator) -> tuple[Picture, NDArra
     else:
         word = "".join(map(chr, rng.integers(97, 123, 5)))
         cv2.putText(mask, word, at.tolist(), 0, size * rng.uniform(0.005, 0.015), 255, 2)
-    return layer, mask > 0
+    return layer, mask
+
+
+def own_light(rng: Generator) -> NDArray[np.float64]:
+    """A colour transform for one piece. A lamp may dull its paint, and gloss adds white to it."""
+    dull = np.clip(rng.normal(0.05, DULL), -0.2, 0.5)
+    mixed = (1 - dull) * np.eye(3) + dull / 3
+    gains = rng.normal(1, 0.07) * rng.normal(1, 0.04, (3, 1))
+    return np.column_stack([gains * mixed, np.full(3, rng.exponential(GLOSS) - GLOSS / 2)])
 
 
 def relit(picture: Picture, rng: Generator) -> Picture:
@@ -81,6 +129,10 @@ def relit(picture: Picture, rng: Generator) -> Picture:
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 100))]
     _, jpeg = cv2.imencode(".jpg", _bytes(lit), quality)
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
+
+
+def _painted(grain: NDArray[np.floating], colour: Sequence[float]) -> Picture:
+    return _bytes([grain + np.float32(value) for value in colour])
 
 
 def _bytes(channels: Sequence[NDArray[np.floating]]) -> Picture:

@@ -11,12 +11,13 @@ from vision.networks import Floats, peaks, softmax
 from vision.pictures import Picture
 from vision.pieces.features import ORIGIN, STRIDE, describe
 from vision.pieces.head import CENTRE, Head
+from vision.sighting import Box
 
 SEARCH_TILE = 640  # pixels: a larger picture is searched in parts, which bounds the memory
 SAME_PIECE = 0.4  # of their widths and heights, between two centres
 BIN = 4  # pixels
 SPREAD = 0.07  # piece sizes, over which one vote counts
-WORTH_A_LOOK = 0.28  # of the votes that a plain piece gets
+WORTH_A_LOOK = 0.2  # of the votes that a plain piece gets
 
 
 class Place(NamedTuple):
@@ -25,6 +26,17 @@ class Place(NamedTuple):
     y: float
     width: float
     height: float
+
+    @property
+    def box(self) -> Box:
+        left, top = self.x - self.width / 2, self.y - self.height / 2
+        return round(left), round(top), round(self.width), round(self.height)
+
+    def covered_by(self, other: "Place") -> float:
+        """The share of its box that lies in the other's."""
+        across = (self.width + other.width) / 2 - abs(self.x - other.x)
+        down = (self.height + other.height) / 2 - abs(self.y - other.y)
+        return min(max(across / self.width, 0), 1) * min(max(down / self.height, 0), 1)
 
     def same(self, other: "Place") -> bool:
         across = (self.x - other.x) / (self.width + other.width)
@@ -73,7 +85,7 @@ def _cells(head: Head, picture: Picture, size: float) -> tuple[Floats, Floats]:
     rows, columns = (ceil(side / STRIDE) for side in picture.shape[:2])
     scores = np.zeros((rows, columns, len(head.confusion) + 1), np.float32)
     boxes = np.zeros((rows, columns, 4), np.float32)
-    margin = 2 * round(0.5 * size / STRIDE)
+    margin = round(size / STRIDE)
     for (top, bottom), (left, right) in product(_parts(rows), _parts(columns)):
         y, x = max(0, top - margin), max(0, left - margin)
         part = picture[
@@ -85,6 +97,6 @@ def _cells(head: Head, picture: Picture, size: float) -> tuple[Floats, Floats]:
 
 
 def _parts(cells: int) -> list[tuple[int, int]]:
-    """Of about one length. Each starts at an even cell, as the coarsest features do."""
-    step = 2 * ceil(cells / ceil(cells * STRIDE / SEARCH_TILE) / 2)
+    """Of about one length."""
+    step = ceil(cells / ceil(cells * STRIDE / SEARCH_TILE))
     return list(pairwise([*range(0, cells, step), cells]))
