@@ -15,7 +15,7 @@ from tests.web.pages import TV, add_player, fill, fits, says, tap
 
 def test_ufo_farmer_from_the_first_page_to_the_sums_by_reveals_alone(served, screen):
     page = screen(served, "/")
-    for name in ("Helena", "Blue", "Green"):
+    for name in ("Helena", "Blue"):
         add_player(page, name)
     page.get_by_label("Referee").check()
     page.get_by_label("Bigger herds score more").check()
