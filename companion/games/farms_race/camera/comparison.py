@@ -111,7 +111,7 @@ class Comparison:
         for token in self.seen.tokens:
             owner = players.get(token.zone or token.beside or "")
             zones = (kinds.purse(owner),) if owner else self._meant_for(token)
-            if not zones or self._ignored(token):
+            if not zones or token.zone in kinds.DICE_ZONES or self._ignored(token):
                 continue
             species, _, form = token.kind.partition(" ")
             if owner and token.sure and species == position.seats[owner].species:

@@ -4,7 +4,12 @@ from msgspec.structs import replace
 
 from companion.engine.places import alike, apart
 from companion.engine.turns import turn_ended
-from companion.games.farms_race.camera.kinds import ATTACK_ZONE, DEFENCE_ZONE, RESOURCE_DICE
+from companion.games.farms_race.camera.kinds import (
+    ATTACK_ZONE,
+    DEFENCE_ZONE,
+    DICE_ZONES,
+    RESOURCE_DICE,
+)
 from companion.games.farms_race.camera.memory import Memory
 from companion.games.farms_race.rules.position import Position
 from vision.sighting import DICE_ZONE, Die, Sighting, Token
@@ -36,7 +41,7 @@ def thrown(memory: Memory, seen: Sighting, zone: str) -> tuple[Token, ...]:
 
 
 def dealt_with(memory: Memory, seen: Sighting, *zones: str) -> Memory:
-    zones = zones or (DICE_ZONE, ATTACK_ZONE, DEFENCE_ZONE)
+    zones = zones or DICE_ZONES
     return replace(memory, dice=memory.dice | {zone: lying(seen, zone) for zone in zones})
 
 

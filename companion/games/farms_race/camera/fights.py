@@ -68,6 +68,17 @@ class Army:
     def retreated(self) -> bool:
         return bool(self.fled) and not self.herds
 
+    @property
+    def may_regenerate(self) -> bool:
+        owner, position = self.owner, self._table.position
+        return bool(owner and not combat.check_regenerate(position, do.Regenerate(owner)))
+
+    def shows_one_of(self, ways: list[Side], has_won: bool) -> bool:
+        """Regenerative's herds heal as they win, and need not be turned over to be turned back."""
+        if has_won and len(ways) == 1 and self.may_regenerate:
+            ways = [*ways, _healed(ways[0])]
+        return any(map(self.shows, ways))
+
     def shows(self, side: Side) -> bool:
         """True if the region holds just these units, with or without the herds that have fled."""
         pieces = side.healthy + side.injured + bool(side.humans)
@@ -91,6 +102,10 @@ def _may_lie_in(position: Position, zone: str) -> Iterator[str]:
     yield from (kinds.piece(position, position.turn.player, form) for form in kinds.FORMS)
     if position.turn.owners.get(zone):  # a conquest brings turmoil
         yield kinds.TURMOIL
+
+
+def _healed(side: Side) -> Side:
+    return Side(side.healthy + side.injured, 0, side.humans)
 
 
 @cache
@@ -159,7 +174,8 @@ class Fight:
         elsewhere = (t for t in come if t.zone != self.zone or not kinds.is_herd(t.kind))
         played_on = any(not t.kind.startswith("humans") for t in elsewhere)
         called_off = self.position.task.kind == "declare" and table.taken_back
-        patience = DISPUTED if called_off or _roll(table) else DECIDED
+        healing = any(army.lying and army.may_regenerate for army in self.armies)
+        patience = DISPUTED if called_off or (_roll(table) and not healing) else DECIDED
         return self.over or (self.decided and (played_on or table.seen.lasted >= patience))
 
     def _roll_shown(self) -> do.CombatRoll | None:
@@ -168,13 +184,13 @@ class Fight:
         taken, hit, dealt = _damage(self.position, roll)
         theirs = survivors(hit, dealt)[: None if self.defenders.owner else 1]
         own = survivors(self.attackers.recorded, taken)
-        shown = any(map(self.attackers.shows, own)) and any(map(self.defenders.shows, theirs))
-        return roll if shown else None
+        shown = self.attackers.shows_one_of(own, not theirs[0].dice)
+        return roll if shown and self.defenders.shows_one_of(theirs, not own[0].dice) else None
 
     def _without_dice(self, harmed: bool) -> Iterator[Step]:
         table, next_round = self.table, len(self.throws) > 1
         for army in self.armies:
-            healed = Side(army.recorded.healthy + army.recorded.injured, 0, army.recorded.humans)
+            healed = _healed(army.recorded)
             gain = army.misfit(army.recorded, army.lying) - army.misfit(healed, army.lying)
             heal = do.Regenerate(army.owner or "")
             if army.owner and gain > costs.MARGIN and not check(self.position, heal):

@@ -10,6 +10,7 @@ from companion.games.farms_race.rules.position import FACE_DOWN, Position
 from vision.sighting import DICE_ZONE
 
 TILE_ZONE, ATTACK_ZONE, DEFENCE_ZONE = "tiles", "attack", "defence"
+DICE_ZONES = DICE_ZONE, ATTACK_ZONE, DEFENCE_ZONE
 
 TURMOIL, PRIZE, NUKE, SPENT = "turmoil", "vp token", "nuke", "spent nuke"
 HUMANS = {FACE_DOWN: "humans", 1: "humans 1", 2: "humans 2", 3: "humans 3"}

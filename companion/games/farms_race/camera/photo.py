@@ -13,7 +13,7 @@ from companion.games.farms_race.rules import actions as do
 from companion.games.farms_race.rules.moves import apply, check
 from companion.games.farms_race.rules.pieces import SPECIES
 from companion.games.farms_race.rules.position import Position
-from vision.sighting import DICE_ZONE, Sighting, Token
+from vision.sighting import Sighting, Token
 
 _BUILDINGS: dict[do.Counter, str] = {"barns": "barn", "armories": "armory"}
 _TOKENS: dict[do.Counter, tuple[str, ...]] = {
@@ -26,7 +26,7 @@ class FarmsPhoto(PhotoCount[Position]):
     advice = t("Put one of each player’s herds with their tokens, to show whose species it is.")
 
     def needs(self, zone: str) -> bool:
-        return zone not in (DICE_ZONE, kinds.ATTACK_ZONE, kinds.DEFENCE_ZONE)
+        return zone not in kinds.DICE_ZONES
 
     def reads(self, kind: str) -> bool:
         return kind in chain(*_TOKENS.values()) or kind.endswith((" herd", *_BUILDINGS.values()))

@@ -11,9 +11,11 @@ from companion.following.step import Stepper
 from companion.games.farms_race.camera import kinds
 from companion.games.farms_race.camera.grid import cell_of
 from companion.games.farms_race.rules import actions as do
-from companion.games.farms_race.simulator.table import PIECE, SPOTS, centres
+from companion.games.farms_race.simulator.table import PIECE, SPOTS, TILE, centres
 from tests.companion.games.farms_race.lands import PLAYERS, SPECIES, land
 from vision.sighting import Tile, Token
+
+DICE_MATS = {"dice": (100, 350), "attack": (1150, 260), "defence": (1150, 450)}
 
 
 class Tabletop:
@@ -26,7 +28,7 @@ class Tabletop:
         self.match, self.model = replace(match, position=position), match.game.camera_model
         self.stepper = Stepper(self.model, self.model.propose, random.Random(0))
         self.memory, self.seconds, self.ids, self.lying = self.model.blank, 0.0, count(1), {}
-        self.centres = centres(position.map) | {"dice": (100, 350)}
+        self.centres = centres(position.map) | DICE_MATS
         terrains = sorted({tile.terrain for tile in position.map.regions.values()})
         self.tiles = tuple(
             Tile(cell_of(place), *self.centres[place], terrains.index(tile.terrain))
@@ -39,7 +41,7 @@ class Tabletop:
     def put(self, kind, place):
         (x, y), taken = self.centres[place], {(token.x, token.y) for token in self.lying}
         at = next(at for dx, dy in SPOTS if (at := (x + dx, y + dy)) not in taken)
-        zone = "dice" if place == "dice" else kinds.TILE_ZONE
+        zone = place if place in DICE_MATS else kinds.TILE_ZONE
         self.lying[Token(next(self.ids), kind, zone, *at, PIECE, True)] = place
 
     def move(self, kind, source, target):
@@ -157,3 +159,24 @@ def test_no_chore_of_a_conquest_is_called_once_its_region_has_been_in_question()
     assert [rival.actions for rival in top.verdict.rivals] == [(do.SeenRegion("b1"),)]
     top.memory = top.model.declined(top.match.position, top.memory, top.seen)
     assert top.look(ended="red") == (do.EndTurn("red"),) and not top.foul
+
+
+@pytest.mark.parametrize(("mutation", "over"), [("regenerative", True), ("lucky", False)])
+def test_only_regenerative_wins_a_combat_without_turning_its_injured_herd_over(mutation, over):
+    top = Tabletop(land({"red": mutation}, a1="red 1", b1="h1"))
+    top.move("cow herd", "a1", "b1")
+    top.look()
+    top.put("gun die", "attack")
+    top.put("gun die", "defence")
+    top.take("humans", "b1")
+    top.look()
+    assert (top.match.position.combat is None) == over
+
+
+def test_a_die_in_its_zone_beside_the_map_is_no_herd():
+    top = Tabletop(land(e3="red 1", d3="red 1"))
+    x, y = top.centres["e3"]
+    top.centres["defence"] = x + 0.6 * TILE, y
+    top.put("blank die", "defence")
+    top.take("cow herd", "d3")
+    assert top.look() == () and not top.verdict.rivals
