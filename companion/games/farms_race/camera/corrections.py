@@ -99,9 +99,10 @@ def _as_seen(table: Comparison, believe_all: bool) -> Iterator[tuple[str, Action
     for zone in dict.fromkeys(zone for zone, _ in (*(found - recorded), *(recorded - found))):
         here = Counter({kind: n for (there, kind), n in found.items() if there == zone})
         if table.ended and any(slot.zone == zone for slot in table.missing):
-            # What a mistaken record still awaits there is not coming.
-            owed = (c for c in table.memory.chores if c.zone == zone and c.rule and not c.removal)
-            here -= Counter(chore.kind for chore in owed if table.undone(chore))
+            # The record is mistaken here: no owed piece is coming, and no building has fallen.
+            undone = [c for c in table.memory.chores if c.zone == zone and table.undone(c)]
+            here -= Counter(chore.kind for chore in undone if chore.rule and not chore.removal)
+            here += Counter(chore.kind for chore in undone if chore.removal and not chore.rule)
         action: Action
         if zone in position.regions:
             action = _region(position, zone, here)

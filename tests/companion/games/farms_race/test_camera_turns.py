@@ -180,3 +180,14 @@ def test_a_die_in_its_zone_beside_the_map_is_no_herd():
     top.put("blank die", "defence")
     top.take("cow herd", "d3")
     assert top.look() == () and not top.verdict.rivals
+
+
+def test_a_building_that_still_stands_is_restored_when_its_conquest_is_corrected():
+    top = Tabletop(land(a1="red 2", b1="blue barn", c5="blue barn"))
+    top.move("cow herd", "a1", "b1")
+    top.look()
+    top.take("cow herd", "b1")
+    top.roll()
+    top.look(ended="red")
+    restored = do.SeenRegion("b1", "blue", building="barn")
+    assert [rival.actions for rival in top.verdict.rivals] == [(restored,)]
