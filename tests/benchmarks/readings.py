@@ -12,6 +12,7 @@ from math import dist
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from calibration.zones import Zones
 from tests.companion.following.measured import FILE, NOTHING, RIGHT, SOURCES
 from tests.photos import PHOTOS
 from vision.looking_again import fresh_look
@@ -58,7 +59,8 @@ def paired(image, found):
         yield label["kind"], answers.get(row), answers[row].box if row in answers else label["box"]
     skipped = [label for label in image["pieces"] if label.get("skip")]
     for piece in (piece for piece in found if piece not in answers.values()):
-        if not any(_holds(label, piece) for label in skipped):
+        labelled = "within" not in image or Zones({"it": image["within"]}).at(*_centre(piece.box))
+        if labelled and not any(_holds(label, piece) for label in skipped):
             yield None, piece, piece.box
 
 

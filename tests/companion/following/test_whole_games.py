@@ -1,5 +1,6 @@
 """Simulated games from start to end, as the benchmark plays them."""
 
+from collections import Counter
 from functools import reduce
 
 import pytest
@@ -10,14 +11,23 @@ from companion.storage import records
 from tests.companion.following.noisy import NoisyCamera
 from tests.companion.following.trial import Trial, noisy_trial
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.parametrize(
-    ("game", "seed"), [("ufo-farmer", 4), ("reflex-capture", 3), ("ovni", 1), ("farms-race", 6)]
-)
-def test_a_messy_game_through_a_poor_camera(game, seed):
-    counts = noisy_trial(game, seed).counts
-    assert (counts["right"], counts["false"], counts["called"]) == (1, 0, counts["planted"])
+SEEDS = range(1, 4)  # the first ones, and the same for every game: never pick those that pass
+
+
+@pytest.mark.parametrize("game", CASTS)
+def test_messy_games_through_a_poor_camera(game):
+    counts = sum((noisy_trial(game, seed).counts for seed in SEEDS), Counter())
+    assert (counts["right"], counts["false"]) == (len(SEEDS), 0)
+    assert counts["planted"] >= 10 and counts["called"] >= 0.95 * counts["planted"]
     assert counts["questions"] <= 0.05 * counts["moves"]
+
+
+def test_a_camera_that_sees_no_piece_is_marked_down():
+    script = CASTS["reflex-capture"].messy(1)
+    counts = Trial(script, NoisyCamera(script.scene, ["unicorn"], 1, noise=0)).run().counts
+    assert counts["planted"] and (counts["right"], counts["called"]) == (0, 0)
 
 
 @pytest.mark.parametrize("game", ["ovni", "farms-race"])
