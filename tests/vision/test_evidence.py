@@ -42,6 +42,15 @@ def test_a_print_overrules_the_looks_only_where_it_is_large_enough_to_read():
     assert np.argmax(replace(close, pixels=16).probabilities()) == 1
 
 
+def test_brown_that_looks_orange_on_a_dark_table_is_told_by_its_paint():
+    orange, brown = (
+        np.full((FULL, FULL, 4), (*c, 1), np.uint8) for c in ((40, 130, 235), (25, 70, 125))
+    )
+    portraits = Portraits(np.array([orange, brown]), np.arange(2))
+    gaps = portraits.colour_gaps(np.full((99, 99, 3), (27, 75, 135), np.uint8), 50, 50, 30, [0, 1])
+    assert np.argmax(replace(PLAIN, looks=np.float32([[0, 9, 7]]), gaps=gaps).probabilities()) == 2
+
+
 def test_the_edge_of_a_plain_piece_is_no_print():
     bare = cv2.circle(np.zeros((FULL, FULL, 4), np.uint8), (48, 48), 28, (40, 120, 220, 1), -1)
     marked = cv2.line(bare.copy(), (38, 48), (58, 48), (20, 20, 20, 1), 6)

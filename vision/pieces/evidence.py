@@ -27,6 +27,7 @@ PRINT_WEIGHT = (16, 48), (2, 8)  # by the pixels across a piece
 TELLING_FIT = 0.45
 TELLING = (TELLING_FIT, 0.75), (0, 1)  # the share of that weight, by the best fit
 BEST_FIT = 1.08  # a little over perfect, so that noise cannot part two kinds with one print
+OTHER_COLOUR = (0.05, 0.4), (0, -4)  # by how much further off than the nearest rival's
 RIVAL = 3.0  # a kind that is this much more than the print's weight behind cannot catch up
 MAX_RIVALS = 5
 
@@ -47,6 +48,8 @@ class Evidence(Struct, frozen=True, eq=False):
     one_print: frozenset[int] = frozenset()
     """Those of these kinds that bear one print, in the lessons or on other pieces in view."""
     one_example: frozenset[int] = frozenset()
+    gaps: dict[int, float] = {}
+    """Where the likeliest kinds are plain: how far its colour is from each one's, in logs."""
 
     @property
     def hopeless(self) -> bool:
@@ -85,6 +88,9 @@ class Evidence(Struct, frozen=True, eq=False):
         weight = _effect(self.pixels, PRINT_WEIGHT) * _effect(best_fit, TELLING)
         for kind, fit in self.fits.items():
             scores[kind] -= weight * log(1 - fit / BEST_FIT)
+        nearest = min(self.gaps.values(), default=0)
+        for kind, gap in self.gaps.items():
+            scores[kind] += _effect(gap - nearest, OTHER_COLOUR)
         return softmax(scores)
 
 

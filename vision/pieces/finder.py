@@ -97,8 +97,9 @@ class Finder(Struct, frozen=True, eq=False):
     ) -> Evidence:
         """With how well the likeliest kinds' portraits fit there, if that can tell anything."""
         rivals, portraits = evidence.rivals, self.portraits
-        if all(map(portraits.plain, rivals)):
-            return evidence
+        if all(map(portraits.plain, rivals[:2])):
+            plain = [*filter(portraits.plain, rivals)]
+            return replace(evidence, gaps=portraits.colour_gaps(picture, at.x, at.y, size, plain))
         if all(map(portraits.varied, rivals)) and (len(rivals) == 1 or self.size < LEGIBLE):
             return evidence
         own = dict(zip(rivals, portraits.likeness(picture, at.x, at.y, size, rivals), strict=True))

@@ -63,6 +63,17 @@ class Portraits:
             self._plain[kind] = bool(np.median(contrasts) < GRAIN)
         return self._plain[kind]
 
+    def colour_gaps(
+        self, picture: Picture, x: float, y: float, size: float, kinds: Sequence[int]
+    ) -> dict[int, float]:
+        """For each of these kinds, how far the colour there is from its nearest portrait's."""
+        seen = _paint(portrait(picture, x, y, size))
+        faces = {kind: self.faces[self.kinds == kind][:MAX_COMPARED] for kind in kinds}
+        return {
+            kind: min(float(np.sqrt(((_paint(face) - seen) ** 2).mean())) for face in own)
+            for kind, own in faces.items()
+        }
+
     def uniform(self, kind: int) -> bool:
         """Whether the pieces of this kind all bear one print, as tokens do."""
         if kind not in self._uniform:
@@ -189,6 +200,12 @@ class _Face(Struct, frozen=True):
         colours, cover = face[..., :3].astype(np.float32), face[..., 3].astype(np.float32)
         half, full = _Cover((_smaller(cover, HALF) > 0.7).astype(np.float32), 1), _Cover(cover, 3)
         return _Face(half, half.print_of(_grey(colours, HALF)), full, _soft(full.print_of(colours)))
+
+
+def _paint(face: Picture) -> NDArray[np.float64]:
+    """The log of the colour in a portrait's middle."""
+    middle = face[FULL // 2 - RIM // 2 :, FULL // 2 - RIM // 2 :, :3][:RIM, :RIM]
+    return np.asarray(np.log(np.median(middle, (0, 1)) + 20))
 
 
 def _contrast(face: Picture) -> float:
