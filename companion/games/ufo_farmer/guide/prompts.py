@@ -99,14 +99,14 @@ def forms(position: Position) -> tuple[Form, ...]:
         return (Form(t("What does {name} keep?", name=who), _by(who, "keep"), (field,), (who,)),)
     if phase == "reveal":
         return (_reveal_form(position, who, {}),)
+    # Real ships have no numbers, so a tap cannot say which one moved.
     if phase == "cover":
-        label, ships = t("One move: {name} covers an animal", name=who), position.free_ships
+        label = t("One move: {name} covers an animal", name=who)
+        which = {"ship": min(position.free_ships)}
     else:
-        label, ships = t("One move: {name} pulls a ship", name=who), position.ships_on_table
-    alike = tuple(Choice(ship, t("ship"), "ship") for ship in ships)  # real ones have no numbers
-    one_move = Form(
-        label, _by(who, phase), (Field("ship", t("Tap any ship"), alike),), (who,), True
-    )
+        label = t("One move: {name} pulls a ship", name=who)
+        which = {"ship": min(position.ships_on_table), "unsure": True}
+    one_move = Form(label, _by(who, phase) | which, seats=(who,), aside=True)
     return _reveal_form(position, position.starter, {"unwatched": True}), one_move
 
 

@@ -139,3 +139,12 @@ def test_a_table_drops_to_the_guide_in_the_same_phase_and_keeps_its_counts():
     match = play(match, {"do": "next"}, {"do": "next"})
     assert (str(match.prompt.phase), match.prompt.players) == ("Cover", ("blue",))
     assert match.result.scores["red"] == 2
+
+
+def test_a_tapped_pull_says_nothing_of_what_is_under_the_ship():
+    match = start("ufo-farmer", THREE)
+    for number in range(1, 10):
+        match = play(match, cover(*match.prompt.players, number, "cow"))
+    for _ in range(9):
+        match = play(match, match.forms()[-1].fixed)
+    assert [ship.animal for ship in match.position.ships] == [None] * 9
