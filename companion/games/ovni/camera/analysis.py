@@ -7,6 +7,7 @@ from math import inf
 from msgspec.structs import replace
 
 from companion.engine import costs
+from companion.engine.actions import Overrule
 from companion.engine.senses import Difference
 from companion.engine.turns import turn_ended
 from companion.games.ovni.camera import areas, laying_out, mismatches, picks
@@ -102,7 +103,11 @@ def _contenders(position: Position, steps: Iterable[Step]) -> list[Step]:
     areas may both have been laid, and only the later ones show in which order.
     """
     ranked = sorted(steps, key=lambda step: step.nats)
-    legal = (step.nats for step in ranked if not moves.check(position, step.action))
+    legal = (
+        step.nats
+        for step in ranked
+        if isinstance(step.action, Overrule) or not moves.check(position, step.action)
+    )
     best, second = next(legal, 0), next(legal, inf)
     close = second < best + costs.MARGIN and position.phase != "command"
     base = min(second, 0) if close else 0

@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
+from companion.engine.actions import Overrule
 from companion.games.ovni.camera.comparison import Comparison, Memory
 from companion.games.ovni.camera.model import OvniCameraModel
 from companion.games.ovni.camera.names import KINDS
-from companion.games.ovni.rules.actions import Deal
+from companion.games.ovni.rules.actions import Command, Deal
 from companion.games.ovni.rules.pieces import PLANETS
+from companion.games.ovni.rules.position import Token as Laid
 from tests.companion.games.ovni.tables import FOUR, dealt, table
 from vision.sighting import Sighting, Token
 
@@ -50,3 +52,17 @@ def test_a_missing_human_of_unknown_colour_gives_a_revision_no_kind_to_try():
     tokens = tuple(token for token in seen.tokens if token.zone != "city 1")
     *_, difference = MODEL.differences(position, memory, replace(seen, tokens=tokens))
     assert "human" in str(difference.what) and set(difference.missing) <= KINDS.keys()
+
+
+def test_a_number_that_shows_twice_is_asked_about_even_if_only_one_other_is_left():
+    match, down = dealt(table()), Laid("blue", False, None)
+    red = {n: Laid("red", True, n) for n in range(2, 6)}
+    areas = (down, red[2], down, red[3]), (down, red[4], down, red[5]), (down,), ()
+    position = replace(match.position.in_round(areas=areas), queue=FOUR)
+    again = "area c", f"command {PLANET_OF['red']} 3"
+    steps = MODEL.propose(*with_new(replace(match, position=position), again))
+    assert [step.action for step in steps] == [
+        Command("red", "c", 6),
+        Overrule(Command("red", "c", 3)),
+    ]
+    assert not any(step.evident for step in steps)
