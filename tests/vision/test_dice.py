@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from companion.games.reflex_capture.rules.actions import NAMES
 from companion.simulator.scene import Scene, Thing
+from tests.benchmarks import footage
 from tests.benchmarks.dice import measure
 from tests.photos import PHOTOS, needs_photos
 from tests.support import ROOT
@@ -15,7 +17,7 @@ from tests.vision import cards
 from vision.dice.printed import read_cards
 from vision.dice.reader import read_dice
 from vision.dice_window import DiceWindow
-from vision.sighting import Sighting, Token
+from vision.sighting import SURE, Sighting, Token
 from vision.spread import Spread
 from vision.throws import DiceTray
 
@@ -116,6 +118,16 @@ def test_two_things_like_dice_that_cannot_be_read_are_a_throw_but_not_when_they_
     assert thrown_in(table(), blank, table()) == [[]]
 
 
+def test_a_die_carries_its_odds_and_its_tint():
+    picture = np.asarray(table(("white 6", (400, 200)), ("black 2", (200, 350))))[..., ::-1]
+    white, black = read_dice(picture)
+    assert (white.odds[0].kind, black.odds[0].kind) == ("white 6", "black 2")
+    for die in white, black:
+        assert None in [guess.kind for guess in die.odds]
+        assert SURE <= die.odds[0].probability <= sum(g.probability for g in die.odds) <= 1
+    assert white.tint[0] > 70 > 30 > black.tint[0]
+
+
 def values(dice):
     return tuple(die.value for die in sorted(dice, key=lambda die: die.colour != "white"))
 
@@ -125,6 +137,12 @@ def test_a_die_printed_on_a_card_is_not_a_die_and_one_thrown_onto_it_is(seed):
     picture, printed, thrown = cards.scene(seed)
     assert values(read_dice(picture)) == thrown
     assert sorted(values(card.dice) for card in read_cards(picture)) == sorted(printed)
+
+
+def test_the_eyes_of_the_animals_on_tokens_and_cards_are_no_pips():
+    tokens = [(name, (100 + 140 * n, 150)) for n, name in enumerate(NAMES)]
+    faces = [(f"{name} card 2 4", (100 + 140 * n, 350), 20 * n) for n, name in enumerate(NAMES)]
+    assert read_dice(np.asarray(table(*tokens, *faces))[50:450, :900, ::-1].copy()) == []
 
 
 @pytest.mark.parametrize("check", [30, 70])
@@ -181,7 +199,33 @@ def test_reading_dice_leaves_no_trace_for_anyone_to_collect(tmp_path):
 
 @pytest.mark.slow
 @needs_photos
-@pytest.mark.parametrize("source", ["dice-bowl", "dice-clutter", "dice-mixed"])
-def test_real_dice(source):
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [("dice-bowl", 252, 1), ("dice-clutter", 64, 2), ("dice-mixed", 21, 2)],
+)
+def test_real_dice(source, right, wrong):
     counts = measure(PHOTOS / source)
-    assert counts["right"] >= 0.85 * counts["labels"] and counts["sure_wrong"] <= 1
+    assert counts["right"] >= right and counts["wrong"] <= wrong
+    assert counts["sure_right"] >= 0.85 * counts["right"] and counts["sure_wrong"] == 0
+
+
+@pytest.mark.slow
+@needs_photos
+def test_real_black_dice_under_tinted_light():
+    counts = measure(PHOTOS / "dice-black")
+    assert (counts["right"], counts["wrong"]) == (31, 0) and counts["sure_right"] >= 22
+
+
+@pytest.mark.slow
+@needs_photos
+def test_real_marbled_and_clear_dice_in_trays():
+    counts = measure(PHOTOS / "dice-trays")
+    assert counts["right"] >= 0.78 * counts["labels"]
+    assert counts["sure_right"] >= counts["right"] / 2
+    assert counts["sure_wrong"] <= 0.03 * (counts["sure_right"] + counts["sure_wrong"])
+
+
+@pytest.mark.slow
+@needs_photos
+def test_each_real_throw_is_told_once_and_whole():
+    assert footage.clips(PHOTOS / "clip-throws") == [True, True]

@@ -8,11 +8,11 @@ from itertools import combinations
 import cv2
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from vision.dice.card_edges import UNIT, Outline, around, card_around, slopes
 from vision.dice.faces import partner, read_faces
+from vision.dice.odds import doubted
 from vision.pictures import Picture
 from vision.sighting import Die
 
@@ -61,7 +61,7 @@ def sorted_out(picture: Picture, dice: list[Die]) -> tuple[list[Die], list[Card]
             free = [f for f in free if f not in printed]
         else:
             doubtful += flat
-    return [replace(f.die, sure=False) if f in doubtful else f.die for f in free], cards
+    return [doubted(f.die) if f in doubtful else f.die for f in free], cards
 
 
 def _measured(picture: Picture, die: Die) -> _Face:
