@@ -71,7 +71,8 @@ def sensors_with(game: str) -> Text | None:
 def sensor_for(referee: Referee, game: Game[Any]) -> Literal["camera", "board"] | None:
     """What could follow a new game's moves, so that nobody has to tap them in."""
     camera = referee.camera_feed.camera
-    if camera and camera.working and (game.camera_model or game.race):
+    # The first page opens sooner than a camera does, so one that is still opening counts.
+    if camera and not camera.trouble and (game.camera_model or game.race):
         return "camera"
     return "board" if game.race and _board_connected(referee) else None
 
