@@ -6,13 +6,16 @@ from statistics import median
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 from scipy.cluster.hierarchy import fclusterdata
 
+from calibration.tags import size_of
 from calibration.zones import Polygon
 from vision.motion import Mask, changed, exposed_like, thumbnail
 from vision.networks import Floats, resized
 from vision.pictures import Picture
 from vision.sighting import Sighting, Tile, Token
+from vision.straightening import moved, views_from_above
 
 WORKING = 360  # pixels along the zone's longer side
 ACROSS = 3, 11  # tiles along it
@@ -71,8 +74,23 @@ def read_tiles(
 ) -> tuple[Tile, ...]:
     """Nothing unless several lie edge to edge. The pieces on them are left out of their looks.
 
-    `known` is a tile's width in pixels.
+    `known` is a tile's width in pixels. A zone that looks slanted is read as from above too, and
+    the reading with the most tiles stands.
     """
+    readings = [_read(picture, outline, pieces, known)]
+    for matrix, (width, height) in () if known else views_from_above(outline, size_of(picture)):
+        above = np.asarray(cv2.warpPerspective(picture, matrix, (width, height)), np.uint8)
+        places = moved([(piece.x, piece.y) for piece in pieces], matrix)
+        on_it = [replace(piece, x=x, y=y) for piece, (x, y) in zip(pieces, places, strict=True)]
+        found = _read(above, ((0, 0), (width, 0), (width, height), (0, height)), on_it)
+        back = moved([(tile.x, tile.y) for tile in found], np.linalg.inv(matrix))
+        readings.append((*(replace(t, x=x, y=y) for t, (x, y) in zip(found, back, strict=True)),))
+    return max(readings, key=len)
+
+
+def _read(
+    picture: Picture, outline: Polygon, pieces: Sequence[Token], known: float | None = None
+) -> tuple[Tile, ...]:
     part, origin = _cut(picture, outline)
     if min(part.shape[:2]) < WORKING / 6:
         return ()

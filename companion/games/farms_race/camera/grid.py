@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, product
-from math import dist
+from itertools import product
+from math import dist, sqrt
 from typing import TypeAlias
 
+import numpy as np
 from msgspec import Struct
 
 from companion.engine.places import Place
@@ -20,19 +21,41 @@ STRAYS = 2  # tiles that may lie in the zone without being part of the map
 REACH = 0.62  # tile widths from its centre: a corner is at 0.58
 
 
+class Flattening(Struct, frozen=True):
+    """The homography from the picture to the table, in tile widths. It undoes a camera's slant."""
+
+    terms: tuple[float, ...]
+
+    def of(self, x: float, y: float) -> Place:
+        a, b, c, d, e, f, g, h = self.terms
+        depth = g * x + h * y + 1
+        return (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
+
+
+def _flattening(tiles: Sequence[Tile]) -> Flattening:
+    """The one that best puts each tile in its cell of a perfect honeycomb."""
+    rows, wanted = [], []
+    for tile in tiles:
+        x, y, u, v = tile.x, tile.y, tile.cell[0] + tile.cell[1] / 2, tile.cell[1] * sqrt(3) / 2
+        rows += [(x, y, 1, 0, 0, 0, -u * x, -u * y), (0, 0, 0, x, y, 1, -v * x, -v * y)]
+        wanted += [u, v]
+    return Flattening(tuple(np.linalg.lstsq(np.array(rows), np.array(wanted))[0].tolist()))
+
+
 class Grid(Struct, frozen=True):
     tiles: dict[str, Tile]
     """By region."""
-    width: float
+    flat: Flattening
     cache: dict[Place, tuple[str, ...]] = {}
 
     def regions(self, token: Token) -> tuple[str, ...]:
         """The region that a token lies in, and after it those on whose border it lies."""
-        at = token.x, token.y
+        at, flat = (token.x, token.y), self.flat.of
         if at not in self.cache:
-            away = {name: dist(at, (tile.x, tile.y)) for name, tile in self.tiles.items()}
-            nearest = min(away.values())
-            limit = nearest + 2 * ON_BORDER * token.size if nearest <= REACH * self.width else 0
+            centre = flat(*at)
+            away = {name: dist(centre, flat(tile.x, tile.y)) for name, tile in self.tiles.items()}
+            nearest, size = min(away.values()), dist(centre, flat(token.x + token.size, token.y))
+            limit = nearest + 2 * ON_BORDER * size if nearest <= REACH else 0
             self.cache[at] = (*sorted((p for p in away if away[p] <= limit), key=away.__getitem__),)
         return self.cache[at]
 
@@ -40,8 +63,7 @@ class Grid(Struct, frozen=True):
 @lru_cache(1)
 def of_tiles(tiles: tuple[Tile, ...]) -> Grid:
     """The tiles under names of their own, before they are any map's regions."""
-    width = min(dist((a.x, a.y), (b.x, b.y)) for a, b in combinations(tiles, 2))
-    return Grid({str(tile.cell): tile for tile in tiles}, width)
+    return Grid({str(tile.cell): tile for tile in tiles}, _flattening(tiles))
 
 
 @lru_cache(16)
@@ -53,7 +75,7 @@ def fits(regions: tuple[str, ...], tiles: tuple[Tile, ...]) -> list[Grid]:
             moved = [(a - cells[0][0] + q, b - cells[0][1] + r) for a, b in cells]
             if all(cell in laid for cell in moved):
                 named = {name: laid[cell] for name, cell in zip(regions, moved, strict=True)}
-                grids.append(Grid(named, of_tiles(tiles).width))
+                grids.append(Grid(named, of_tiles(tiles).flat))
     return grids
 
 

@@ -26,16 +26,17 @@ def maps(table: Comparison) -> Iterator[Step]:
     on = things_on(seen)
     starts = {tile for tile, things in on.items() if _may_be_start(things)}
     settled = any(on[tile] for tile in starts)
+    waited = len(starts) in (seats, MOST_STARTS) and seen.lasted >= LAID_AFTER
     for layout in (*position.options.box.maps, *STAND_IN_MAPS):
         for fit in grid.fits((*layout.regions,), seen.tiles) if layout.seats(seats) else ():
             odd = sum(
                 not (tile in starts if place in layout.starts else on[tile])
                 for place, tile in fit.tiles.items()
             )
-            if odd <= OVERLOOKED * settled and not grid.mislaid(layout, fit):
+            # A known map with a stray piece on a start is likelier than a new map so like it.
+            if odd <= OVERLOOKED * (settled or waited) and not grid.mislaid(layout, fit):
                 yield table.step(do.UseMap(layout))
                 return
-    waited = len(starts) in (seats, MOST_STARTS) and seen.lasted >= LAID_AFTER
     complete = waited or (settled and len(starts) == seats)
     if complete and (drawn := grid.drawn(seen.tiles, starts, "📷")):
         yield table.step(do.Survey(drawn))

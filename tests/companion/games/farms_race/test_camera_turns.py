@@ -11,8 +11,10 @@ from companion.following.step import Stepper
 from companion.games.farms_race.camera import kinds
 from companion.games.farms_race.camera.grid import cell_of
 from companion.games.farms_race.rules import actions as do
+from companion.games.farms_race.rules.box import STAND_IN_MAPS
 from companion.games.farms_race.simulator.table import PIECE, SPOTS, TILE, centres
 from tests.companion.games.farms_race.lands import PLAYERS, SPECIES, land
+from tests.support import start
 from vision.sighting import Tile, Token
 
 DICE_MATS = {"dice": (100, 350), "attack": (1150, 260), "defence": (1150, 450)}
@@ -191,3 +193,17 @@ def test_a_building_that_still_stands_is_restored_when_its_conquest_is_corrected
     top.look(ended="red")
     restored = do.SeenRegion("b1", "blue", building="barn")
     assert [rival.actions for rival in top.verdict.rivals] == [(restored,)]
+
+
+def test_a_known_map_with_a_stray_piece_on_a_start_is_no_new_map():
+    match = start("farms-race", PLAYERS[:3])
+    layout = next(layout for layout in STAND_IN_MAPS if layout.seats(4))
+    at, terrains = centres(layout), sorted({tile.terrain for tile in layout.regions.values()})
+    tiles = [Tile(cell_of(p), *at[p], terrains.index(h.terrain)) for p, h in layout.regions.items()]
+    lying = {p: "humans" for p in layout.regions if p not in layout.starts}
+    lying[layout.starts[0]] = "turmoil"
+    tokens = [Token(n, lying[p], kinds.TILE_ZONE, *at[p], PIECE, True) for n, p in enumerate(lying)]
+    model, seen = match.game.camera_model, Attended(6, 0, (*tokens,), tiles=(*tiles,))
+    assert [c.action for c in model.propose(match.position, model.blank, seen)] == [
+        do.UseMap(layout)
+    ]
