@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from basics.text import Text, t
 from basics.typed import fold
 from companion.engine.actions import Action
-from companion.engine.costs import MARGIN
+from companion.engine.costs import MARGIN, phantom
 from companion.engine.opening import Opening, Stage
 from companion.engine.places import near
 from companion.engine.senses import CameraModel, Candidate, Difference
@@ -111,6 +111,13 @@ class CaptureCameraModel(CameraModel[Position, Memory]):
             else:
                 what = t("I cannot read a card. Lay it clear of the others, or tap it in.")
                 yield Difference(what, (reading.token,), UNREAD_AFTER)
+
+    def misfit(self, position: Position, memory: Memory, seen: Sighting) -> float:
+        """The box has each animal once, so a second one in sight is left unexplained."""
+        picture = picture_of(position, memory, seen)
+        spare = (each for each in picture.things if each not in picture.animals.values())
+        doubles = sum(phantom(token) for token in spare if token.sure)
+        return super().misfit(position, memory, seen) + doubles
 
     def accept(self, position: Position, memory: Memory, seen: Sighting) -> Iterator[Action]:
         picture, counts = picture_of(position, memory, seen), position.counts

@@ -5,8 +5,10 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
+from companion.engine.costs import FOUL, MARGIN
 from companion.games.reflex_capture.rules.actions import NAMES, Card, EndRound
 from tests.companion.captures.race import Race
+from tests.support import start
 from vision.sighting import Die, Face, Sighting, Throw, Token
 
 
@@ -270,3 +272,15 @@ def test_a_doubtful_thing_in_front_of_a_player_is_not_the_animal_that_is_in_a_ha
     del rolled.animals["dog"]
     rolled.look(5)
     assert (rolled.position.held, rolled.quiet) == ({}, True)
+
+
+def test_no_foul_is_explained_away_by_a_second_sheep():
+    match = start("reflex-capture", ("red", "blue"))
+    model = match.game.camera_model
+    animals = [Token(n, kind, "circle", 100.0 * n, 0, 60, True) for n, kind in enumerate(NAMES)]
+
+    def misfit(*more):
+        return model.misfit(match.position, model.blank, Sighting(1, 0, (*animals, *more)))
+
+    assert misfit() == misfit(Token(9, "", "red", 0, 500, 100, False)) == 0
+    assert misfit(Token(9, "sheep", "red", 0, 500, 100, True)) > FOUL + MARGIN
