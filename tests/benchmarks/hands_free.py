@@ -78,7 +78,7 @@ def report(title, trials):
     calls = [delay for trial in trials for delay in trial.call_delays]
     print(f"\n| {title} | |\n|---|---|")
     for name, figure in {
-        "Final score right": f"{n['right']} of {n['games']}",
+        "Final score right": f"{n['right']:d} of {n['games']}",
         "Moves followed with no question": _share(n["moves"] - n["questions"], n["moves"]),
         "Planted fouls called": _share(n["called"], n["planted"]),
         "Of those, under the planted rule": _share(n["named"], n["called"]),

@@ -25,7 +25,7 @@ def way_on(phone, game):
 def seat_in(phone, path):
     page = phone.get(path.removeprefix("/api"), follow_redirects=True)
     assert page.status_code == 200
-    found = re.search(r'class="you">(?:(?!</span>).)*<bdi>(.*?)</bdi>', page.text, re.DOTALL)
+    found = re.search(r'class="you">(?:(?!</span>).)*<bdi[^>]*>(.*?)</bdi>', page.text, re.DOTALL)
     return found and found[1]
 
 

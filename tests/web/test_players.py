@@ -123,6 +123,7 @@ def test_the_first_format_of_the_roster_opens_and_a_newer_one_is_refused(referee
     [
         (None, "reflex-capture", "guide"),
         ("camera", "ovni", "referee"),
+        ("opening camera", "ovni", "referee"),
         ("dead camera", "ovni", "guide"),
         ("board", "reflex-capture", "referee"),
         ("board", "ovni", "guide"),
@@ -134,7 +135,7 @@ def test_referee_is_offered_when_a_sensor_can_do_the_work(
     assert referee.tables.get(new_game(host, game)[-8:]).header.depth == "referee"
     ports = [SimpleNamespace(connected=sensor == "board")]
     monkeypatch.setattr(referee.boards.bridge, "status", lambda: ports)
-    if sensor in ("camera", "dead camera"):
-        camera = SimpleNamespace(working=sensor == "camera")
+    if sensor and sensor.endswith("camera"):
+        camera = SimpleNamespace(working=sensor == "camera", trouble=sensor == "dead camera")
         monkeypatch.setattr(type(referee.camera_feed), "camera", camera)
     assert re.findall(r'name="depth" value="(\w+)"[^>]* checked', host.get("/").text) == [offered]
