@@ -14,7 +14,8 @@ from tests.benchmarks.dice import measure
 from tests.photos import PHOTOS, needs_photos
 from tests.support import ROOT
 from tests.vision import cards
-from vision.dice.printed import read_cards
+from vision.dice.faces import read_faces
+from vision.dice.printed import sorted_out
 from vision.dice.reader import read_dice
 from vision.dice_window import DiceWindow
 from vision.sighting import SURE, Sighting, Token
@@ -136,7 +137,8 @@ def values(dice):
 def test_a_die_printed_on_a_card_is_not_a_die_and_one_thrown_onto_it_is(seed):
     picture, printed, thrown = cards.scene(seed)
     assert values(read_dice(picture)) == thrown
-    assert sorted(values(card.dice) for card in read_cards(picture)) == sorted(printed)
+    _, found = sorted_out(picture, read_faces(picture))
+    assert sorted(values(card.dice) for card in found) == sorted(printed)
 
 
 def test_the_eyes_of_the_animals_on_tokens_and_cards_are_no_pips():

@@ -11,7 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from vision.dice.card_edges import UNIT, Outline, around, card_around, slopes
-from vision.dice.faces import partner, read_faces
+from vision.dice.faces import partner
 from vision.dice.odds import doubted
 from vision.pictures import Picture
 from vision.sighting import Die
@@ -36,11 +36,6 @@ class _Face(Struct, frozen=True):
     y: float
     width: float
     angle: float
-
-
-def read_cards(picture: Picture) -> list[Card]:
-    """The cards that show printed dice."""
-    return sorted_out(picture, read_faces(picture))[1]
 
 
 def sorted_out(picture: Picture, dice: list[Die]) -> tuple[list[Die], list[Card]]:

@@ -66,6 +66,16 @@ def test_one_answer_tells_which_of_two_coloured_dice_plays_white_and_is_stored(r
         race.restart()
 
 
+def test_lessons_of_the_first_format_still_teach(race):
+    read = [0, 1, 0, 0, 0, 0, 0]
+    white, black = ({"tint": tint, "read": read, "value": 1} for tint in (BLUE, RED))
+    stored = {"format": 1, "lessons": [{"white": white, "black": black}]}
+    race.referee.journal.set_setting("dice", stored)
+    race.restart()
+    race.throw(die("other", RED, 3), die("other", BLUE, 5))
+    assert (race.roll, race.question) == ((5, 3), None)
+
+
 def test_a_correction_teaches_too_and_one_that_was_undone_does_not(race):
     for undone, then in (True, (3, 5)), (False, (5, 3)):
         race.throw(die("other", YELLOW, 3), die("other", BLUE, 5))
