@@ -8,7 +8,7 @@ from companion.engine.fouls import Foul
 from companion.engine.leaving import Leave, check_leave, has_left
 from companion.games.ufo_farmer.guide.prompts import prize_advice, whose_move
 from companion.games.ufo_farmer.rules.actions import Capture, Cover, Keep, Reveal, SetBase, Settle
-from companion.games.ufo_farmer.rules.pieces import ANY_PRIZE, NAMES, in_words, prizes
+from companion.games.ufo_farmer.rules.pieces import ANY_PRIZE, NAMES, Animal, in_words, prizes
 from companion.games.ufo_farmer.rules.position import Position, unwatched
 
 _TRACKING = t("Tracking Animals")
@@ -100,16 +100,20 @@ def _reveal(position: Position, move: Reveal) -> Foul | None:
     fix = t("Look again at the three animals. If they are right, the host can let it stand.")
     shown = {p: Counter(turn.revealed) for p, turn in position.turns.items()}
     shown[move.player] = Counter(move.animals)
-    if sum(shown.values(), Counter()) - position.table_at_start:
+    if _too_many(position, shown, move):
         what = t("{name} revealed more of a species than was on the table.", name=move.player)
         return _foul("not-on-table", _BASES, move, what, fix, may_stand=True)
     at_least = {p: animals | position.known_under(p) for p, animals in shown.items()}
-    if at_least[move.player].total() > position.ships_each or (
-        sum(at_least.values(), Counter()) - position.table_at_start
-    ):
+    if at_least[move.player].total() > position.ships_each or _too_many(position, at_least, move):
         what = t("What {name} revealed is not what those ships covered.", name=move.player)
         return _foul("not-covered", _BASES, move, what, fix, may_stand=True)
     return None
+
+
+def _too_many(position: Position, hauls: dict[str, Counter[Animal]], move: Reveal) -> bool:
+    """Only of this reveal's species: another's that the host let stand is not this one's fault."""
+    surplus = sum(hauls.values(), Counter()) - position.table_at_start
+    return any(animal in surplus for animal in move.animals)
 
 
 def _keep(position: Position, move: Keep) -> Foul | None:

@@ -148,3 +148,11 @@ def test_a_tapped_pull_says_nothing_of_what_is_under_the_ship():
     for _ in range(9):
         match = play(match, match.forms()[-1].fixed)
     assert [ship.animal for ship in match.position.ships] == [None] * 9
+
+
+def test_a_third_wolf_that_was_let_stand_is_not_held_against_the_next_player():
+    first, second, _ = THREE
+    wolves = {"do": "overrule", "action": reveal(first, "wolf wolf wolf", unwatched=True)}
+    match = play(start("ufo-farmer", THREE), wolves, keep(first, ""))
+    assert foul_of(match, reveal(second, "cow cow horse")) is None
+    assert foul_of(match, reveal(second, "cow cow wolf"))
