@@ -1,5 +1,6 @@
 """A shared Wi-Fi: strangers, spectators and other sites, against every route."""
 
+import re
 import sqlite3
 from contextlib import closing
 from html import unescape
@@ -140,7 +141,7 @@ def test_names_stay_text_on_every_page(app, host):
                 for _, path in pages(app, host, game):
                     assert "<i id=x" not in host.get(path).text, path
         shown = unescape(host.get(f"/games/{game}/tv").text)
-        assert all(f"<bdi>{name}</bdi>" in shown for name in names)
+        assert all(re.search(f"<bdi[^>]*>{re.escape(name)}</bdi>", shown) for name in names)
 
 
 def test_guests_are_given_numbers_in_place_of_a_local_name(host, game, monkeypatch):

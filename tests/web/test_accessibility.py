@@ -44,7 +44,8 @@ def test_no_page_escapes_the_audit(app, host):
     """A page at an address that `pages` cannot guess needs an audit of its own."""
     needs("reflex-capture")  # the only game with a page for buzzers
     reached = {"refused.html", "phone/filming.html", "phone/refused.html"}  # see test_phone_camera
-    reached |= {"evening/pairing.html", "players/edit.html"}  # see test_evening_screens
+    # See test_evening_screens.
+    reached |= {"evening/pairing.html", "evening/lobby.html", "players/edit.html"}
     with template_rendered.connected_to(lambda _, template, **__: reached.add(template.name), app):
         for kind in GAMES:
             pages(app, host, new_game(host, kind).split("/")[-1])

@@ -67,13 +67,13 @@ def test_a_mirrored_camera_with_tags_is_turned_back_and_judged_at_the_first_step
         with page.expect_navigation():
             tap(page, "imx7081")
         expect(page.locator("#checks")).to_contain_text("At this height")
-        go_on(page, "zones")
+        go_on(page, "where things go")
         audit(page)
         page.get_by_role("link", name="corners are marked").click()
         expect(page.get_by_text("I see the four tags")).to_be_visible()
         expect(page.get_by_text("I turn it back")).to_be_visible()
         audit(page)
-        go_on(page, "zones")
+        go_on(page, "where things go")
         near = outline(page, "seat 1")
         tap(page, "Turn the seats")
         assert outline(page, "seat 1")[:, 0].max() < near[:, 0].min() + 0.01
@@ -158,7 +158,7 @@ def test_with_no_corners_dice_count_at_the_edge_of_the_circle(pi, tmp_path, scre
         wizard = page.url.rpartition("/")[0]
         page.goto(f"{wizard}/table")
         drag(page, (0.1, 0.1), VIEW[0])
-        go_on(page, "zones")
+        go_on(page, "where things go")
         assert np.allclose(outline(page, "circle"), np.add(before, (0.025, 0)))
         for step, text in (("ready", "dice are too small"), ("lens", "not see"), ("dice", "30 cm")):
             page.goto(f"{wizard}/{step}")

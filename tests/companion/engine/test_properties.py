@@ -25,6 +25,14 @@ def refusal(match, line):
     return (match.apply(first) if first else match).check(action)
 
 
+def with_any_ship(match, line):
+    """Ships look alike, so one button stands for all that could be meant."""
+    if "ship" not in line:
+        return []
+    ships = match.position.free_ships if line["do"] == "cover" else match.position.ships_on_table
+    return [{"do": line["do"], "player": line["player"], "ship": ship} for ship in ships]
+
+
 def every_move(match):
     if match.game.id == "ufo-farmer":
         for player in match.players:
@@ -69,6 +77,7 @@ def test_cards_are_conserved(seed):
 def test_what_is_offered_is_accepted_and_all_else_is_refused(game, seed):
     for match in random.Random(seed).sample(random_game(game, seed)[2], 3):
         offered = [line for form in match.forms() for line in fillings(form)]
+        offered += [same for line in offered for same in with_any_ship(match, line)]
         for line in offered:
             foul = refusal(match, line)
             # A form bounds each field alone, and a draw may turn out to follow a penalty.
