@@ -6,6 +6,7 @@ from io import BytesIO
 
 import cv2
 import numpy as np
+from playwright.sync_api import TimeoutError as NotThere
 from playwright.sync_api import expect
 
 from basics.errors import BadInput
@@ -197,6 +198,8 @@ class Household:
                 question = table.questions[0] if table.questions else None
                 pick = question and script.answer(question, table.match)
             if question:
-                self.page.locator(f".question [data-value='{pick}']").click()
+                print(f"Asked: {question.text} Answered: {question.rows[0].answers[pick].label}")
+                with suppress(NotThere):  # a better look has settled it meanwhile
+                    self.page.locator(f".question [data-value='{pick}']").click(timeout=5000)
             self.page.wait_for_timeout(500 if question else 50)
         self.page.wait_for_timeout(1000 * max(0, started + beat.seconds - time.monotonic()))

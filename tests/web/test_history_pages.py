@@ -31,7 +31,7 @@ def test_a_game_is_replayed_deleted_brought_back_and_resumed(used, screen):
     page = screen(used, "/")
     follow(page, "History")
     sound(page, "History")
-    expect(page.get_by_role("row", name="Zoë")).to_have_text("Zoë 🐄11 400500")
+    expect(page.get_by_role("row", name="Zoë")).to_have_text("Zoë 🐄11 0.40 s0.50 s")
     follow(page, "Winner Zoë")
     sound(page, "Replay")
     heading = page.get_by_role("heading", name="Files").bounding_box()
