@@ -80,9 +80,9 @@ class Analysis:
         if table.matching.gone or (self.turn and self.turn.likeliest.moves):
             return table.remembered
         due = AREA_ZONES if phase in CARDS_OUT else {*AREA_ZONES, *table.homes}
-        strays = (tok for tok in table.matching.extra if not tok.sure and zone_of(tok) not in due)
-        due = due if phase in ("show", "recruit", "energy") else due - AREA_ZONES
-        pairs = ((slot, token) for slot, token in table.doubtful if slot.zone not in due)
+        strays = [tok for tok in table.matching.extra if not tok.sure and zone_of(tok) not in due]
+        changing = due if phase in ("show", "recruit", "energy") else due - AREA_ZONES
+        pairs = [(slot, token) for slot, token in table.doubtful if slot.zone not in changing]
         return table.settle(() if self.turn else pairs, strays)
 
     @cached_property

@@ -66,3 +66,15 @@ def test_a_number_that_shows_twice_is_asked_about_even_if_only_one_other_is_left
         Overrule(Command("red", "c", 3)),
     ]
     assert not any(step.evident for step in steps)
+
+
+def test_a_doubtful_command_is_still_asked_about_after_it_has_lain_for_a_while():
+    match = dealt(table())
+    back = f"back {PLANET_OF[match.position.queue[0]]}"
+    position, memory, seen = with_new(match, ("area a", back))
+    seen = replace(seen, tokens=(*seen.tokens[:-1], replace(seen.tokens[-1], sure=False)))
+    at_first = [step.action for step in MODEL.propose(position, memory, seen)]
+    memory = MODEL.remember(position, memory, seen)
+    later = MODEL.propose(position, memory, replace(seen, seconds=5))
+    assert at_first and [step.action for step in later] == at_first
+    assert not Comparison(position, memory, seen).strays
