@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import Size
-from calibration.zones import Polygon
+from calibration.zones import Polygon, sides
 from vision.networks import Floats
 
 KEYSTONE = 1.12  # a side that is this much longer than its opposite shows a slant
@@ -23,10 +23,10 @@ def views_from_above(outline: Polygon, picture: Size) -> Iterator[tuple[Floats, 
     """
     if len(outline) != len(_SQUARE):
         return
-    sides = [dist(a, b) for a, b in zip(outline, (*outline[1:], outline[0]), strict=True)]
+    edges = [dist(a, b) for a, b in sides(outline)]
     corners = np.array(outline, np.float32)
-    slanted = any(max(sides[n::2]) > KEYSTONE * min(sides[n::2]) for n in (0, 1))
-    if not (slanted and min(sides) and cv2.isContourConvex(corners)):
+    slanted = any(max(edges[n::2]) > KEYSTONE * min(edges[n::2]) for n in (0, 1))
+    if not (slanted and min(edges) and cv2.isContourConvex(corners)):
         return
     if cv2.contourArea(corners, oriented=True) < 0:  # or the view would be mirrored
         corners = corners[::-1]
@@ -35,7 +35,7 @@ def views_from_above(outline: Polygon, picture: Size) -> Iterator[tuple[Floats, 
     for focal in np.array(FOCAL_LENGTHS) * max(picture):
         lens = np.array([(focal, 0, picture[0] / 2), (0, focal, picture[1] / 2), (0, 0, 1)])
         lengths = np.linalg.norm(np.linalg.solve(lens, to_picture)[:, :2], axis=0)
-        width, height = np.maximum(1, np.rint(lengths / lengths.max() * max(sides))).tolist()
+        width, height = np.maximum(1, np.rint(lengths / lengths.max() * max(edges))).tolist()
         matrix = np.diag([width, height, 1]) @ np.linalg.inv(to_picture)
         yield matrix.astype(np.float32), (int(width), int(height))
 

@@ -40,12 +40,12 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
         shown, lesson = match_shown(match, viewer), lessons.current(table)
         stretch = None if lesson else match.stretch
         forms = [_across(stretch, form) for form in shown["forms"]]
-        children = match.game.for_children(table.header.options)
+        children, finish = match.game.for_children(table.header.options), referee.desk.finish(table)
         return shown | {
             "forms": _dated(referee.desk.offered(table, forms), table),
             "counting": _dated(shown["counting"], table),
             "tallies": counts.kept(journal, table, shown["tallies"]),
-            "prompt": stretch.prompt if stretch else _prompt(referee, table),
+            "prompt": stretch.prompt if stretch else _prompt(referee, table, finish),
             "id": table.id,
             "rev": table.rev,
             "house_rules": house_rules(match.game, asdict(table.header.options)),
@@ -59,8 +59,8 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
             "consequences": last_consequences(table),
             "disclosed": disclosures.disclosed(journal, table),
             "history": [match.tell(entry.action) for entry in table.entries[: -HISTORY - 1 : -1]],
-            "finish": referee.desk.finish(table),
-            "verdicts": _verdicts(match, referee.desk.finish(table), viewer),
+            "finish": finish,
+            "verdicts": _verdicts(match, finish, viewer),
             "reactions": table.reactions() if match.over and not children else {},
             "children": children,
             "seated": [*referee.journal.seats(table.id)],
@@ -72,10 +72,10 @@ def screen(referee: Referee, table: Table, viewer: Viewer) -> dict[str, Any]:
         }
 
 
-def _prompt(referee: Referee, table: Table) -> Prompt:
+def _prompt(referee: Referee, table: Table, finish: Finish) -> Prompt:
     """A screen that would deal on by itself says so when an undo or a restart has stopped it."""
     prompt, heat = set_up.prompt(referee, table), table.match.heat
-    if heat is None or heat.dealer == "table" or referee.desk.finish(table).dealing:
+    if heat is None or heat.dealer == "table" or finish.dealing:
         return prompt
     stopped = heat.stage == "ready" or (heat.stage == "open" and heat.dealer == "auto")
     return replace(prompt, hint=t("The game waits for a tap to go on.")) if stopped else prompt

@@ -179,10 +179,10 @@ def _recruitment(position: Position, order: tuple[str, ...]) -> list[tuple[Text,
 
 def _actions(position: Position, phase: Text, to_come: tuple[str, ...]) -> Stretch:
     hints = [t("{name}: {allowed}.", name=who, allowed=_allowed(position, who)) for who in to_come]
-    if all(position.stock.values()):
+    if goes_on := all(position.stock.values()):
         hints.append(t("Then refill the empty cities, and take back your energy cards."))
     text = t("{name} starts: take turns to activate two groups.", name=to_come[0])
-    button = t("Next round") if all(position.stock.values()) else t("Next")
+    button = t("Next round") if goes_on else t("Next")
     return Stretch(len(to_come) + 1, Prompt(phase, to_come[:1], text, lines(hints)), button)
 
 
